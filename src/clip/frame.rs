@@ -1,0 +1,91 @@
+//! Every object of a clip at one time.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3};
+
+use super::Shape;
+
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// From the shape's space to source space.
+    pub transform: DAffine3,
+    pub visible: bool,
+    pub shape: Arc<Shape>,
+}
+
+/// In the order of the clip's objects.
+pub struct Frame {
+    pub objects: Vec<Placed>,
+}
+
+impl Placed {
+    /// Transformed in f64, since a small object far from the origin would otherwise lose its shape twice over.
+    #[inline]
+    pub fn world_point(&self, point: usize) -> Vec3 {
+        self.transform.transform_point3(self.shape.points[point].as_dvec3()).as_vec3()
+    }
+
+    pub fn append_world_points(&self, out: &mut Vec<Vec3>) {
+        if self.transform == DAffine3::IDENTITY {
+            out.extend_from_slice(&self.shape.points);
+        } else {
+            out.extend((0..self.shape.points.len()).map(|point| self.world_point(point)));
+        }
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.transform.matrix3.determinant() < 0.0
+    }
+
+    /// Turns the shape's normals into world directions of arbitrary length, still outward under a mirror.
+    pub fn normal_matrix(&self) -> Mat3 {
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3;
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let largest = cofactors.to_cols_array().into_iter().fold(f64::MIN_POSITIVE, |a, b| a.max(b.abs()));
+        (cofactors / if self.is_mirrored() { -largest } else { largest }).as_mat3()
+    }
+}
+
+impl Frame {
+    /// The points of all objects, hidden ones too, end to end.
+    pub fn world_points(&self) -> Vec<Vec3> {
+        let mut points = Vec::with_capacity(self.objects.iter().map(|object| object.shape.points.len()).sum());
+        self.objects.iter().for_each(|object| object.append_world_points(&mut points));
+        points
+    }
+
+    /// Where each object's points start in [`Self::world_points`], and last the total.
+    pub fn point_starts(&self) -> Vec<usize> {
+        let ends = self.objects.iter().scan(0, |end, object| {
+            *end += object.shape.points.len();
+            Some(*end)
+        });
+        std::iter::once(0).chain(ends).collect()
+    }
+}
+
+/// Blends the rotations along the arc and the rest linearly, so that a turning object keeps its size.
+pub fn blend_transforms(a: DAffine3, b: DAffine3, t: f64) -> DAffine3 {
+    let lerp = |a: DMat3, b: DMat3| a + (b - a) * t;
+    let matrix3 = match (rotation_part(a.matrix3), rotation_part(b.matrix3)) {
+        (Some(from), Some(to)) if a.matrix3.determinant() * b.matrix3.determinant() > 0.0 => {
+            let stretch =
+                lerp(DMat3::from_quat(from.inverse()) * a.matrix3, DMat3::from_quat(to.inverse()) * b.matrix3);
+            DMat3::from_quat(from.slerp(to, t).normalize()) * stretch
+        }
+        _ => lerp(a.matrix3, b.matrix3),
+    };
+    DAffine3 { matrix3, translation: a.translation.lerp(b.translation, t) }
+}
+
+fn rotation_part(matrix: DMat3) -> Option<DQuat> {
+    rotation_from_axes(matrix.x_axis, matrix.y_axis)
+}
+
+/// The rotation that takes +X along `x`, and +Y into the plane of `x` and `y`.
+pub fn rotation_from_axes(x: DVec3, y: DVec3) -> Option<DQuat> {
+    let x = x.try_normalize()?;
+    let z = x.cross(y).try_normalize()?;
+    Some(DQuat::from_mat3(&DMat3::from_cols(x, z.cross(x), z)).normalize())
+}

@@ -1,0 +1,215 @@
+//! One object's geometry at one time, in its own space.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+
+/// The attributes that vatkit understands. Readers give a file's own under these names, and others under theirs.
+pub mod names {
+    pub const NORMAL: &str = "N";
+    pub const UV: &str = "uv";
+    pub const COLOR: &str = "Cd";
+    pub const ALPHA: &str = "Alpha";
+    pub const VELOCITY: &str = "v";
+    pub const WIDTH: &str = "width";
+    pub const RADIUS: &str = "pscale";
+    pub const ID: &str = "id";
+    pub const ALL: [&str; 8] = [NORMAL, UV, COLOR, ALPHA, VELOCITY, WIDTH, RADIUS, ID];
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub points: Vec<Vec3>,
+    /// Shared between frames wherever the file shares it.
+    pub topology: Arc<Topology>,
+    pub ids: Option<Vec<u64>>,
+    pub attributes: Vec<(String, Attribute)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Topology {
+    face_ends: Vec<u32>,
+    /// The point at each polygon corner.
+    pub corners: Vec<u32>,
+    /// The file's winding is kept so that per-corner attributes need no reordering.
+    pub clockwise: bool,
+    /// An index into the clip's material slots for each face; empty if all use slot 0.
+    pub materials: Vec<u32>,
+    pub points_needed: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Object,
+    Face,
+    Point,
+    Corner,
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    pub scope: Scope,
+    /// Numbers per value.
+    pub arity: usize,
+    pub values: Vec<f32>,
+}
+
+/// A polygon corner of one object, by which any of its attributes can be read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Site {
+    pub object: u32,
+    pub face: u32,
+    pub corner: u32,
+    pub point: u32,
+}
+
+impl Topology {
+    pub fn new(face_sizes: &[u32], corners: Vec<u32>, clockwise: bool) -> Result<Self> {
+        let total: u64 = face_sizes.iter().map(|&size| u64::from(size)).sum();
+        if total != corners.len() as u64 || total > u64::from(u32::MAX) {
+            let message = format!("its faces have {total} corners in all, but {} are listed", corners.len());
+            return Err(Error::input(message, "repair the mesh and export it again"));
+        }
+        let ends = face_sizes.iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end)
+        });
+        let points_needed = corners.iter().max().map_or(0, |&last| last as usize + 1);
+        Ok(Self { face_ends: ends.collect(), corners, clockwise, materials: Vec::new(), points_needed })
+    }
+
+    pub fn face_count(&self) -> usize {
+        self.face_ends.len()
+    }
+
+    /// Each face's range in `corners`.
+    pub fn faces(&self) -> impl Iterator<Item = Range<usize>> {
+        self.face_ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
+    }
+
+    pub fn material(&self, face: usize) -> u32 {
+        self.materials.get(face).copied().unwrap_or(0)
+    }
+}
+
+impl Attribute {
+    /// The value at a site; lanes that the attribute lacks are those of `fill`.
+    #[inline]
+    pub fn at(&self, site: Site, fill: Vec4) -> Vec4 {
+        let index = match self.scope {
+            Scope::Object => 0,
+            Scope::Face => site.face,
+            Scope::Point => site.point,
+            Scope::Corner => site.corner,
+        };
+        match self.values[index as usize * self.arity..][..self.arity] {
+            [] => fill,
+            [x] => fill.with_x(x),
+            [x, y] => Vec4::new(x, y, fill.z, fill.w),
+            [x, y, z] => Vec4::new(x, y, z, fill.w),
+            [x, y, z, w, ..] => Vec4::new(x, y, z, w),
+        }
+    }
+
+    #[inline]
+    pub fn vector(&self, site: Site) -> Vec3 {
+        self.at(site, Vec4::ZERO).truncate()
+    }
+
+    #[inline]
+    pub fn scalar(&self, site: Site) -> f32 {
+        self.at(site, Vec4::ZERO).x
+    }
+}
+
+/// A shape's colour and alpha attributes, read together.
+#[derive(Clone, Copy)]
+pub struct Colors<'a> {
+    color: Option<&'a Attribute>,
+    alpha: Option<&'a Attribute>,
+}
+
+impl Colors<'_> {
+    pub fn exist(self) -> bool {
+        self.color.is_some() || self.alpha.is_some()
+    }
+
+    pub fn all_within_unit_range(self) -> bool {
+        [self.color, self.alpha].into_iter().flatten().flat_map(|a| &a.values).all(|value| (0.0..=1.0).contains(value))
+    }
+
+    #[inline]
+    pub fn at(self, site: Site) -> Vec4 {
+        let color = self.color.map_or(Vec4::ONE, |color| color.at(site, Vec4::ONE));
+        self.alpha.map_or(color, |alpha| color.with_w(alpha.scalar(site)))
+    }
+}
+
+impl Shape {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, attribute)| attribute)
+    }
+
+    /// An attribute that has a meaning without faces.
+    pub fn point_attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attribute(name).filter(|attribute| matches!(attribute.scope, Scope::Point | Scope::Object))
+    }
+
+    pub fn colors(&self) -> Colors<'_> {
+        Colors { color: self.attribute(names::COLOR), alpha: self.attribute(names::ALPHA) }
+    }
+
+    pub fn point_colors(&self) -> Colors<'_> {
+        Colors { color: self.point_attribute(names::COLOR), alpha: self.point_attribute(names::ALPHA) }
+    }
+
+    pub fn count(&self, scope: Scope) -> usize {
+        match scope {
+            Scope::Object => 1,
+            Scope::Face => self.topology.face_count(),
+            Scope::Point => self.points.len(),
+            Scope::Corner => self.topology.corners.len(),
+        }
+    }
+
+    pub fn same_topology(&self, other: &Self) -> bool {
+        let (a, b) = (&self.topology, &other.topology);
+        self.points.len() == other.points.len()
+            && (Arc::ptr_eq(a, b) || (a.face_ends == b.face_ends && a.corners == b.corners))
+    }
+
+    /// Moves this shape the share `t` of the way to `other`. Points that `other` lacks stay where they are.
+    pub fn blend_towards(&mut self, other: &Self, t: f32) {
+        let alike = self.same_topology(other) && self.ids == other.ids;
+        let partners: Vec<(usize, usize)> = match (&self.ids, &other.ids) {
+            _ if alike => (0..self.points.len()).map(|point| (point, point)).collect(),
+            (Some(ours), Some(theirs)) if self.topology.corners.is_empty() => {
+                let places: FxHashMap<u64, usize> = theirs.iter().copied().zip(0..).collect();
+                ours.iter().enumerate().filter_map(|(point, id)| Some((point, *places.get(id)?))).collect()
+            }
+            _ => return,
+        };
+        for &(ours, theirs) in &partners {
+            self.points[ours] = self.points[ours].lerp(other.points[theirs], t);
+        }
+        let blend =
+            |ours: &mut [f32], theirs: &[f32]| ours.iter_mut().zip(theirs).for_each(|(a, b)| *a += (b - *a) * t);
+        for (name, ours) in &mut self.attributes {
+            let arity = ours.arity;
+            let Some(theirs) = other.attribute(name).filter(|a| (a.scope, a.arity) == (ours.scope, arity)) else {
+                continue;
+            };
+            if alike || ours.scope == Scope::Object {
+                blend(&mut ours.values, &theirs.values);
+            } else if ours.scope == Scope::Point {
+                for &(a, b) in &partners {
+                    blend(&mut ours.values[a * arity..][..arity], &theirs.values[b * arity..]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! From the times at which a file has samples to the frames of a bake.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::progress::Warnings;
+use crate::{limits, text};
+
+/// Times this close, as a share of the step, are the same: some exporters round times to f32.
+const SLACK: f64 = 2e-3;
+const DEFAULT_FPS: f64 = 24.0;
+
+/// When a property's samples were taken.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampling {
+    /// The times of the first cycle, rising; all times if there is no period.
+    pub times: Arc<[f64]>,
+    pub period: Option<f64>,
+    pub count: usize,
+    /// False where the times only number the samples.
+    pub in_seconds: bool,
+}
+
+/// The samples either side of a time. `blend` is 0 on a sample, and outside the sampled range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bracket {
+    pub before: usize,
+    pub blend: f64,
+}
+
+impl Bracket {
+    pub fn nearest(self) -> usize {
+        self.before + usize::from(self.blend > 0.5)
+    }
+}
+
+impl Sampling {
+    pub fn time(&self, sample: usize) -> f64 {
+        match self.period {
+            Some(period) => self.times[sample % self.times.len()] + period * (sample / self.times.len()) as f64,
+            None => self.times[sample.min(self.times.len() - 1)],
+        }
+    }
+
+    fn end(&self) -> f64 {
+        self.time(self.count.saturating_sub(1))
+    }
+
+    pub fn bracket(&self, time: f64) -> Bracket {
+        let cycles = self.period.map_or(0.0, |period| ((time - self.times[0]) / period).floor().max(0.0));
+        let within = time - cycles * self.period.unwrap_or(0.0);
+        let passed = self.times.partition_point(|&own| own <= within);
+        let before = (cycles as usize).saturating_mul(self.times.len()).saturating_add(passed).saturating_sub(1);
+        let last = self.count.saturating_sub(1);
+        if before >= last {
+            return Bracket { before: last, blend: 0.0 };
+        }
+        match (time - self.time(before)) / (self.time(before + 1) - self.time(before)) {
+            blend if blend > 1.0 - SLACK => Bracket { before: before + 1, blend: 0.0 },
+            blend if blend > SLACK => Bracket { before, blend },
+            _ => Bracket { before, blend: 0.0 },
+        }
+    }
+
+    /// The length of a frame, if the times have one: the period, or a step that all of them lie on.
+    fn step(&self, stated_fps: Option<f64>) -> Option<f64> {
+        if self.period.is_some() {
+            return self.period;
+        }
+        let times = &self.times[..self.count.min(self.times.len())];
+        let span = self.end() - times[0];
+        let smallest = times.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
+        let step = span / (span / smallest).round();
+        let on_grid = step > 1e-3 && times.iter().all(|time| is_whole((time - times[0]) / step));
+        let even = on_grid && (span / step).round() as usize + 1 == times.len();
+        stated_fps.filter(|_| !even).map(f64::recip).or(on_grid.then_some(step))
+    }
+}
+
+fn is_whole(value: f64) -> bool {
+    (value - value.round()).abs() < SLACK
+}
+
+#[derive(Default)]
+pub struct TimeSettings {
+    pub frames: Option<RangeInclusive<i64>>,
+    pub fps: Option<f64>,
+    pub source_fps: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Timeline {
+    pub frame_count: usize,
+    pub fps: f64,
+    /// On the file's clock, as is `step`.
+    start: f64,
+    step: f64,
+    /// The source's own frame numbers per unit of the file's clock.
+    numbering: f64,
+    samplings: Vec<Sampling>,
+}
+
+impl Timeline {
+    /// `stated_fps` is the scene's rate where the file records it; samples may be denser or sparser.
+    pub fn new(
+        mut samplings: Vec<Sampling>,
+        stated_fps: Option<f64>,
+        settings: &TimeSettings,
+        warnings: &Warnings,
+    ) -> Result<Self> {
+        if samplings.iter().any(|sampling| sampling.count > 1) {
+            samplings.retain(|sampling| sampling.count > 1);
+        }
+        if samplings.iter().any(|sampling| sampling.in_seconds) {
+            samplings.retain(|sampling| sampling.in_seconds);
+        }
+        let animated = samplings.iter().any(|sampling| sampling.count > 1);
+        let assumed_fps = || {
+            settings.source_fps.or(stated_fps).or(settings.fps).unwrap_or_else(|| {
+                if animated {
+                    warnings.add("the file has no frame rate, so 24 fps is assumed; state it with --source-fps");
+                }
+                DEFAULT_FPS
+            })
+        };
+        let fastest = (samplings.iter().filter(|_| animated))
+            .filter_map(|sampling| Some((sampling, sampling.step(stated_fps)?)))
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        let source_step = fastest.map_or_else(|| assumed_fps().recip(), |(_, step)| step);
+        let source_fps = match fastest {
+            Some((sampling, step)) if sampling.in_seconds => settings.source_fps.unwrap_or(exact_rate(step.recip())),
+            _ => assumed_fps(),
+        };
+        let related =
+            |fps: &f64| [fps * source_step, (fps * source_step).recip()].into_iter().any(|r| r > 0.9 && is_whole(r));
+        let in_seconds = fastest.is_some_and(|(sampling, _)| sampling.in_seconds);
+        let numbering = stated_fps.filter(|fps| in_seconds && related(fps)).map_or(source_step.recip(), |fps| {
+            // The stated rate is rounded (23.976), and the error would add up over a thousand frames.
+            let ratio = fps * source_step;
+            (if ratio > 0.9 { ratio.round() } else { ratio.recip().round().recip() }) / source_step
+        });
+
+        // Shutter samples surround their frame, so a cycle's frame is the sample on a whole frame number.
+        let first_frame_time = |sampling: &Sampling| {
+            let cycle = &sampling.times[..sampling.period.map_or(1, |_| sampling.times.len().min(sampling.count))];
+            cycle.iter().copied().find(|time| is_whole(time * numbering)).unwrap_or(sampling.times[0])
+        };
+        let mut start = samplings.iter().map(first_frame_time).reduce(f64::min).unwrap_or(0.0);
+        let mut end = if animated { samplings.iter().map(Sampling::end).fold(start, f64::max) } else { start };
+        if let Some(frames) = &settings.frames {
+            let (first, last) = ((start * numbering).round(), (end * numbering + SLACK).floor());
+            let (from, to) = (*frames.start() as f64, *frames.end() as f64);
+            if from < first || to > last.max(first) {
+                let message =
+                    format!("frames {from} to {to} are asked for, but the source has {first} to {}", last.max(first));
+                return Err(Error::settings(message, "give --frames in the source's own frame numbers"));
+            }
+            start += (from - first) / numbering;
+            end = start + (to - from) / numbering;
+        }
+
+        let fps = settings.fps.unwrap_or(source_fps);
+        // A rate typed as 23.976 means the source's 24000/1001, not a resampling that drifts from it.
+        let step = if (fps / source_fps - 1.0).abs() < 1e-5 { source_step } else { source_step * source_fps / fps };
+        let frame_count = ((end - start) / step + SLACK).floor() + 1.0;
+        if !(1.0..=limits::FRAMES as f64).contains(&frame_count) || !(fps as f32).is_normal() {
+            let message =
+                format!("the clip has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);
+            return Err(Error::limit(message, "take fewer with --frames, or lower --fps"));
+        }
+        Ok(Self { frame_count: frame_count as usize, fps, start, step, numbering, samplings })
+    }
+
+    /// The file's time of a frame counted from 0, which may be fractional.
+    pub fn time(&self, frame: f64) -> f64 {
+        self.start + self.step * frame
+    }
+
+    /// A frame's number as the artist knows it.
+    pub fn source_number(&self, frame: f64) -> f64 {
+        (self.time(frame) * self.numbering * 100.0).round() / 100.0 + 0.0
+    }
+
+    /// The fractional frames between `frame` and the next at which the source has samples.
+    pub fn sub_frames(&self, frame: usize) -> Vec<f64> {
+        /// More would only slow the check; these already follow a spin of thirty turns a frame.
+        const MOST: usize = 64;
+        if frame + 1 >= self.frame_count {
+            return Vec::new();
+        }
+        let frame = frame as f64;
+        let mut found = Vec::new();
+        for sampling in &self.samplings {
+            let [first, last] = [frame, frame + 1.0].map(|frame| sampling.bracket(self.time(frame)).before);
+            let samples = (first..=last).step_by((last.saturating_sub(first)).div_ceil(MOST).max(1));
+            found.extend(samples.map(|sample| (sampling.time(sample) - self.start) / self.step));
+        }
+        found.retain(|sub| (frame + SLACK..frame + 1.0 - SLACK).contains(sub));
+        found.sort_by(f64::total_cmp);
+        found.dedup_by(|a, b| *a - *b < SLACK);
+        found
+    }
+}
+
+/// Removes the noise of a period stored as 1/fps, and keeps rates such as 24000/1001 to the last digit.
+fn exact_rate(fps: f64) -> f64 {
+    let typed = text::significant(fps, 5);
+    let broadcast = (fps * 1.001).round() * 1000.0 / 1001.0;
+    let nearest = if (broadcast - fps).abs() < (typed - fps).abs() { broadcast } else { typed };
+    if (nearest / fps - 1.0).abs() < 1e-5 { nearest } else { fps }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cyclic(times: &[f64], period: f64, count: usize) -> Sampling {
+        Sampling { times: times.into(), period: Some(period), count, in_seconds: true }
+    }
+
+    fn timeline(samplings: Vec<Sampling>, stated: Option<f64>, settings: TimeSettings) -> Timeline {
+        Timeline::new(samplings, stated, &settings, &Warnings::default()).unwrap()
+    }
+
+    #[test]
+    fn rates_are_exact() {
+        for fps in [24.0, 23.976, 24000.0 / 1001.0, 29.97, 30000.0 / 1001.0, 12.5, 120.0] {
+            let line = timeline(vec![cyclic(&[1001.0 / fps], 1.0 / fps, 500)], Some(23.976), TimeSettings::default());
+            assert_eq!((line.fps, line.frame_count), (fps, 500));
+        }
+        let rounded = f64::from(1.0_f32 / 24.0);
+        assert_eq!(timeline(vec![cyclic(&[rounded], rounded, 9)], None, TimeSettings::default()).fps, 24.0);
+    }
+
+    #[test]
+    fn shutter_samples_are_sub_frames() {
+        let line = timeline(vec![cyclic(&[0.075, 0.1, 0.125], 0.1, 12)], None, TimeSettings::default());
+        assert_eq!((line.frame_count, line.source_number(0.0)), (4, 1.0));
+        let subs: Vec<f64> = line.sub_frames(1).iter().map(|sub| (sub * 100.0).round()).collect();
+        assert_eq!(subs, [125.0, 175.0]);
+    }
+
+    #[test]
+    fn an_unfinished_cycle_begins_a_frame() {
+        assert_eq!(timeline(vec![cyclic(&[0.0, 0.05], 0.1, 7)], None, TimeSettings::default()).frame_count, 4);
+    }
+
+    #[test]
+    fn frames_are_numbered_as_in_the_scene_when_samples_are_denser() {
+        let settings = TimeSettings { frames: Some(2..=4), ..Default::default() };
+        let line = timeline(vec![cyclic(&[1.0 / 24.0], 1.0 / 48.0, 20)], Some(24.0), settings);
+        assert_eq!((line.fps, line.frame_count, line.source_number(0.0)), (48.0, 5, 2.0));
+    }
+
+    #[test]
+    fn brackets_hold_their_time() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let sampling = cyclic(&[-0.3, -0.29, -0.22], 0.1, 40);
+        for _ in 0..2000 {
+            let time = random.f64() * 2.0 - 0.5;
+            let Bracket { before, blend } = sampling.bracket(time);
+            let found = sampling.time(before) * (1.0 - blend) + sampling.time(before + 1) * blend;
+            assert!((found - time.clamp(-0.3, sampling.time(39))).abs() < 2e-4, "{time}");
+        }
+    }
+}

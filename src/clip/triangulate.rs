@@ -1,0 +1,165 @@
+//! Polygons to counter-clockwise triangles.
+
+use earcut::Earcut;
+use glam::{Vec2, Vec3};
+
+use super::{Frame, Site};
+
+/// The faces of several objects as one mesh. Triangle `t` owns the corners `3t` to `3t + 2`.
+#[derive(Default)]
+pub struct Triangles {
+    /// Each corner's index into the frame's world points.
+    pub points: Vec<u32>,
+    pub sites: Vec<Site>,
+    /// Per triangle: its material slot, and the unit normal of the polygon that it came from (zero without area).
+    pub materials: Vec<u32>,
+    pub polygon_normals: Vec<Vec3>,
+}
+
+/// How an object takes part in a mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Absent,
+    Plain,
+    /// Under a mirror, so its winding is reversed to keep its faces outward.
+    Mirrored,
+}
+
+impl Triangles {
+    /// Triangulates the frame's faces as they lie in `points`. Triangles that repeat a point are left out, and so
+    /// are those without area unless `may_open` says that other frames could give them some.
+    pub fn new(frame: &Frame, points: &[Vec3], parts: &[Part], may_open: bool) -> Self {
+        let mut mesh = Self::default();
+        let (mut outline, mut cut) = (Vec::new(), Vec::new());
+        for (object, (placed, start)) in frame.objects.iter().zip(frame.point_starts()).enumerate() {
+            let topology = &placed.shape.topology;
+            let reversed = topology.clockwise != (parts[object] == Part::Mirrored);
+            let faces = topology.faces().enumerate();
+            for (face, range) in faces.filter(|(_, range)| parts[object] != Part::Absent && range.len() >= 3) {
+                outline.clear();
+                outline.extend(topology.corners[range.clone()].iter().map(|&point| points[start + point as usize]));
+                let normal = area_vector(&outline).normalize_or_zero();
+                cut.clear();
+                cut_polygon(&outline, normal, &mut cut);
+                for &[a, b, c] in &cut {
+                    let corners = if reversed { [c, b, a] } else { [a, b, c] }.map(|corner| range.start + corner);
+                    let [p, q, r] = corners.map(|corner| topology.corners[corner]);
+                    let flat = || (outline[b] - outline[a]).cross(outline[c] - outline[a]) == Vec3::ZERO;
+                    if p == q || q == r || r == p || (!may_open && flat()) {
+                        continue;
+                    }
+                    for (corner, point) in corners.into_iter().zip([p, q, r]) {
+                        mesh.points.push(start as u32 + point);
+                        mesh.sites.push(Site {
+                            object: object as u32,
+                            face: face as u32,
+                            corner: corner as u32,
+                            point,
+                        });
+                    }
+                    mesh.materials.push(topology.material(face));
+                    mesh.polygon_normals.push(if reversed { -normal } else { normal });
+                }
+            }
+        }
+        mesh
+    }
+
+    pub fn len(&self) -> usize {
+        self.materials.len()
+    }
+
+    pub fn triples(&self) -> &[[u32; 3]] {
+        self.points.as_chunks().0
+    }
+}
+
+/// Twice the polygon's area, along its normal.
+fn area_vector(outline: &[Vec3]) -> Vec3 {
+    outline[1..].windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0])).sum()
+}
+
+/// Appends triangles that keep the outline's direction and use every one of its corners.
+fn cut_polygon(outline: &[Vec3], normal: Vec3, out: &mut Vec<[usize; 3]>) {
+    let count = outline.len();
+    let turn = |[a, b, c]: [usize; 3]| (outline[b] - outline[a]).cross(outline[c] - outline[a]).dot(normal);
+    let fan = |hub: usize| (1..count - 1).map(move |step| [hub, (hub + step) % count, (hub + step + 1) % count]);
+    if count == 3 || normal == Vec3::ZERO {
+        return out.extend(fan(0));
+    }
+    if count == 4 {
+        // A sliver has no reliable normal, so a diagonal that makes one counts as bad as a concave one.
+        let smaller = |hub: usize| fan(hub).map(turn).fold(f32::INFINITY, f32::min);
+        return out.extend(fan(usize::from(smaller(0) < 0.05 * smaller(1))));
+    }
+    let (across, up) = normal.any_orthonormal_pair();
+    let flat = outline.iter().map(|&point| Vec2::new((point - outline[0]).dot(across), (point - outline[0]).dot(up)));
+    let mut indices: Vec<usize> = Vec::new();
+    Earcut::new().earcut(flat.map(|point| point.as_dvec2().to_array()), &[], &mut indices);
+    if indices.is_empty() {
+        return out.extend(fan(0));
+    }
+
+    // Ear cutting drops corners on a straight edge, which would open a crack once they move off it.
+    let mut used = vec![false; count];
+    indices.iter().for_each(|&corner| used[corner] = true);
+    let mut pending: Vec<[usize; 3]> = indices.as_chunks().0.to_vec();
+    while let Some(mut triangle) = pending.pop() {
+        triangle.sort_unstable();
+        let [p, q, r] = triangle;
+        let skips = |&[a, b, _]: &[usize; 3]| {
+            !used[(a + 1) % count] && (1..count).map(|step| (a + step) % count).find(|&corner| used[corner]) == Some(b)
+        };
+        match [[p, q, r], [q, r, p], [r, p, q]].into_iter().find(skips) {
+            Some([a, b, c]) => {
+                let dropped = (a + 1) % count;
+                used[dropped] = true;
+                pending.extend([[a, dropped, c], [dropped, b, c]]);
+            }
+            // Rising order is the outline's direction, except where a polygon touches itself around a hole.
+            None if turn(triangle) < -1e-4 * outline[p].distance_squared(outline[q]) => out.push([p, r, q]),
+            None => out.push(triangle),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(outline: &[Vec3]) {
+        let doubled = area_vector(outline);
+        let mut cut = Vec::new();
+        cut_polygon(outline, doubled.normalize(), &mut cut);
+        let areas = cut.iter().map(|corners| area_vector(&corners.map(|corner| outline[corner])));
+        assert!(areas.clone().all(|area| area.dot(doubled) >= -1e-5), "a triangle is reversed in {outline:?}");
+        assert!((areas.map(Vec3::length).sum::<f32>() / doubled.length() - 1.0).abs() < 1e-4, "{outline:?}");
+        assert!((0..outline.len()).all(|corner| cut.as_flattened().contains(&corner)), "{outline:?}");
+    }
+
+    #[test]
+    fn random_stars_are_covered_exactly() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..300 {
+            let count = random.usize(4..30);
+            let tilt = glam::Quat::from_scaled_axis(Vec3::new(random.f32(), random.f32(), random.f32()) * 6.0);
+            let corner = |k| Vec2::from_angle(std::f32::consts::TAU * k as f32 / count as f32) * (0.1 + random.f32());
+            check(&(0..count).map(corner).map(|point| tilt * point.extend(0.0)).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn darts_straight_edges_and_holes_keep_every_corner() {
+        let dart = [(0., 0.), (2., 1.), (0., 2.), (1., 1.)].as_slice();
+        let straight = &[(0., 0.), (1., 0.), (2., 0.), (3., 0.), (3., 1.), (3., 2.), (0., 2.)];
+        let keyhole =
+            &[(0., 0.), (3., 0.), (3., 3.), (0., 3.), (0., 0.), (1., 1.), (1., 2.), (2., 2.), (2., 1.), (1., 1.)];
+        for outline in [dart, straight, keyhole] {
+            let mut points: Vec<Vec3> = outline.iter().map(|&(x, y)| Vec3::new(x, y, 0.0)).collect();
+            for _ in 0..points.len() {
+                points.rotate_left(1);
+                check(&points);
+            }
+        }
+    }
+}

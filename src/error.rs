@@ -1,0 +1,115 @@
+//! Errors that name the file, the cause and the remedy.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorKind {
+    /// A setting or recipe is wrong.
+    Settings,
+    /// A file's content cannot be used.
+    Input,
+    /// The system refused a read or a write; trying again later may work.
+    Io,
+    Limit,
+    Tolerance,
+    /// An output belongs to someone else.
+    Conflict,
+    Cancelled,
+    Internal,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Error {
+    #[serde(rename = "code")]
+    pub kind: ErrorKind,
+    #[serde(serialize_with = "lossy_path")]
+    pub file: Option<PathBuf>,
+    pub message: String,
+    pub remedy: String,
+}
+
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { kind, file: None, message: message.into(), remedy: remedy.into() }
+    }
+
+    pub fn settings(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Settings, message, remedy)
+    }
+
+    pub fn input(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message, remedy)
+    }
+
+    pub fn limit(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message, remedy)
+    }
+
+    pub fn damaged(cause: impl fmt::Display) -> Self {
+        Self::input(format!("the file is damaged: {cause}"), "export or copy it again")
+    }
+
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Internal, format!("internal error: {cause}"), "report this to vatkit, with the input")
+    }
+
+    /// `action` completes "cannot …", as in "read the file".
+    pub fn io(path: &Path, action: &str, cause: &io::Error) -> Self {
+        use io::ErrorKind::*;
+        let remedy = match cause.kind() {
+            NotFound => "check the path",
+            PermissionDenied | ReadOnlyFilesystem => "get access to it, or choose another place",
+            StorageFull | QuotaExceeded | FileTooLarge => "free some disk space, or choose another place",
+            IsADirectory => "a folder has this name; name a file, or move the folder",
+            NotADirectory | AlreadyExists => "a file stands where a folder is needed; move it, or choose another place",
+            UnexpectedEof => "it was cut short while being read; wait for its writer to finish",
+            _ => "check that the disk is reachable and that no other program holds the file, then try again",
+        };
+        Self::new(ErrorKind::Io, format!("cannot {action}: {cause}"), remedy).in_file(path)
+    }
+
+    /// Names the file, unless a more exact one is named already.
+    pub fn in_file(mut self, path: &Path) -> Self {
+        if self.kind != ErrorKind::Cancelled && !path.as_os_str().is_empty() {
+            self.file.get_or_insert_with(|| path.to_owned());
+        }
+        self
+    }
+
+    pub fn about(mut self, subject: &str) -> Self {
+        self.message = format!("{subject}: {}", self.message);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.file {
+            Some(file) => write!(f, "{}: {}", file.display(), self.message),
+            None => f.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub trait IoContext<T> {
+    fn or_cannot(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn or_cannot(self, action: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::io(path, action, &cause))
+    }
+}
+
+fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, out: S) -> std::result::Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(out)
+}

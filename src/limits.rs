@@ -1,0 +1,10 @@
+//! The sizes past which work is refused before it starts.
+
+/// The largest texture that every target platform loads without shrinking it.
+pub const TEXTURE_SIDE: usize = 8192;
+pub const TEXTURE_BYTES: u64 = 4 << 30;
+pub const FRAMES: usize = 100_000;
+pub const POINTS_PER_FRAME: usize = 50_000_000;
+pub const HIERARCHY_DEPTH: usize = 256;
+/// Instances of instances multiply, so a small file can describe more objects than fit in memory.
+pub const OBJECTS: usize = 1_000_000;

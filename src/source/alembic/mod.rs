@@ -1,0 +1,220 @@
+//! The Alembic reader: the hierarchy, with its transforms, visibility and instances.
+
+mod archive;
+mod geometry;
+mod ogawa;
+mod params;
+mod xform;
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+use rustc_hash::FxHashMap;
+
+use archive::{Archive, Node, Samples};
+use geometry::{FaceSet, Geometry};
+use xform::Xform;
+
+use super::CachedFile;
+use crate::clip::{DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Scene};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::progress::Warnings;
+
+/// A place in the hierarchy. Parents come before their children.
+struct Joint {
+    parent: Option<usize>,
+    xform: Option<Xform>,
+    visibility: Visibility,
+}
+
+enum Visibility {
+    /// `None` follows the parent.
+    Fixed(Option<bool>),
+    Animated(Samples),
+}
+
+struct Hierarchy {
+    archive: Archive,
+    joints: Vec<Joint>,
+    /// For each object of the scene, its joint and geometry.
+    shapes: Vec<(usize, Geometry)>,
+}
+
+pub fn read(file: CachedFile) -> Result<Scene> {
+    let archive = Archive::open(file)?;
+    let stated_fps = ["_ai_DCC_FPS", "FramesPerTimeUnit"]
+        .iter()
+        .find_map(|key| archive.top.metadata.get(key)?.parse::<f64>().ok().filter(|fps| (0.01..1e5).contains(fps)));
+    let mut walk = Walk { archive: &archive, found: Found::default(), listings: FxHashMap::default(), visited: 0 };
+    walk.found.material_slots.push(DEFAULT_SLOT.to_owned());
+    for child in archive.children(&archive.top)? {
+        walk.visit(child, "", None, 0)?;
+    }
+    let Found { joints, shapes, objects, skipped, material_slots } = walk.found;
+    Ok(Scene { objects, skipped, material_slots, stated_fps, sampler: Box::new(Hierarchy { archive, joints, shapes }) })
+}
+
+#[derive(Default)]
+struct Found {
+    joints: Vec<Joint>,
+    shapes: Vec<(usize, Geometry)>,
+    objects: Vec<Object>,
+    skipped: Vec<(String, String)>,
+    material_slots: Vec<String>,
+}
+
+struct Walk<'a> {
+    archive: &'a Archive,
+    found: Found,
+    /// Children by name, for the paths that instances have led through.
+    listings: FxHashMap<String, Arc<FxHashMap<String, Node>>>,
+    visited: usize,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, node: Node, parent_path: &str, parent: Option<usize>, depth: usize) -> Result<()> {
+        let path = format!("{parent_path}/{}", node.name);
+        self.visited += 1;
+        if depth >= limits::HIERARCHY_DEPTH || self.visited > limits::OBJECTS {
+            let message = format!(
+                "the hierarchy is over {} deep or has over {} objects",
+                limits::HIERARCHY_DEPTH,
+                limits::OBJECTS
+            );
+            return Err(Error::limit(message, "flatten it, or remove any instance that contains itself"));
+        }
+        let archive = self.archive;
+        let node = self.resolve_instance(node).map_err(|error| error.about(&path))?;
+        let properties = archive.properties(&node)?;
+        let children = archive.children(&node)?;
+        let schema = schema_of(&node).to_owned();
+
+        let visibility = match properties.samples("visible") {
+            Some(samples) if samples.is_constant() => Visibility::Fixed(read_visibility(archive, &samples, 0)?),
+            Some(samples) => Visibility::Animated(samples),
+            None => Visibility::Fixed(None),
+        };
+        let xform = (schema == "Xform").then(|| Xform::new(archive, &archive.members(properties.get(".xform"))?));
+        let joint = self.found.joints.len();
+        self.found.joints.push(Joint {
+            parent,
+            xform: xform.transpose().map_err(|error| error.about(&path))?,
+            visibility,
+        });
+
+        let kind = match schema.as_str() {
+            "PolyMesh" => Some(ObjectKind::Mesh),
+            "SubD" => Some(ObjectKind::Subd),
+            "Points" => Some(ObjectKind::Points),
+            "" | "Xform" | "FaceSet" | "Material" => None,
+            other => {
+                self.found.skipped.push((path.clone(), other.to_lowercase()));
+                None
+            }
+        };
+        if let Some(kind) = kind {
+            let face_sets = self.face_sets(&children)?;
+            let geometry = Geometry::new(archive, &path, kind, &archive.members(properties.get(".geom"))?, face_sets)?;
+            self.add_object(joint, geometry)?;
+        }
+        children.into_iter().try_for_each(|child| self.visit(child, &path, Some(joint), depth + 1))
+    }
+
+    fn add_object(&mut self, joint: usize, geometry: Geometry) -> Result<()> {
+        let mut object = geometry.describe(self.archive)?;
+        let joints = &self.found.joints;
+        for ancestor in std::iter::successors(Some(joint), |&joint| joints[joint].parent).map(|joint| &joints[joint]) {
+            object.samplings.extend(ancestor.xform.iter().flat_map(Xform::samplings).cloned());
+            if let Visibility::Animated(samples) = &ancestor.visibility {
+                object.samplings.push(samples.sampling.clone());
+            }
+        }
+        object.samplings.dedup();
+        self.found.objects.push(object);
+        self.found.shapes.push((joint, geometry));
+        Ok(())
+    }
+
+    fn face_sets(&mut self, children: &[Node]) -> Result<Vec<FaceSet>> {
+        let mut sets = Vec::new();
+        for child in children.iter().filter(|child| schema_of(child) == "FaceSet") {
+            let schema = self.archive.members(self.archive.properties(child)?.get(".faceset"))?;
+            let slots = &mut self.found.material_slots;
+            let slot = slots.iter().position(|name| *name == child.name).unwrap_or_else(|| {
+                slots.push(child.name.clone());
+                slots.len() - 1
+            });
+            sets.extend(schema.samples(".faces").map(|faces| FaceSet { slot: slot as u32, faces }));
+        }
+        Ok(sets)
+    }
+
+    /// An instance takes its content and children from the object whose path it holds.
+    fn resolve_instance(&mut self, node: Node) -> Result<Node> {
+        if node.metadata.get("isInstance") != Some("1") {
+            return Ok(node);
+        }
+        let missing = || Error::damaged("an instance has no source");
+        let source =
+            self.archive.text(&self.archive.properties(&node)?.samples(".instanceSource").ok_or_else(missing)?)?;
+        let (mut current, mut path) = (self.archive.top.clone(), String::new());
+        for name in source.split('/').filter(|name| !name.is_empty()) {
+            if !self.listings.contains_key(&path) {
+                let children = self.archive.children(&current)?.into_iter().map(|child| (child.name.clone(), child));
+                self.listings.insert(path.clone(), Arc::new(children.collect()));
+            }
+            current = self.listings[&path].get(name).ok_or_else(missing)?.clone();
+            path = format!("{path}/{name}");
+        }
+        Ok(current)
+    }
+}
+
+/// `PolyMesh` for `AbcGeom_PolyMesh_v1`.
+fn schema_of(node: &Node) -> &str {
+    node.metadata.get("schema").map_or("", |schema| schema.split('_').nth(1).unwrap_or(schema))
+}
+
+fn read_visibility(archive: &Archive, samples: &Samples, index: usize) -> Result<Option<bool>> {
+    Ok(match archive.numbers::<u8>(samples, index)?[..] {
+        [0] => Some(false),
+        [1] => Some(true),
+        _ => None,
+    })
+}
+
+impl Hierarchy {
+    /// A joint's world transform and visibility, remembered in `known` for its siblings.
+    fn place(&self, joint: usize, time: f64, known: &mut [Option<(DAffine3, bool)>]) -> Result<(DAffine3, bool)> {
+        if let Some(placed) = known[joint] {
+            return Ok(placed);
+        }
+        let Joint { parent, xform, visibility } = &self.joints[joint];
+        let (mut transform, parent_visible) =
+            parent.map_or(Ok((DAffine3::IDENTITY, true)), |parent| self.place(parent, time, known))?;
+        if let Some(xform) = xform {
+            let own = xform.matrix(&self.archive, time)?;
+            transform = if xform.inherits(&self.archive, time)? { transform * own } else { own };
+        }
+        let visible = match visibility {
+            Visibility::Fixed(visible) => *visible,
+            Visibility::Animated(samples) => {
+                read_visibility(&self.archive, samples, samples.sampling.bracket(time).before)?
+            }
+        };
+        Ok(*known[joint].insert((transform, visible.unwrap_or(parent_visible))))
+    }
+}
+
+impl Sampler for Hierarchy {
+    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
+        let mut known = vec![None; self.joints.len()];
+        let place = |&object: &usize| {
+            let (joint, geometry) = &self.shapes[object];
+            let (transform, visible) = self.place(*joint, time, &mut known)?;
+            Ok(Placed { transform, visible, shape: geometry.shape(&self.archive, time, attributes, warnings)? })
+        };
+        objects.iter().map(place).collect()
+    }
+}

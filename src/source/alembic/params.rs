@@ -1,0 +1,129 @@
+//! Geometry parameters: the attributes of a mesh or of points, plain or indexed.
+
+use super::archive::{Archive, Properties, Property, Samples};
+use crate::clip::{Attribute, Scope, Shape, names};
+use crate::error::Result;
+
+pub struct Param {
+    /// One of [`names`], or the file's own.
+    pub name: String,
+    pub values: Samples,
+    indices: Option<Samples>,
+    /// `None` if the file does not say.
+    scope: Option<Scope>,
+    arity: usize,
+}
+
+/// Why an attribute cannot be used.
+pub type Inconsistency = String;
+
+/// Other spellings of the attributes that vatkit understands, best first, with the numbers each value needs.
+const SPELLINGS: [(&str, &[&str], usize); 7] = [
+    (names::NORMAL, &["N"], 3),
+    (names::UV, &["uv", "st"], 2),
+    (names::VELOCITY, &[".velocities", "v", "velocity"], 3),
+    (names::WIDTH, &[".widths", "width", "widths"], 1),
+    (names::ID, &[".pointIds", "id"], 1),
+    (names::COLOR, &["Cd"], 3),
+    (names::ALPHA, &["Alpha"], 1),
+];
+
+/// All numeric attributes of a schema.
+pub fn list(archive: &Archive, schema: &Properties) -> Result<Vec<Param>> {
+    let custom = archive.members(schema.get(".arbGeomParams"))?;
+    let built_in = ["N", "uv", ".velocities", ".widths", ".pointIds"].iter().filter_map(|name| schema.get(name));
+    let mut found = Vec::new();
+    for property in built_in.chain(&custom.0) {
+        found.extend(Param::new(archive, property)?.map(|param| (param, &property.metadata)));
+    }
+    for (name, spellings, arity) in SPELLINGS {
+        let fitting = |test: &dyn Fn(&Param, &super::archive::Metadata) -> bool| {
+            found.iter().position(|(param, metadata)| param.arity >= arity && test(param, metadata))
+        };
+        let mut chosen = spellings.iter().find_map(|spelling| fitting(&|param, _| param.name == *spelling));
+        if name == names::COLOR {
+            // Maya and Blender name colour sets freely, and Maya marks the current one.
+            chosen = chosen
+                .or_else(|| fitting(&|_, metadata| metadata.get("mayaColorSet") == Some("1")))
+                .or_else(|| fitting(&|_, metadata| matches!(metadata.get("interpretation"), Some("rgb" | "rgba"))));
+        }
+        let chosen = chosen.map(|index| found.remove(index));
+        found.retain(|(param, _)| param.name != name);
+        found.extend(chosen.map(|(param, metadata)| (Param { name: name.to_owned(), ..param }, metadata)));
+    }
+    Ok(found.into_iter().map(|(param, _)| param).collect())
+}
+
+impl Param {
+    fn new(archive: &Archive, property: &Property) -> Result<Option<Self>> {
+        let members = archive.members(Some(property))?;
+        let Some(values) = property.samples().or_else(|| members.samples(".vals")).filter(Samples::is_numeric) else {
+            return Ok(None);
+        };
+        let scope = match property.metadata.get("geoScope") {
+            Some("con") => Some(Scope::Object),
+            Some("uni") => Some(Scope::Face),
+            Some("var" | "vtx") => Some(Scope::Point),
+            Some("fvr") => Some(Scope::Corner),
+            _ => None,
+        };
+        let elements: u16 = property.metadata.get("arrayExtent").and_then(|text| text.parse().ok()).unwrap_or(1);
+        let arity = (values.extent * usize::from(elements)).max(1);
+        Ok(Some(Self { name: property.name.clone(), values, indices: members.samples(".indices"), scope, arity }))
+    }
+
+    pub fn changing(&self) -> impl Iterator<Item = &Samples> {
+        std::iter::once(&self.values).chain(&self.indices).filter(|samples| !samples.is_constant())
+    }
+
+    pub fn read(
+        &self,
+        archive: &Archive,
+        time: f64,
+        shape: &Shape,
+    ) -> Result<std::result::Result<Attribute, Inconsistency>> {
+        let mut values: Vec<f32> = archive.numbers_at(&self.values, time)?;
+        let indices: Option<Vec<u32>> = self.indices.as_ref().map(|i| archive.numbers_at(i, time)).transpose()?;
+        let stored = values.len() / self.arity;
+        let count = indices.as_ref().map_or(stored, Vec::len);
+        let fits = |scope: &Scope| shape.count(*scope) == count;
+        let scope = match self.scope {
+            // Points have no faces, so "one per face" means one for all.
+            Some(Scope::Face) if shape.topology.corners.is_empty() => Some(Scope::Object).filter(fits),
+            Some(Scope::Corner) if shape.topology.corners.is_empty() => {
+                [Scope::Point, Scope::Corner].into_iter().find(fits)
+            }
+            Some(scope) => Some(scope).filter(fits),
+            None => [Scope::Point, Scope::Corner, Scope::Face, Scope::Object].into_iter().find(fits),
+        };
+        let Some(scope) = scope else { return Ok(Err("its number of values does not match the geometry".into())) };
+        if let Some(indices) = indices {
+            if indices.iter().any(|&index| index as usize >= stored) {
+                return Ok(Err("it has an index beyond its values".into()));
+            }
+            values = indices
+                .iter()
+                .flat_map(|&index| &values[index as usize * self.arity..][..self.arity])
+                .copied()
+                .collect();
+        }
+        if !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+            return Ok(Err("it has values that are not finite".into()));
+        }
+        Ok(Ok(Attribute { scope, arity: self.arity, values }))
+    }
+
+    /// Read as integers, since f32 cannot tell large ids apart.
+    pub fn read_ids(
+        &self,
+        archive: &Archive,
+        time: f64,
+        shape: &Shape,
+    ) -> Result<std::result::Result<Vec<u64>, Inconsistency>> {
+        let mut ids: Option<Vec<u64>> = Some(archive.numbers_at(&self.values, time)?);
+        if let (Some(indices), Some(values)) = (&self.indices, &ids) {
+            ids = archive.numbers_at::<u32>(indices, time)?.iter().map(|&i| values.get(i as usize).copied()).collect();
+        }
+        Ok(ids.filter(|ids| ids.len() == shape.points.len()).ok_or_else(|| "there is not one for each point".into()))
+    }
+}

@@ -1,0 +1,75 @@
+//! Transform nodes: a stack of operations whose numbers may be animated.
+
+use glam::{DAffine3, DMat4, DVec3};
+
+use super::archive::{Archive, Properties, Samples};
+use crate::clip::{Sampling, blend_transforms};
+use crate::error::{Error, Result};
+
+pub struct Xform {
+    operations: Vec<u8>,
+    values: Option<Samples>,
+    inherits: Option<Samples>,
+    fixed: Option<DAffine3>,
+    /// Set when `inherits` never changes, which saves a read per piece and frame.
+    always_inherits: Option<bool>,
+}
+
+impl Xform {
+    pub fn new(archive: &Archive, schema: &Properties) -> Result<Self> {
+        let operations = schema.samples(".ops").map_or(Ok(Vec::new()), |ops| archive.numbers(&ops, 0))?;
+        let (values, inherits) = (schema.samples(".vals"), schema.samples(".inherits"));
+        let mut xform = Self { operations, values, inherits, fixed: None, always_inherits: None };
+        if xform.values.as_ref().is_none_or(Samples::is_constant) {
+            xform.fixed = Some(xform.matrix(archive, 0.0)?);
+        }
+        if xform.inherits.as_ref().is_none_or(Samples::is_constant) {
+            xform.always_inherits = Some(xform.inherits(archive, 0.0)?);
+        }
+        Ok(xform)
+    }
+
+    pub fn samplings(&self) -> impl Iterator<Item = &Sampling> {
+        self.values.iter().chain(&self.inherits).map(|samples| &samples.sampling)
+    }
+
+    pub fn inherits(&self, archive: &Archive, time: f64) -> Result<bool> {
+        match (self.always_inherits, &self.inherits) {
+            (None, Some(inherits)) => Ok(archive.numbers_at::<u8>(inherits, time)? != [0]),
+            (always, _) => Ok(always.unwrap_or(true)),
+        }
+    }
+
+    pub fn matrix(&self, archive: &Archive, time: f64) -> Result<DAffine3> {
+        let (None, Some(values)) = (self.fixed, &self.values) else { return Ok(self.fixed.unwrap_or_default()) };
+        let sample = |index| compose(&self.operations, &archive.numbers(values, index)?);
+        let bracket = values.sampling.bracket(time);
+        let before = sample(bracket.before)?;
+        Ok(if bracket.blend == 0.0 {
+            before
+        } else {
+            blend_transforms(before, sample(bracket.before + 1)?, bracket.blend)
+        })
+    }
+}
+
+/// The last operation is the first to act on a point. Angles are in degrees.
+fn compose(operations: &[u8], mut values: &[f64]) -> Result<DAffine3> {
+    let mut take = |count: usize| values.split_off(..count).ok_or_else(|| Error::damaged("a transform lacks values"));
+    let mut matrix = DAffine3::IDENTITY;
+    for operation in operations {
+        // The low four bits only hint at what the operation was called in its DCC.
+        matrix *= match operation >> 4 {
+            0 => DAffine3::from_scale(DVec3::from_slice(take(3)?)),
+            1 => DAffine3::from_translation(DVec3::from_slice(take(3)?)),
+            2 => {
+                let (axis, angle) = (DVec3::from_slice(take(3)?), take(1)?[0].to_radians());
+                axis.try_normalize().map_or(DAffine3::IDENTITY, |axis| DAffine3::from_axis_angle(axis, angle))
+            }
+            3 => DAffine3::from_mat4(DMat4::from_cols_slice(take(16)?)),
+            axis @ 4..=6 => DAffine3::from_axis_angle(DVec3::AXES[usize::from(axis - 4)], take(1)?[0].to_radians()),
+            _ => return Err(Error::damaged("a transform has an unknown operation")),
+        };
+    }
+    Ok(matrix)
+}

@@ -1,0 +1,164 @@
+//! Data textures in the formats that a GPU holds.
+
+use glam::{Vec2, Vec4};
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::text;
+use crate::vat3::{Precision, to_byte};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Pos,
+    Pos2,
+    Rot,
+    Col,
+    Col2,
+    Lookup,
+}
+
+impl Role {
+    pub const ALL: [Self; 6] = [Self::Pos, Self::Pos2, Self::Rot, Self::Col, Self::Col2, Self::Lookup];
+}
+
+/// The end of the file's name, as Houdini spells it.
+impl std::fmt::Display for Role {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// RGBA, top row first.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Texels {
+    Byte(Vec<[u8; 4]>),
+    Half(Vec<[f16; 4]>),
+    Float(Vec<[f32; 4]>),
+}
+
+/// A run of a texture's texels that one thread may fill.
+pub enum Run<'a> {
+    Byte(&'a mut [[u8; 4]]),
+    Half(&'a mut [[f16; 4]]),
+    Float(&'a mut [[f32; 4]]),
+}
+
+/// The same expression for each of the three texel types.
+macro_rules! for_any {
+    ($kind:ident, $value:expr, $texels:ident => $body:expr) => {
+        match $value {
+            $kind::Byte($texels) => $body,
+            $kind::Half($texels) => $body,
+            $kind::Float($texels) => $body,
+        }
+    };
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub role: Role,
+    pub width: usize,
+    pub height: usize,
+    /// False if alpha is 1 throughout, so that a file can leave it out.
+    pub uses_alpha: bool,
+    pub texels: Texels,
+}
+
+impl Texture {
+    /// All zero. Running out of memory is an error here, where an ordinary allocation would abort the editor.
+    pub fn new(role: Role, width: usize, height: usize, precision: Precision) -> Result<Self> {
+        let count = width * height;
+        let texels = match precision {
+            Precision::Byte => bytemuck::try_zeroed_vec(count).map(Texels::Byte),
+            Precision::Half => bytemuck::try_zeroed_vec(count).map(Texels::Half),
+            Precision::Float => bytemuck::try_zeroed_vec(count).map(Texels::Float),
+        };
+        let texels = texels.map_err(|()| {
+            let size = text::bytes((count * precision.bytes_per_texel()) as u64);
+            Error::limit(format!("there is no memory for a texture of {size}"), "bake fewer frames, with --frames")
+        })?;
+        Ok(Self { role, width, height, uses_alpha: true, texels })
+    }
+
+    pub fn without_alpha(self) -> Self {
+        Self { uses_alpha: false, ..self }
+    }
+
+    pub fn precision(&self) -> Precision {
+        match self.texels {
+            Texels::Byte(_) => Precision::Byte,
+            Texels::Half(_) => Precision::Half,
+            Texels::Float(_) => Precision::Float,
+        }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        for_any!(Texels, &self.texels, texels => bytemuck::cast_slice(texels))
+    }
+
+    pub fn run(&mut self) -> Run<'_> {
+        match &mut self.texels {
+            Texels::Byte(texels) => Run::Byte(texels),
+            Texels::Half(texels) => Run::Half(texels),
+            Texels::Float(texels) => Run::Float(texels),
+        }
+    }
+
+    /// Copies the upper half over the lower, which is how a still fills its two frames.
+    pub fn repeat_upper_half(&mut self) {
+        let half = self.width * self.height / 2;
+        for_any!(Texels, &mut self.texels, texels => texels.copy_within(..half, half));
+    }
+
+    #[inline]
+    pub fn texel(&self, index: usize) -> Vec4 {
+        match &self.texels {
+            Texels::Byte(texels) => Vec4::from(texels[index].map(f32::from)) / 255.0,
+            Texels::Half(texels) => {
+                let mut wide = [0.0; 4];
+                texels[index].convert_to_f32_slice(&mut wide);
+                wide.into()
+            }
+            Texels::Float(texels) => texels[index].into(),
+        }
+    }
+
+    /// Point sampling with repeat; v = 0 is the bottom of the image.
+    #[inline]
+    pub fn sample(&self, uv: Vec2) -> Vec4 {
+        let wrap = |share: f32, size: usize| match share * size as f32 {
+            at if at >= 0.0 && at < size as f32 => at as i32 as usize,
+            at => (at.floor() as i64).rem_euclid(size as i64) as usize,
+        };
+        self.texel((self.height - 1 - wrap(uv.y, self.height)) * self.width + wrap(uv.x, self.width))
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Takes the first `count` texels, or as many as are left, off this run.
+    pub fn take(&mut self, count: usize) -> Run<'a> {
+        fn front<'a, T>(texels: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+            texels.split_off_mut(..count.min(texels.len())).unwrap_or_default()
+        }
+        match self {
+            Self::Byte(texels) => Run::Byte(front(texels, count)),
+            Self::Half(texels) => Run::Half(front(texels, count)),
+            Self::Float(texels) => Run::Float(front(texels, count)),
+        }
+    }
+
+    /// Rounds `values` into the texels from `start` on.
+    pub fn write(&mut self, start: usize, values: &[Vec4]) {
+        let (range, lanes): (_, &[f32]) = (start..start + values.len(), bytemuck::cast_slice(values));
+        match self {
+            Self::Byte(texels) => {
+                texels[range].as_flattened_mut().iter_mut().zip(lanes).for_each(|(byte, &lane)| *byte = to_byte(lane));
+            }
+            Self::Half(texels) => texels[range].as_flattened_mut().convert_from_f32_slice(lanes),
+            Self::Float(texels) => texels[range].as_flattened_mut().copy_from_slice(lanes),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The fluid lookup table: a data texel's centre, as two digits per axis.
+
+use glam::{Vec2, Vec4};
+
+pub const BYTE_BASE: f32 = 255.0;
+pub const HDR_BASE: f32 = 2048.0;
+
+/// The 8-bit texel that points at texel `index` of a data texture.
+#[inline]
+pub fn encode(index: usize, width: usize, height: usize) -> [u8; 4] {
+    let digits = |texel: usize, size: usize| {
+        let both = (2 * texel + 1) * 255 * 255 / (2 * size);
+        [(both / 255) as u8, (both % 255) as u8]
+    };
+    let ([r, g], [b, a]) = (digits(index % width, width), digits(index / width, height));
+    [r, g, b, a]
+}
+
+/// The UV at which to sample the data textures.
+#[inline]
+pub fn decode(texel: Vec4, base: f32) -> Vec2 {
+    Vec2::new(texel.x + texel.y / base, 1.0 - (texel.z + texel.w / base))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn worked_example() {
+        assert_eq!(encode(5000, 1024, 17), [225, 61, 67, 127]);
+        for (texel, base) in [([225., 61., 67., 127.], BYTE_BASE), ([1809., 0., 542., 240.], HDR_BASE)] {
+            let uv = decode(Vec4::from(texel) / base, base);
+            assert!(Vec2::new(uv.x * 1024.0, (1.0 - uv.y) * 17.0).abs_diff_eq(Vec2::new(904.5, 4.5), 0.011));
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Tangent frames as quaternions, and normals packed into one number.
+
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+
+use super::axes::Axes;
+use crate::clip::lanes::{Lanes, Vectors};
+
+/// The rotation, in source axes, that takes +Y to the normal and +X to the tangent. Both must be unit vectors at
+/// right angles.
+#[inline(always)]
+pub fn frame_rotation<const N: usize>(normal: Vectors<N>, tangent: Vectors<N>) -> [Lanes<N>; 4] {
+    let (x, y, z) = (tangent, normal, tangent.cross(normal));
+    let (xy, xz, yz) = (x.y + y.x, x.z + z.x, y.z + z.y);
+    let (wx, wy, wz) = (y.z - z.y, z.x - x.z, x.y - y.x);
+    // Each row is the quaternion times one of its components; the row of the largest is the best conditioned.
+    let mut best = [wx, wy, wz, x.x + y.y + z.z + 1.0];
+    let mut largest = best[3];
+    let rows =
+        [[x.x - y.y - z.z + 1.0, xy, xz, wx], [xy, y.y - x.x - z.z + 1.0, yz, wy], [xz, yz, z.z - x.x - y.y + 1.0, wz]];
+    for (component, row) in rows.iter().enumerate() {
+        for (kept, offered) in best.iter_mut().zip(row) {
+            *kept = row[component].if_above(largest, *offered, *kept);
+        }
+        largest = row[component].if_above(largest, row[component], largest);
+    }
+    let scale = largest.inverse_sqrt() * 0.5;
+    [best[0] * scale, best[1] * scale, best[2] * scale, best[3] * scale]
+}
+
+/// The shaders' rotation, which does not normalise the quaternion first.
+#[inline]
+pub fn rotate(q: Vec4, v: Vec3) -> Vec3 {
+    let (axis, v) = (Vec3A::from_vec4(q), Vec3A::from(v));
+    let twice = axis.cross(v) * 2.0;
+    (v + twice * q.w + axis.cross(twice)).into()
+}
+
+/// A normal in target axes from position alpha, not yet of unit length.
+pub fn unpack_normal(alpha: f32, axes: Axes) -> Vec3 {
+    let high = (alpha * 32.0).floor();
+    let disc = Vec2::new(high, alpha * 1024.0 - high * 32.0) * (4.0 / 31.5) - 2.0;
+    let flat = disc * (1.0 - disc.length_squared() / 4.0).sqrt();
+    let normal = axes.vector(Vec3::new(flat.x, 1.0 - disc.length_squared() / 2.0, flat.y));
+    // Outside the disc the root is NaN, which a GPU's clamp turns into the lower limit.
+    normal.map(|lane| if lane.is_nan() { -1.0 } else { lane.clamp(-1.0, 1.0) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rotation(normal: Vec3, tangent: Vec3) -> Vec4 {
+        Vec4::from(frame_rotation(Vectors::<1>::splat(normal), Vectors::splat(tangent)).map(|lane| lane.0[0]))
+    }
+
+    #[test]
+    fn worked_examples() {
+        let q = rotation(Vec3::new(0.48, 0.6, 0.64), Vec3::new(0.8, 0.0, -0.6));
+        assert!(q.abs_diff_eq(Vec4::new(0.424264, 0.282843, -0.141421, 0.848528), 1e-6));
+        let normal = unpack_normal(half::f16::from_f32(0.614903).to_f32(), Axes::RightHandedYUp);
+        assert!(normal.abs_diff_eq(Vec3::new(0.374656, 0.648274, 0.662853), 1e-5));
+    }
+
+    #[test]
+    fn any_frame_is_reproduced() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..1000 {
+            let turn = glam::Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
+            let q = rotation(turn * Vec3::Y, turn * Vec3::X);
+            assert!([Vec3::X, Vec3::Y].iter().all(|&axis| rotate(q, axis).abs_diff_eq(turn * axis, 1e-5)));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The rigid encodings: three-component quaternions, scale, turn counts and pivots.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+use half::f16;
+
+use super::axes::{Axes, Target};
+use super::{Precision, frac};
+
+/// Drops a source-space rotation's largest component. Returns the rest in target axes, and which one was dropped:
+/// 0 for w, 1 to 3 for x to z.
+pub fn pack_rotation(q: Quat, axes: Axes) -> (Vec3, usize) {
+    let largest = Vec4::from(q).abs().max_position();
+    let mut q = Vec4::from(q) * Vec4::from(q)[largest].signum();
+    q[largest] = q.w;
+    (axes.rotation(Quat::from_vec4(q)).xyz(), (largest + 1) % 4)
+}
+
+/// The rotation in target axes.
+pub fn unpack_rotation(kept: Vec3, dropped: usize, axes: Axes) -> Vec4 {
+    let largest = (1.0 - kept.length_squared()).sqrt();
+    let mut q = axes.source_rotation(Quat::from_vec4(kept.extend(largest))).to_array();
+    if (1..4).contains(&dropped) {
+        q.swap(dropped - 1, 3);
+    }
+    axes.rotation(Quat::from_array(q)).into()
+}
+
+/// Position alpha for a scale given as a share of the largest. The result stays inside the dropped component's
+/// quarter after rounding, which Houdini's does not in 8 bits.
+pub fn pack_alpha(dropped: usize, scale: f32, precision: Precision) -> f32 {
+    let (low, high) = (dropped as f32 / 4.0, (dropped + 1) as f32 / 4.0);
+    let (first, last) = match precision {
+        Precision::Byte => ((low * 255.0).ceil() / 255.0, ((high * 255.0).ceil() - 1.0) / 255.0),
+        Precision::Half => (low, f16::from_bits(f16::from_f32(high).to_bits() - 1).to_f32()),
+        Precision::Float => (low, high.next_down()),
+    };
+    precision.round(high - scale / 4.0).clamp(first, last)
+}
+
+/// The dropped component, and the scale as a share of the largest.
+pub fn unpack_alpha(alpha: f32) -> (usize, f32) {
+    ((alpha * 4.0) as usize, 1.0 - frac(alpha * 4.0))
+}
+
+/// The rotation part of the way through a step of `turns` revolutions, which is negative if the path ends at `-to`.
+pub fn turn(from: Vec4, to: Vec4, turns: f32, blend: f32) -> Vec4 {
+    if turns == 0.0 {
+        return from;
+    }
+    let (whole, done) = (PI * frac(turns.abs()), PI * frac(turns.abs() * blend));
+    let q = (from * (whole - done).sin() + to * (turns.signum() * done.sin())) / whole.sin();
+    q / q.length()
+}
+
+/// UV2 and UV3 for a pivot in source space.
+pub fn pack_pivot(pivot: Vec3) -> [Vec2; 2] {
+    [Vec2::new(pivot.x, 1.0), Vec2::new(pivot.y, 1.0 - pivot.z)]
+}
+
+/// The pivot in target axes and units.
+#[inline]
+pub fn unpack_pivot([first, second]: [Vec2; 2], target: Target) -> Vec3 {
+    target.point(Vec3::new(first.x, second.x, 1.0 - second.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn worked_examples() {
+        let q = Quat::from_xyzw(0.2, -0.8, 0.4, 0.4);
+        assert_eq!(pack_rotation(q, Axes::LeftHandedYUp), (Vec3::new(-0.2, 0.4, 0.4), 2));
+        assert_eq!(pack_rotation(q, Axes::LeftHandedZUp), (Vec3::new(0.2, 0.4, 0.4), 2));
+        assert_eq!(pack_alpha(2, 0.75, Precision::Half), 0.5625);
+        assert_eq!(unpack_alpha(0.5625), (2, 0.75));
+        let quarter_way = turn(Vec4::W, Vec4::new(0.0, 0.0, 0.866025, -0.5), 1.666667, 0.25);
+        assert!(quarter_way.abs_diff_eq(Vec4::new(0.0, 0.0, 0.965926, 0.258819), 1e-5));
+    }
+
+    #[test]
+    fn unreal_rotations_follow_the_format_table() {
+        let (r, g, b) = (0.1, 0.2, 0.3);
+        let l = 0.86_f32.sqrt();
+        for (dropped, expected) in
+            [[r, g, b, l], [-l, g, b, -r], [r, g, -l, -b], [r, -l, b, -g]].into_iter().enumerate()
+        {
+            assert!(
+                unpack_rotation(Vec3::new(r, g, b), dropped, Axes::LeftHandedZUp).abs_diff_eq(expected.into(), 1e-6)
+            );
+        }
+    }
+
+    #[test]
+    fn alpha_never_leaves_its_quarter() {
+        for (precision, worst) in [(Precision::Byte, 0.016), (Precision::Half, 0.002), (Precision::Float, 1e-6)] {
+            for (dropped, step) in (0..4).flat_map(|dropped| (0..=200).map(move |step| (dropped, step))) {
+                let scale = step as f32 / 200.0;
+                let (found, found_scale) = unpack_alpha(precision.round(pack_alpha(dropped, scale, precision)));
+                assert!(found == dropped && (found_scale - scale).abs() <= worst, "{precision} {dropped} {scale}");
+            }
+        }
+    }
+}
