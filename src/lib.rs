@@ -2,7 +2,9 @@
 
 mod bake;
 mod clip;
+mod engine;
 mod error;
+mod files;
 mod limits;
 mod progress;
 mod report;

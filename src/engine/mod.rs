@@ -1,0 +1,3 @@
+//! What each engine needs around a bake's mesh and textures.
+
+pub mod unity;

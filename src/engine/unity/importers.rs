@@ -1,0 +1,215 @@
+//! The import settings that keep a bake's data exact. The same tables write them and check them.
+
+use super::project::Project;
+use super::wrong_value;
+use crate::error::Error;
+use crate::files::yaml::{self, Node};
+use crate::vat3::Precision;
+
+type Setting = (&'static str, &'static str);
+
+const TEXTURE_SETTINGS: &[Setting] = &[
+    ("mipmaps.enableMipMap", "0"),
+    ("mipmaps.sRGBTexture", "0"),
+    ("streamingMipmaps", "0"),
+    ("textureSettings.filterMode", "0"),
+    ("textureSettings.aniso", "0"),
+    ("textureSettings.wrapU", "0"),
+    ("textureSettings.wrapV", "0"),
+    ("textureSettings.wrapW", "0"),
+    ("nPOTScale", "0"),
+    ("alphaUsage", "1"),
+    ("alphaIsTransparency", "0"),
+    ("textureType", "0"),
+    ("textureShape", "1"),
+    ("ignorePngGamma", "1"),
+    ("applyGammaDecoding", "0"),
+    // Each channel reads itself.
+    ("swizzle", "50462976"),
+];
+
+const MODEL_SETTINGS: &[Setting] = &[
+    ("materials.materialImportMode", "2"),
+    ("materials.materialLocation", "1"),
+    // Builds compress the UVs of meshes that are not readable, and the UVs hold addresses and pivots.
+    ("animations.isReadable", "1"),
+    ("meshes.globalScale", "1"),
+    ("meshes.meshCompression", "0"),
+    ("meshes.addColliders", "0"),
+    ("meshes.sortHierarchyByName", "1"),
+    ("meshes.importVisibility", "0"),
+    ("meshes.importBlendShapes", "0"),
+    ("meshes.importCameras", "0"),
+    ("meshes.importLights", "0"),
+    ("meshes.fileIdsGeneration", "2"),
+    ("meshes.swapUVChannels", "0"),
+    ("meshes.generateSecondaryUV", "0"),
+    ("meshes.useFileUnits", "1"),
+    ("meshes.keepQuads", "0"),
+    ("meshes.weldVertices", "0"),
+    ("meshes.bakeAxisConversion", "0"),
+    ("meshes.preserveHierarchy", "1"),
+    ("meshes.meshOptimizationFlags", "0"),
+    ("meshes.indexFormat", "0"),
+    ("meshes.useFileScale", "0"),
+    ("tangentSpace.normalImportMode", "0"),
+    ("tangentSpace.tangentImportMode", "0"),
+    ("tangentSpace.normalCalculationMode", "4"),
+    ("importAnimation", "0"),
+    ("animationType", "0"),
+];
+
+/// Only newer editors have this key, and it is off where it is absent.
+const NO_MESH_LODS: Setting = ("meshes.generateMeshLods", "0");
+
+const NEW_PLATFORM: &[Setting] = &[
+    ("maxTextureSize", "16384"),
+    ("resizeAlgorithm", "0"),
+    ("textureFormat", "-1"),
+    ("textureCompression", "0"),
+    ("compressionQuality", "50"),
+    ("crunchedCompression", "0"),
+    ("allowsAlphaSplitting", "0"),
+    ("overridden", "0"),
+    ("ignorePlatformSupport", "0"),
+    ("androidETC2FallbackOverride", "0"),
+    ("forceMaximumCompressionQuality_BC6H_BC7", "0"),
+];
+
+const PLATFORM_LIST: &str = "platformSettings";
+const DEFAULT_PLATFORM: &str = "DefaultTexturePlatform";
+const COMMON_ENDING: &str = "  userData: \n  assetBundleName: \n  assetBundleVariant: \n";
+
+#[derive(Clone, Copy)]
+pub enum Importer<'a> {
+    Folder,
+    Material,
+    Json,
+    Model,
+    Texture(Precision, Option<&'a Project>),
+}
+
+impl Importer<'_> {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Folder => "DefaultImporter",
+            Self::Material => "NativeFormatImporter",
+            Self::Json => "TextScriptImporter",
+            Self::Model => "ModelImporter",
+            Self::Texture(..) => "TextureImporter",
+        }
+    }
+
+    /// Whether any of its settings matter to the bake.
+    pub fn has_settings(self) -> bool {
+        matches!(self, Self::Model | Self::Texture(..))
+    }
+
+    /// Every key, because what Unity assumes for a missing one is not documented.
+    pub fn template(self) -> String {
+        let key = self.key();
+        let body = match self {
+            Self::Folder => format!("folderAsset: yes\n{key}:\n  externalObjects: {{}}\n"),
+            Self::Material => format!("{key}:\n  externalObjects: {{}}\n  mainObjectFileID: 2100000\n"),
+            Self::Json => format!("{key}:\n  externalObjects: {{}}\n"),
+            Self::Model => include_str!("templates/model.yaml").into(),
+            Self::Texture(_, project) if is_unity_6(project) => include_str!("templates/texture.yaml")
+                .replace("serializedVersion: 12", "serializedVersion: 13")
+                .replace("    spriteID:", "    customData: \n    spriteID:")
+                .replace("    nameFileIdTable:", "    spriteCustomMetadata:\n      entries: []\n    nameFileIdTable:"),
+            Self::Texture(..) => include_str!("templates/texture.yaml").into(),
+        };
+        body + COMMON_ENDING
+    }
+
+    /// Corrects the settings below a `.meta` file's `root`, and returns an error for each that was wrong.
+    pub fn correct(self, root: &mut Node) -> Vec<Error> {
+        match self {
+            Self::Folder | Self::Material | Self::Json => Vec::new(),
+            Self::Model => {
+                let importer = root.entry(self.key());
+                let lods = importer.get(NO_MESH_LODS.0).map(|_| NO_MESH_LODS);
+                correct_all(importer, &[MODEL_SETTINGS, lods.as_slice()].concat(), "")
+            }
+            Self::Texture(precision, project) => {
+                let importer = root.entry(self.key());
+                let mut problems = correct_all(importer, TEXTURE_SETTINGS, "");
+                problems.extend(correct_platforms(importer.entry(PLATFORM_LIST), precision, project));
+                problems
+            }
+        }
+    }
+}
+
+fn is_unity_6(project: Option<&Project>) -> bool {
+    project.is_some_and(|project| project.is_unity_6)
+}
+
+fn correct_all(node: &mut Node, settings: &[Setting], place: &str) -> Vec<Error> {
+    let mut problems = Vec::new();
+    for &(path, expected) in settings {
+        let found = node.get(path).map(Node::value);
+        if !found.is_some_and(|found| yaml::same_value(found, expected)) {
+            problems.push(wrong_value(&format!("import setting {path}{place}"), found, expected));
+            node.set(path, expected);
+        }
+    }
+    problems
+}
+
+fn correct_platforms(list: &mut Node, precision: Precision, project: Option<&Project>) -> Vec<Error> {
+    let is_for = |entry: &Node, platform: &str| entry.get("buildTarget").is_some_and(|name| name.value() == platform);
+    let is_listed = |list: &Node, platform: &str| list.items().any(|entry| is_for(entry, platform));
+    // Outside a project the editor's version is unknown, so both names are written. An editor may then drop one.
+    let ios: &[&str] = match (project, is_listed(list, "iPhone"), is_listed(list, "iOS")) {
+        (Some(Project { is_unity_6: true, .. }), ..) | (None, false, true) => &["iOS"],
+        (Some(_), ..) | (None, true, false) => &["iPhone"],
+        (None, ..) => &["iPhone", "iOS"],
+    };
+    let mut problems = Vec::new();
+    for &platform in [DEFAULT_PLATFORM, "Standalone", "Android", "WebGL"].iter().chain(ios) {
+        let (format, overridden) = match precision {
+            _ if platform == DEFAULT_PLATFORM => ("-1", "0"),
+            Precision::Byte => ("4", "1"),
+            Precision::Half => ("17", "1"),
+            Precision::Float => ("20", "1"),
+        };
+        let settings = [
+            ("maxTextureSize", "16384"),
+            ("textureFormat", format),
+            ("textureCompression", "0"),
+            ("overridden", overridden),
+        ];
+        if !is_listed(list, platform) {
+            let expected = format!("one with textureFormat {format}");
+            problems.push(wrong_value(&format!("the {PLATFORM_LIST} entry for {platform}"), None, &expected));
+            let entry = list.push_item();
+            entry.set("serializedVersion", if is_unity_6(project) { "4" } else { "3" });
+            entry.set("buildTarget", platform);
+            NEW_PLATFORM.iter().chain(&settings).for_each(|(key, value)| entry.set(key, value));
+        }
+        for entry in list.items_mut().filter(|entry| is_for(entry, platform)) {
+            problems.extend(correct_all(entry, &settings, &format!(" for {platform}")));
+        }
+    }
+    problems
+}
+
+/// Points the FBX material `name` at the material file with `guid`, unless it points at one already.
+pub fn remap_material(root: &mut Node, name: &str, guid: &str) {
+    const KIND: &str = "UnityEngine:Material";
+    let remaps = root.entry("ModelImporter.externalObjects");
+    let says = |remap: &Node, path, text: &str| remap.get(path).is_some_and(|node| node.string() == text);
+    let is_ours = |remap: &Node| says(remap, "first.type", KIND) && says(remap, "first.name", name);
+    if !remaps.items().any(is_ours) {
+        let remap = remaps.push_item();
+        remap.set("first.type", KIND);
+        remap.set("first.assembly", "UnityEngine.CoreModule");
+        remap.set("first.name", &yaml::quote(name));
+    }
+    for remap in remaps.items_mut().filter(|remap| is_ours(remap)) {
+        if remap.get("second").and_then(|target| target.field("guid")).is_none() {
+            remap.set("second", &format!("{{fileID: 2100000, guid: {guid}, type: 2}}"));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! `.mat` files: made whole, then read and patched by the properties that belong to the bake.
+
+use std::path::Path;
+
+use super::properties::{self, Owner, PROPERTIES, SURFACE_SWITCHES, stock_shader_guid};
+use super::wrong_value;
+use crate::bake::Playback;
+use crate::error::{Error, Result};
+use crate::files::yaml::{self, Node, Yaml};
+use crate::texture::Role;
+use crate::vat3::Mode;
+
+const SHADER: &str = "Material.m_Shader";
+const FLOATS: &str = "Material.m_SavedProperties.m_Floats";
+const TEXTURES: &str = "Material.m_SavedProperties.m_TexEnvs";
+const VALID_KEYWORDS: &str = "Material.m_ValidKeywords";
+const INVALID_KEYWORDS: &str = "Material.m_InvalidKeywords";
+/// Version 6 has this one string in place of the two lists.
+const KEYWORD_STRING: &str = "Material.m_ShaderKeywords";
+const KEYWORD_LISTS: [&str; 3] = [VALID_KEYWORDS, INVALID_KEYWORDS, KEYWORD_STRING];
+
+#[derive(Clone, PartialEq)]
+pub struct Material(pub Yaml);
+
+impl Material {
+    /// On the mode's stock shader, without properties.
+    pub fn new(name: &str, mode: Mode) -> Result<Self> {
+        let mut material = Self(Yaml::parse(include_str!("templates/material.yaml"))?);
+        material.0.root.set("Material.m_Name", &yaml::quote(name));
+        material.use_stock_shader(mode);
+        SURFACE_SWITCHES.iter().for_each(|name| material.set_float(name, 0.0));
+        Ok(material)
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let yaml = Yaml::parse(&crate::files::text::read(path)?).map_err(|error| error.in_file(path))?;
+        match yaml.root.get("Material.m_SavedProperties") {
+            Some(_) => Ok(Self(yaml)),
+            None => {
+                Err(Error::input("this is not a Unity material", "restore it, or bake again with --force")
+                    .in_file(path))
+            }
+        }
+    }
+
+    /// The mode whose stock shader this is on. None for anyone else's shader.
+    pub fn stock_mode(&self) -> Option<Mode> {
+        let guid = self.0.root.get(SHADER)?.field("guid")?;
+        Mode::ALL.into_iter().find(|&mode| stock_shader_guid(mode) == guid)
+    }
+
+    /// Sets what the bake owns, and adds whatever else is missing.
+    pub fn update(&mut self, mode: Mode, mode_changed: bool, playback: &Playback, texture_guids: &[(Role, String)]) {
+        let on_wrong_shader = self.stock_mode().is_some_and(|stock| stock != mode);
+        if on_wrong_shader {
+            self.use_stock_shader(mode);
+        }
+        for property in PROPERTIES {
+            let owned = match property.owner {
+                Owner::Files | Owner::Bake => true,
+                // The size of a former bake's cards must not go on to scale rigid pieces.
+                Owner::SpriteBake => mode == Mode::Sprite || mode_changed || on_wrong_shader,
+                Owner::Artist => false,
+            };
+            let (name, applies) = (property.name, property.modes.contains(&mode));
+            let is_set = self.float(name).is_some() || self.has_keyword(name);
+            let value = match applies {
+                true if owned || !is_set => property.get(playback),
+                false if owned && self.has_keyword(name) => 0.0,
+                _ => continue,
+            };
+            self.set_float(name, value);
+            if property.is_keyword() {
+                self.set_keyword(name, value != 0.0);
+            }
+        }
+        for (name, role) in properties::textures(mode) {
+            self.set_texture(name, guid_of(role, texture_guids));
+        }
+    }
+
+    pub fn playback(&self, mode: Mode) -> Playback {
+        let mut playback = Playback::default();
+        for property in properties::of_mode(mode) {
+            // The shader follows the keyword; its float only draws the checkbox.
+            let value = match property.is_keyword() {
+                true => Some(f32::from(self.has_keyword(property.name))),
+                false => self.float(property.name).and_then(|node| node.value().parse().ok()),
+            };
+            if let Some(value) = value {
+                properties::set(&mut playback, property.name, value);
+            }
+        }
+        playback
+    }
+
+    /// Where this differs from `expected` in properties that the bake's files decide.
+    pub fn problems(&self, mode: Mode, expected: &Playback, texture_guids: &[(Role, String)]) -> Vec<Error> {
+        let mut problems = Vec::new();
+        if let Some(stock) = self.stock_mode().filter(|&stock| stock != mode) {
+            problems.push(wrong_value("m_Shader", Some(&format!("the {stock} shader")), &format!("the {mode} shader")));
+        }
+        for property in properties::of_mode(mode).filter(|property| property.owner == Owner::Files) {
+            let (name, value) = (property.name, property.get(expected));
+            let found = self.float(name).map(Node::value);
+            if property.is_keyword() && self.has_keyword(name) != (value != 0.0) {
+                let (found, expected) = if value == 0.0 { ("on", "off") } else { ("off", "on") };
+                problems.push(wrong_value(&format!("keyword {name}"), Some(found), expected));
+            } else if value.is_finite() && found.and_then(|found| found.parse().ok()) != Some(value) {
+                problems.push(wrong_value(name, found, &value.to_string()));
+            }
+        }
+        for (name, role) in properties::textures(mode) {
+            let Some(guid) = guid_of(role, texture_guids) else { continue };
+            let reference = self.0.root.get(&format!("{TEXTURES}.{name}.m_Texture"));
+            let found = reference.and_then(|reference| reference.field("guid"));
+            if found != Some(guid) {
+                problems.push(wrong_value(&format!("texture {name}"), found, &format!("{guid}, the {role} texture")));
+            }
+        }
+        problems
+    }
+
+    fn use_stock_shader(&mut self, mode: Mode) {
+        let guid = stock_shader_guid(mode);
+        self.0.root.set(SHADER, &format!("{{fileID: -6465566751694194690, guid: {guid}, type: 3}}"));
+    }
+
+    fn float(&self, name: &str) -> Option<&Node> {
+        self.0.root.get(FLOATS)?.get(name)
+    }
+
+    fn set_float(&mut self, name: &str, value: f32) {
+        self.list(FLOATS).set(name, &value.to_string());
+    }
+
+    fn set_texture(&mut self, name: &str, guid: Option<&str>) {
+        let slot = self.list(TEXTURES).entry(name);
+        let is_new = slot.get("m_Texture").is_none();
+        let reference = guid.map(|guid| format!("{{fileID: 2800000, guid: {guid}, type: 3}}"));
+        slot.set("m_Texture", reference.as_deref().unwrap_or("{fileID: 0}"));
+        if is_new {
+            slot.set("m_Scale", "{x: 1, y: 1}");
+            slot.set("m_Offset", "{x: 0, y: 0}");
+        }
+    }
+
+    fn list(&mut self, path: &str) -> &mut Node {
+        let list = self.0.root.entry(path);
+        if list.items().next().is_none() {
+            list.set_items(&[]);
+        }
+        list
+    }
+
+    fn keywords(&self, list: &str) -> Vec<String> {
+        self.0.root.get(list).map(Node::words).unwrap_or_default()
+    }
+
+    fn has_keyword(&self, name: &str) -> bool {
+        KEYWORD_LISTS.iter().any(|list| self.keywords(list).iter().any(|keyword| keyword == name))
+    }
+
+    fn set_keyword(&mut self, name: &str, on: bool) {
+        if on == self.has_keyword(name) {
+            return;
+        }
+        let has = |list| self.0.root.get(list).is_some();
+        let home = if has(KEYWORD_STRING) && !has(VALID_KEYWORDS) { KEYWORD_STRING } else { VALID_KEYWORDS };
+        for list in KEYWORD_LISTS {
+            let mut keywords = self.keywords(list);
+            let count = keywords.len();
+            keywords.retain(|keyword| keyword != name);
+            if on && list == home {
+                keywords.push(name.into());
+                keywords.sort();
+            }
+            match list {
+                _ if keywords.len() == count => {}
+                KEYWORD_STRING => self.0.root.set(list, &keywords.join(" ")),
+                _ => self.0.root.entry(list).set_items(&keywords),
+            }
+        }
+    }
+}
+
+fn guid_of(role: Role, texture_guids: &[(Role, String)]) -> Option<&str> {
+    texture_guids.iter().find(|(own, _)| *own == role).map(|(_, guid)| guid.as_str())
+}

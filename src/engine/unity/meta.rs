@@ -1,0 +1,51 @@
+//! `.meta` files: the GUID that references go by, and the settings of one importer.
+
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::error::{Error, Result};
+use crate::files::text;
+use crate::files::yaml::Yaml;
+
+#[derive(Clone, PartialEq)]
+pub struct Meta {
+    pub guid: String,
+    pub yaml: Yaml,
+}
+
+impl Meta {
+    /// `importer` is the text below the GUID.
+    pub fn new(guid: String, importer: &str) -> Result<Self> {
+        Ok(Self { yaml: Yaml::parse(&format!("fileFormatVersion: 2\nguid: {guid}\n{importer}"))?, guid })
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let yaml = Yaml::parse(&text::read(path)?).map_err(|error| error.in_file(path))?;
+        let guid = yaml.root.get("guid").map(|guid| guid.string()).filter(|guid| is_guid(guid));
+        let missing = || Error::input("it has no valid guid", "restore it, or bake again with --force").in_file(path);
+        Ok(Self { guid: guid.ok_or_else(missing)?, yaml })
+    }
+}
+
+pub fn path_of(asset: &str) -> String {
+    format!("{asset}.meta")
+}
+
+pub fn guid_from(identity: &str) -> String {
+    format!("{:032x}", xxh3_128(identity.as_bytes()))
+}
+
+/// The GUID of a file that no longer parses, as after a merge conflict, so that references outlive its repair.
+pub fn salvage_guid(path: &Path) -> Option<String> {
+    let text = text::read(path).ok()?;
+    text.lines()
+        .filter_map(|line| line.strip_prefix("guid:"))
+        .map(str::trim)
+        .find(|guid| is_guid(guid))
+        .map(String::from)
+}
+
+fn is_guid(text: &str) -> bool {
+    text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}

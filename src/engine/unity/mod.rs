@@ -1,0 +1,27 @@
+//! A bake as files for Unity: mesh, textures, materials and the import settings that keep them exact.
+
+mod check;
+mod export;
+mod import;
+mod importers;
+mod material;
+mod meta;
+mod project;
+pub mod properties;
+#[cfg(test)]
+mod tests;
+
+pub use check::check;
+pub use export::{Export, Published, export};
+pub use import::import;
+
+use crate::error::Error;
+
+/// A value in a `.meta` or `.mat` file that is not what the bake needs.
+fn wrong_value(what: &str, found: Option<&str>, expected: &str) -> Error {
+    let found = found.filter(|found| !found.is_empty()).unwrap_or("missing");
+    Error::input(
+        format!("{what} is {found}, expected {expected}"),
+        "bake again, which corrects it and keeps your edits",
+    )
+}

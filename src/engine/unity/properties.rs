@@ -1,0 +1,130 @@
+//! The properties of SideFX's shaders, and the playback parameters behind them.
+
+use crate::bake::Playback;
+use crate::texture::Role;
+use crate::vat3::Mode::{self, *};
+
+pub struct Property {
+    pub name: &'static str,
+    /// The modes whose shader has it.
+    pub modes: &'static [Mode],
+    pub owner: Owner,
+    field: fn(&mut Playback) -> Field<'_>,
+}
+
+/// Who decides a property's value once the material exists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// The bake, and its files show what the value must be.
+    Files,
+    /// The bake, but only the material records the value.
+    Bake,
+    /// The bake for sprites, where it holds the cards' size; otherwise the artist.
+    SpriteBake,
+    Artist,
+}
+
+enum Field<'a> {
+    Number(&'a mut f32),
+    Switch(&'a mut bool),
+    Keyword(&'a mut bool),
+}
+
+macro_rules! table {
+    ($($name:literal, $modes:expr, $owner:ident, $kind:ident($($field:ident).+);)*) => {
+        &[$(Property { name: $name, modes: $modes, owner: Owner::$owner, field: |p| Field::$kind(&mut p.$($field).+) }),*]
+    };
+}
+
+const ALL: &[Mode] = &Mode::ALL;
+const NOT_FLUID: &[Mode] = &[Soft, Rigid, Sprite];
+
+pub const PROPERTIES: &[Property] = table! {
+    "_B_LOAD_COL_TEX", ALL, Files, Keyword(read_color);
+    "_B_LOAD_POS_TWO_TEX", ALL, Files, Keyword(split_positions);
+    "_B_UNLOAD_ROT_TEX", &[Soft, Fluid], Files, Keyword(compressed_normals);
+    "_B_SMOOTH_TRAJECTORIES", &[Rigid], Bake, Keyword(smooth_trajectories);
+    "_B_CAN_SPIN", &[Sprite], Artist, Keyword(cards_spin);
+    "_boundMaxX", ALL, Files, Number(bounds.max.x);
+    "_boundMaxY", ALL, Files, Number(bounds.max.y);
+    "_boundMaxZ", ALL, Files, Number(bounds.max.z);
+    "_boundMinX", ALL, Files, Number(bounds.min.x);
+    "_boundMinY", ALL, Files, Number(bounds.min.y);
+    "_boundMinZ", ALL, Files, Number(bounds.min.z);
+    "_frameCount", ALL, Files, Number(frames);
+    "_houdiniFPS", ALL, Files, Number(fps);
+    "_B_autoPlayback", ALL, Artist, Switch(auto_play);
+    "_playbackSpeed", ALL, Artist, Number(speed);
+    "_gameTimeAtFirstFrame", ALL, Artist, Number(start_time);
+    "_displayFrame", ALL, Artist, Number(display_frame);
+    "_B_interpolate", NOT_FLUID, Artist, Switch(interpolate);
+    "_B_interpolateCol", NOT_FLUID, Artist, Switch(interpolate_color);
+    "_B_interpolateSpareCol", NOT_FLUID, Artist, Switch(interpolate_spare_color);
+    "_B_surfaceNormals", ALL, Artist, Switch(tangents);
+    "_B_pscaleAreInPosA", &[Rigid, Sprite], Bake, Switch(scale_in_alpha);
+    "_globalPscaleMul", &[Rigid, Sprite], SpriteBake, Number(scale);
+    "_B_animateFirstFrame", &[Rigid], Bake, Switch(animate_first_frame);
+    "_B_stretchByVel", &[Rigid], Artist, Switch(stretch_by_velocity);
+    "_stretchByVelAmount", &[Rigid], Artist, Number(piece_stretch);
+    "_B_uvFromRG", &[Fluid], Artist, Switch(uv_from_color);
+    "_widthBaseScale", &[Sprite], Artist, Number(card_size.x);
+    "_heightBaseScale", &[Sprite], Artist, Number(card_size.y);
+    "_particleTexUScale", &[Sprite], Artist, Number(card_uv_scale.x);
+    "_particleTexVScale", &[Sprite], Artist, Number(card_uv_scale.y);
+    "_B_spinFromHeading", &[Sprite], Artist, Switch(spin_from_heading);
+    "_scaleByVelAmount", &[Sprite], Artist, Number(card_stretch);
+    "_B_hideOverlappingOrigin", &[Sprite], Bake, Switch(hide_at_origin);
+    "_originRadius", &[Sprite], Artist, Number(origin_radius);
+};
+
+/// Properties that move no vertex, and start switched off.
+pub const SURFACE_SWITCHES: [&str; 2] = ["_B_LOAD_NORM_TEX", "_B_twoSidedNorms"];
+
+const TEXTURES: [(&str, &[Mode], Role); 6] = [
+    ("_colTexture", ALL, Role::Col),
+    ("_lookupTable", &[Fluid], Role::Lookup),
+    ("_posTexture", ALL, Role::Pos),
+    ("_posTexture2", ALL, Role::Pos2),
+    ("_rotTexture", &[Soft, Rigid, Fluid], Role::Rot),
+    ("_spareColTexture", ALL, Role::Col2),
+];
+
+impl Property {
+    pub fn get(&self, playback: &Playback) -> f32 {
+        match (self.field)(&mut playback.clone()) {
+            Field::Number(number) => *number,
+            Field::Switch(on) | Field::Keyword(on) => f32::from(*on),
+        }
+    }
+
+    pub fn is_keyword(&self) -> bool {
+        matches!((self.field)(&mut Playback::default()), Field::Keyword(_))
+    }
+}
+
+/// Sets a float or a keyword by its name in Unity. False if no playback parameter has that name.
+pub fn set(playback: &mut Playback, name: &str, value: f32) -> bool {
+    let Some(property) = PROPERTIES.iter().find(|property| property.name == name) else { return false };
+    match (property.field)(playback) {
+        Field::Number(number) => *number = value,
+        Field::Switch(on) | Field::Keyword(on) => *on = value != 0.0,
+    }
+    true
+}
+
+pub fn of_mode(mode: Mode) -> impl Iterator<Item = &'static Property> {
+    PROPERTIES.iter().filter(move |property| property.modes.contains(&mode))
+}
+
+pub fn textures(mode: Mode) -> impl Iterator<Item = (&'static str, Role)> {
+    TEXTURES.into_iter().filter(move |(_, modes, _)| modes.contains(&mode)).map(|(name, _, role)| (name, role))
+}
+
+pub fn stock_shader_guid(mode: Mode) -> &'static str {
+    match mode {
+        Soft => "987a09a96b5f17d46a88a7c429d130d2",
+        Rigid => "085ef3ec3a5a70d4790c0957d30c9f63",
+        Fluid => "19b419010e1004644affea18d0fc8dff",
+        Sprite => "8bf13a6837d559049924774e12033384",
+    }
+}

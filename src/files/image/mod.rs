@@ -1,0 +1,103 @@
+//! Textures as files: PNG for 8 bits, EXR for half and float. Values are never colour-converted.
+
+mod exr_read;
+mod exr_write;
+mod png;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+
+use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
+use crate::texture::{Role, Texture};
+use crate::vat3::Precision;
+
+/// The largest that any engine loads.
+const LONGEST_SIDE: usize = 16384;
+
+pub fn extension(precision: Precision) -> &'static str {
+    if precision.is_hdr() { "exr" } else { "png" }
+}
+
+/// By how much [`write`] advances the progress.
+pub fn write_steps(texture: &Texture) -> usize {
+    if texture.precision().is_hdr() { texture.height.div_ceil(exr_write::BAND_ROWS) } else { 0 }
+}
+
+/// `zip` applies to EXR; a PNG is always compressed.
+pub fn write(path: &Path, texture: &Texture, zip: bool, progress: &Progress) -> Result<()> {
+    let mut out = BufWriter::with_capacity(256 << 10, File::create(path).or_cannot("create the file", path)?);
+    match texture.precision() {
+        Precision::Byte => png::write(&mut out, path, texture),
+        Precision::Half | Precision::Float => exr_write::write(&mut out, path, texture, zip, progress),
+    }?;
+    out.flush().or_cannot("write the texture", path)
+}
+
+pub fn read(path: &Path, role: Role) -> Result<Texture> {
+    let mut input = BufReader::new(super::open(path)?);
+    match input.fill_buf().or_cannot("read the file", path)? {
+        [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role),
+        [0x89, b'P', b'N', b'G', ..] => png::read(input, role),
+        _ => Err(Error::damaged("it is neither an EXR nor a PNG image")),
+    }
+    .map_err(|error| error.in_file(path))
+}
+
+fn check_size(width: usize, height: usize) -> Result<()> {
+    if [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+        return Ok(());
+    }
+    let message = format!("the image is {width} x {height}, but a side must be 1 to {LONGEST_SIDE} texels");
+    Err(Error::limit(message, "export it again at a smaller size"))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec4;
+
+    use super::*;
+
+    fn sample(precision: Precision, uses_alpha: bool, noisy: bool) -> Texture {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut value = |index: usize| if noisy { random.f32() } else { (index % 9) as f32 / 9.0 };
+        let mut texel =
+            |i| Vec4::new(value(i), value(i + 1), value(i + 2), if uses_alpha { value(i + 3) } else { 1.0 });
+        let mut texture = Texture { uses_alpha, ..Texture::new(Role::Pos, 3, 161, precision).unwrap() };
+        texture.run().write(0, &(0..3 * 161).map(&mut texel).collect::<Vec<_>>());
+        texture
+    }
+
+    #[test]
+    fn every_kind_reads_back_exactly() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("image");
+        for precision in [Precision::Byte, Precision::Half, Precision::Float] {
+            for [alpha, noisy, zip] in (0..8).map(|bits| [1, 2, 4].map(|bit| bits & bit != 0)) {
+                let texture = sample(precision, alpha, noisy);
+                write(&path, &texture, zip, &Progress::default()).unwrap();
+                let uses_alpha = alpha || precision == Precision::Byte;
+                assert_eq!(read(&path, Role::Pos).unwrap(), Texture { uses_alpha, ..texture });
+            }
+        }
+    }
+
+    #[test]
+    fn damage_is_an_error_and_never_a_panic() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("image");
+        for precision in [Precision::Byte, Precision::Half] {
+            write(&path, &sample(precision, true, false), true, &Progress::default()).unwrap();
+            let bytes = std::fs::read(&path).unwrap();
+            for at in 0..bytes.len() {
+                let mut damaged = bytes.clone();
+                damaged[at] ^= [0x01, 0x80, 0xff][at % 3];
+                std::fs::write(&path, damaged).unwrap();
+                read(&path, Role::Pos).ok();
+            }
+            std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+            assert!(read(&path, Role::Pos).is_err());
+        }
+    }
+}

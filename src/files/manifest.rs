@@ -1,0 +1,156 @@
+//! `NAME.bake.json`: what a bake consists of, how good it is and where it came from.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::paths;
+use crate::error::{Error, IoContext, Result};
+use crate::report::Report;
+use crate::text;
+use crate::texture::Role;
+use crate::vat3::Precision;
+
+pub const FORMAT_VERSION: u32 = 1;
+const ENDING: &str = ".bake.json";
+
+/// Paths are relative to the manifest's folder, with forward slashes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    #[serde(flatten)]
+    pub report: Report,
+    pub textures: Vec<TextureFile>,
+    /// As the GPU holds them.
+    pub texture_bytes: u64,
+    pub mesh: String,
+    pub materials: Vec<MaterialFile>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// Meshes and textures only, because editors rewrite the rest.
+    pub files: Vec<HashedFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TextureFile {
+    pub role: Role,
+    pub path: String,
+    pub width: usize,
+    pub height: usize,
+    pub precision: Precision,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MaterialFile {
+    /// As typed.
+    pub slot: String,
+    pub path: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub vatkit_version: String,
+    pub recipe: serde_json::Value,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe_file: Option<String>,
+    pub sources: Vec<HashedFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HashedFile {
+    pub path: String,
+    pub hash: String,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&super::text::read(path)?).map_err(|error| error.in_file(path))
+    }
+
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+        let damaged = |cause: &dyn std::fmt::Display| {
+            Error::input(format!("the manifest is damaged: {cause}"), "restore it, or bake again with --force")
+        };
+        let Versioned { format_version } = serde_json::from_str(json).map_err(|cause| damaged(&cause))?;
+        if format_version > FORMAT_VERSION {
+            let message = format!("a newer vatkit wrote this: format_version {format_version}, not {FORMAT_VERSION}");
+            return Err(Error::input(message, "update vatkit"));
+        }
+        let manifest: Self = serde_json::from_str(json).map_err(|cause| damaged(&cause))?;
+        if let Some(path) = manifest.outputs().find(|path| !paths::stays_inside(path)) {
+            return Err(damaged(&format!("it lists {path:?}, which is outside its folder")));
+        }
+        if manifest.materials.is_empty() {
+            return Err(damaged(&"it lists no material"));
+        }
+        Ok(manifest)
+    }
+
+    pub fn to_json(&self) -> String {
+        // Only a map whose keys are not text can fail, and there is none.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    pub fn texture(&self, role: Role) -> Option<&TextureFile> {
+        self.textures.iter().find(|texture| texture.role == role)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.mesh)
+            .chain(self.textures.iter().map(|texture| &texture.path))
+            .chain(self.materials.iter().map(|material| &material.path))
+            .chain(self.files.iter().map(|file| &file.path))
+    }
+}
+
+pub fn file_name(name: &str) -> String {
+    paths::safe_name(name) + ENDING
+}
+
+/// `name` is the asset's, as typed.
+pub fn path(dir: &Path, name: &str) -> PathBuf {
+    dir.join(file_name(name))
+}
+
+/// The manifest of the bake that `path` is the folder of, or a file of.
+pub fn find(path: &Path) -> Result<Option<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(if asset_name(path).is_some() { Some(path.to_owned()) } else { owner(path) });
+    }
+    let mut manifests = manifests_in(path)?;
+    if manifests.len() > 1 {
+        let names = text::some_of(manifests.iter().filter_map(|manifest| manifest.file_name()?.to_str()));
+        let message = format!("this folder holds {}: {names}", text::count(manifests.len(), "bake"));
+        return Err(Error::input(message, "name one of these files instead of the folder").in_file(path));
+    }
+    Ok(manifests.pop())
+}
+
+fn owner(file: &Path) -> Option<PathBuf> {
+    let file = paths::absolute(file);
+    let asset = if file.extension()? == "meta" { file.with_extension("") } else { file };
+    let dir = asset.parent()?.parent()?;
+    let (listed, file_name) = (paths::relative(&asset, dir), asset.file_name()?.to_str()?);
+    manifests_in(dir).ok()?.into_iter().find(|candidate| match Manifest::read(candidate) {
+        Ok(manifest) => manifest.outputs().any(|output| *output == listed),
+        // Going by the name lets the caller report the damage.
+        Err(_) => asset_name(candidate).is_some_and(|name| file_name.starts_with(&format!("{name}_"))),
+    })
+}
+
+fn manifests_in(dir: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(dir).or_cannot("list the folder", dir)?;
+    let mut found: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(|p| asset_name(p).is_some()).collect();
+    found.sort();
+    Ok(found)
+}
+
+/// Hidden files do not count: macOS leaves `._NAME` beside each file on a shared drive.
+fn asset_name(manifest: &Path) -> Option<&str> {
+    manifest.file_name()?.to_str()?.strip_suffix(ENDING).filter(|name| !name.starts_with('.'))
+}

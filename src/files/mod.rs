@@ -1,0 +1,35 @@
+//! Mesh, image, Unity YAML and manifest files, in both directions, and safe publishing.
+
+pub mod fbx;
+pub mod hash;
+pub mod image;
+pub mod manifest;
+pub mod paths;
+pub mod publish;
+pub mod text;
+pub mod yaml;
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use crate::error::{IoContext, Result};
+use crate::source::{LFS_SIGNATURE, lfs_pointer};
+
+/// Opens a file for reading, unless Git LFS has left a pointer in its place.
+pub fn open(path: &Path) -> Result<File> {
+    let mut file = File::open(path).or_cannot("open the file", path)?;
+    let mut start = Vec::new();
+    (&file).take(LFS_SIGNATURE.len() as u64).read_to_end(&mut start).or_cannot("read the file", path)?;
+    if start == LFS_SIGNATURE {
+        return Err(lfs_pointer().in_file(path));
+    }
+    file.rewind().or_cannot("read the file", path)?;
+    Ok(file)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?.read_to_end(&mut bytes).or_cannot("read the file", path)?;
+    Ok(bytes)
+}

@@ -1,0 +1,114 @@
+//! Paths and file names that work on every platform.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Leaves room for two names and their endings within the 255 bytes of a file name.
+const LONGEST_NAME_BYTES: usize = 100;
+
+/// Canonical as far as the path exists, and tidied beyond that.
+pub fn absolute(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let existing = |start| Some((dunce::canonicalize(start).ok()?, whole.strip_prefix(start).ok()?));
+    let Some((mut resolved, rest)) = whole.ancestors().find_map(existing) else { return whole };
+    for part in rest.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
+}
+
+/// With forward slashes. Absolute only if no relative path exists, as between two drives.
+pub fn relative(path: &Path, base_dir: &Path) -> String {
+    let (path, base_dir) = (absolute(path), absolute(base_dir));
+    let same_root = path.components().next() == base_dir.components().next();
+    let shortest = pathdiff::diff_paths(&path, &base_dir).filter(|_| same_root).unwrap_or(path);
+    match shortest.to_string_lossy() {
+        text if text.is_empty() => ".".into(),
+        text => text.replace(std::path::MAIN_SEPARATOR, "/"),
+    }
+}
+
+/// Whether a path that a file lists stays below that file's folder, on every platform.
+pub fn stays_inside(path: &str) -> bool {
+    !path.contains(['\\', ':', '\0']) && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
+}
+
+/// A file name that every platform allows and that Unity does not ignore.
+pub fn safe_name(name: &str) -> String {
+    let mut safe = name.replace(|c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c), "_");
+    if safe.len() > LONGEST_NAME_BYTES {
+        // The hash keeps apart long names that begin alike.
+        let ending = format!("_{:08x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32);
+        safe.truncate(safe.floor_char_boundary(LONGEST_NAME_BYTES - ending.len()));
+        safe += &ending;
+    }
+    if safe.starts_with('.') {
+        safe.replace_range(..1, "_");
+    }
+    if safe.is_empty() || safe.ends_with(['.', ' ', '~']) {
+        safe.pop();
+        safe.push('_');
+    }
+    let stem = safe.split('.').next().unwrap_or_default().trim_end();
+    if is_windows_device(stem) {
+        safe.insert(stem.len(), '_');
+    }
+    safe
+}
+
+fn is_windows_device(stem: &str) -> bool {
+    let stem = stem.to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || port.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
+}
+
+/// Hands out names that differ even on a file system that ignores case.
+#[derive(Default)]
+pub struct UniqueNames(std::collections::HashSet<String>);
+
+impl UniqueNames {
+    /// False if the name was taken already.
+    pub fn reserve(&mut self, name: &str) -> bool {
+        self.0.insert(name.to_lowercase())
+    }
+
+    pub fn numbered(&mut self, stem: &str, ending: &str) -> String {
+        let (mut name, mut number) = (format!("{stem}{ending}"), 1);
+        while !self.reserve(&name) {
+            number += 1;
+            name = format!("{stem}_{number}{ending}");
+        }
+        name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_become_safe() {
+        let typed = ["a:b\"c\n", "旗 1", "", ".a", "a.", "a~", "nul", "Com1.x", "comet"];
+        assert_eq!(typed.map(safe_name), ["a_b_c_", "旗 1", "_", "_a", "a_", "a_", "nul_", "Com1_.x", "comet"]);
+        let long = ["a", "b"].map(|end| safe_name(&("旗".repeat(200) + end)));
+        assert!(long[0] != long[1] && long[0].len() <= LONGEST_NAME_BYTES);
+    }
+
+    #[test]
+    fn paths_need_not_exist() {
+        let dir = tempfile::tempdir().unwrap();
+        assert_eq!(relative(&dir.path().join("a/../b/c.abc"), &dir.path().join("out/x")), "../../b/c.abc");
+        assert_eq!(relative(dir.path(), dir.path()), ".");
+    }
+
+    #[test]
+    fn escapes_are_recognised() {
+        assert!(stays_inside("tex/a..b.exr"));
+        assert!(!["", "/a", "../a", "a/../../b", "C:/a", "..\\a"].into_iter().any(stays_inside));
+    }
+}

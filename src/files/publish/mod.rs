@@ -1,0 +1,131 @@
+//! Replacing a set of files so that a failure, a cancellation or a crash leaves the last good set.
+//!
+//! Every file is staged first. A journal then lists the changes, and they are made by renaming. The changes count
+//! once the journal is gone; whoever finds one undoes them.
+
+mod journal;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use journal::{Change, Journal};
+use state::State;
+
+use super::hash;
+use super::manifest::HashedFile;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::progress::Progress;
+
+/// Undoes an interrupted publication in `dir`, if there is one, and clears what it had staged.
+pub fn recover(dir: &Path, progress: &Progress) -> Result<()> {
+    if State::has_leftovers(dir) { Publication::begin(dir, progress).map(drop) } else { Ok(()) }
+}
+
+/// The sole right to write in a folder. Dropped without [`Self::commit`], it changes nothing.
+///
+/// Paths are relative to the folder, with forward slashes. Changes are made in the order they were asked for.
+pub struct Publication<'a> {
+    dir: &'a Path,
+    progress: &'a Progress,
+    state: State,
+    changes: Vec<Change>,
+}
+
+impl<'a> Publication<'a> {
+    /// Waits for any other writer to finish.
+    pub fn begin(dir: &'a Path, progress: &'a Progress) -> Result<Self> {
+        let state = State::lock(dir, progress)?;
+        if let Some(interrupted) = Journal::read(&state)? {
+            interrupted.undo(dir, &state)?;
+        }
+        state.clear_staging()?;
+        fs::create_dir(state.staging()).or_cannot("create the folder", &state.staging())?;
+        Ok(Self { dir, progress, state, changes: Vec::new() })
+    }
+
+    /// Has `write` make the file that [`Self::put_staged`] can then put at `path`. Any thread may call this.
+    pub fn stage(&self, path: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<HashedFile> {
+        let staged = self.state.staged(path);
+        let hash = write(&staged).and_then(|()| hash::of_file(&staged, self.progress));
+        // The staged file's name would mean nothing to the user.
+        let hash = hash.map_err(|error| Error { file: None, ..error }.in_file(&self.dir.join(path)))?;
+        Ok(HashedFile { path: path.into(), hash })
+    }
+
+    /// A different file that is there already is a conflict, unless `may_replace`.
+    pub fn put_staged(&mut self, file: &HashedFile, may_replace: bool) -> Result<()> {
+        let target = self.dir.join(&file.path);
+        let length = |path: &Path| fs::metadata(path).map(|metadata| metadata.len()).ok();
+        if target.is_dir() {
+            return Err(Error::io(&target, "write the file", &std::io::ErrorKind::IsADirectory.into()));
+        }
+        if length(&target) == length(&self.state.staged(&file.path)) && self.holds(file)? {
+            return Ok(());
+        }
+        if target.exists() && !may_replace {
+            let remedy = "move it away, choose another --name or --out, or replace it with --force";
+            return Err(Error::new(ErrorKind::Conflict, "vatkit did not write this file", remedy).in_file(&target));
+        }
+        self.changes.push(Change { path: file.path.clone(), new_hash: Some(file.hash.clone()) });
+        Ok(())
+    }
+
+    pub fn put_text(&mut self, path: &str, text: &str) -> Result<()> {
+        let file = self.stage(path, |staged| fs::write(staged, text).or_cannot("write the file", staged))?;
+        self.put_staged(&file, true)
+    }
+
+    /// Whether the folder has this file with this content now.
+    pub fn holds(&self, file: &HashedFile) -> Result<bool> {
+        let target = self.dir.join(&file.path);
+        Ok(target.is_file() && hash::of_file(&target, self.progress)? == file.hash)
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        if self.dir.join(path).is_file() {
+            self.changes.push(Change { path: path.into(), new_hash: None });
+        }
+    }
+
+    /// Returns how many files were written or removed.
+    pub fn commit(mut self) -> Result<usize> {
+        let count = self.changes.len();
+        if count > 0 {
+            let journal = self.prepare()?;
+            if let Err(error) = journal.apply(self.dir, &self.state) {
+                // If this fails too, the journal stays and the next run tries again.
+                journal.undo(self.dir, &self.state).ok();
+                return Err(error);
+            }
+        }
+        self.state.keep();
+        Ok(count)
+    }
+
+    fn prepare(&mut self) -> Result<Journal> {
+        let targets = self.changes.iter().map(|change| self.dir.join(&change.path));
+        refuse_read_only(self.dir, targets)?;
+        self.progress.check()?;
+        Journal::write(self.dir, &self.state, std::mem::take(&mut self.changes))
+    }
+}
+
+/// Goes by permission bits: renaming would get past them, but Perforce uses them to mark what is not checked out.
+fn refuse_read_only(dir: &Path, targets: impl Iterator<Item = PathBuf>) -> Result<()> {
+    let mut locked = BTreeSet::new();
+    for target in targets {
+        // Windows sets a folder's read-only flag for other purposes.
+        let folder = target.ancestors().skip(1).find(|folder| folder.exists()).filter(|_| cfg!(unix));
+        let read_only = |path: &&Path| fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());
+        locked.extend(folder.into_iter().chain([&*target]).filter(read_only).map(|path| path.display().to_string()));
+    }
+    if locked.is_empty() {
+        return Ok(());
+    }
+    let message = format!("these must change but are read-only: {}", Vec::from_iter(locked).join(", "));
+    Err(Error::new(ErrorKind::Io, message, "check them out, or make them writable; nothing was changed").in_file(dir))
+}

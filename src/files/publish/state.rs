@@ -1,0 +1,124 @@
+//! The folder that holds one machine's lock, staged files and journal.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind::NotFound};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use same_file::Handle;
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::error::{IoContext, Result};
+use crate::progress::Progress;
+
+const FOLDER: &str = ".vatkit-state";
+const LOCK: &str = "lock";
+const IGNORE: &str = ".gitignore";
+const STAGING: &str = "staging";
+const JOURNAL: &str = "journal.json";
+const RETRY_AFTER: Duration = Duration::from_millis(20);
+
+pub struct State {
+    folder: PathBuf,
+    /// Folders made for this lock, deepest first, which go again unless something is published.
+    created: Vec<PathBuf>,
+    /// The system releases it when its process ends, however that happens.
+    _lock: Handle,
+}
+
+impl State {
+    pub fn has_leftovers(dir: &Path) -> bool {
+        [STAGING, JOURNAL].iter().any(|name| dir.join(FOLDER).join(name).exists())
+    }
+
+    pub fn lock(dir: &Path, progress: &Progress) -> Result<Self> {
+        let (folder, mut created) = (dir.join(FOLDER), Vec::new());
+        let lock = loop {
+            progress.check()?;
+            let missing = folder.ancestors().take_while(|path| !path.exists() && !path.as_os_str().is_empty());
+            let missing: Vec<_> = missing.map(Path::to_owned).collect();
+            if !missing.is_empty() {
+                super::refuse_read_only(dir, [crate::files::paths::absolute(&folder)].into_iter())?;
+                fs::create_dir_all(&folder).or_cannot("create the folder", dir)?;
+                created = missing;
+            }
+            match try_lock(&folder.join(LOCK)) {
+                Ok(Some(lock)) => break lock,
+                Ok(None) => progress.begin("waiting for another bake", 0),
+                Err(cause) => {
+                    created.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+                    return Err(cause).or_cannot("lock the folder", dir);
+                }
+            }
+            std::thread::sleep(RETRY_AFTER);
+        };
+        let state = Self { folder, created, _lock: lock };
+        let ignore = state.folder.join(IGNORE);
+        if !fs::metadata(&ignore).is_ok_and(|metadata| metadata.len() > 0) {
+            fs::write(&ignore, "*\n").or_cannot("write the file", &ignore)?;
+        }
+        Ok(state)
+    }
+
+    pub fn keep(&mut self) {
+        self.created.clear();
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.folder.join(JOURNAL)
+    }
+
+    pub fn staging(&self) -> PathBuf {
+        self.folder.join(STAGING)
+    }
+
+    /// Where the new content of an output waits.
+    pub fn staged(&self, path: &str) -> PathBuf {
+        self.staging().join(format!("{:032x}.new", xxh3_128(path.as_bytes())))
+    }
+
+    /// Where the old content of an output is kept while it may be needed.
+    pub fn backup(&self, path: &str) -> PathBuf {
+        self.staged(path).with_extension("old")
+    }
+
+    pub fn clear_staging(&self) -> Result<()> {
+        match fs::remove_dir_all(self.staging()) {
+            Err(cause) if cause.kind() == NotFound => Ok(()),
+            result => result.or_cannot("clear the folder", &self.staging()),
+        }
+    }
+}
+
+/// None if someone else holds the lock, or has just removed its file.
+fn try_lock(path: &Path) -> io::Result<Option<Handle>> {
+    let file = match File::options().read(true).write(true).create(true).truncate(false).open(path) {
+        Err(cause) if cause.kind() == NotFound && !path.is_symlink() && !path.parent().is_some_and(Path::is_file) => {
+            return Ok(None);
+        }
+        opened => opened?,
+    };
+    match file.try_lock() {
+        Ok(()) => {
+            let held = Handle::from_file(file)?;
+            Ok(Handle::from_path(path).is_ok_and(|current| current == held).then_some(held))
+        }
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(cause),
+    }
+}
+
+/// Failures are ignored here: the next run clears whatever stays.
+impl Drop for State {
+    fn drop(&mut self) {
+        // While there is a journal, its backups are needed.
+        if self.journal().exists() {
+            return;
+        }
+        self.clear_staging().ok();
+        if !self.created.is_empty() {
+            [IGNORE, LOCK].iter().for_each(|name| drop(fs::remove_file(self.folder.join(name))));
+            self.created.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+    }
+}
