@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::clip::Aabb;
+use crate::clip::{Aabb, Timeline};
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::axes::Target;
@@ -78,6 +78,18 @@ pub struct ClipRange {
     pub fps: f64,
     #[serde(rename = "loop")]
     pub loops: bool,
+}
+
+impl ClipRange {
+    pub fn whole(name: &str, timeline: &Timeline) -> Self {
+        Self {
+            name: name.to_owned(),
+            first_frame: 0,
+            frame_count: timeline.frame_count,
+            fps: timeline.fps,
+            loops: false,
+        }
+    }
 }
 
 /// Everything in a material that moves vertices. The defaults are the stock shaders'.

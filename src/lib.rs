@@ -1,14 +1,24 @@
 //! Bakes geometry caches into vertex animation textures. `docs/architecture.md` describes the modules.
 
 mod bake;
+mod cli;
 mod clip;
+mod decode;
+mod encode;
 mod engine;
 mod error;
 mod files;
 mod limits;
+mod pipeline;
+mod prepare;
 mod progress;
+mod recipe;
 mod report;
 mod source;
 mod text;
 mod texture;
 mod vat3;
+
+/// For the `vatkit` program alone; not part of the library's promise.
+#[doc(hidden)]
+pub use cli::main as run_command_line;

@@ -2,7 +2,6 @@
 
 /// The largest texture that every target platform loads without shrinking it.
 pub const TEXTURE_SIDE: usize = 8192;
-pub const TEXTURE_BYTES: u64 = 4 << 30;
 pub const FRAMES: usize = 100_000;
 pub const POINTS_PER_FRAME: usize = 50_000_000;
 pub const HIERARCHY_DEPTH: usize = 256;

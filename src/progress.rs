@@ -1,6 +1,7 @@
 //! Progress, cancellation and warnings of one job, and the parallel loop that serves them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -92,12 +93,23 @@ impl Progress {
     }
 }
 
+pub fn batches(count: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    (0..count).step_by(size).map(move |first| first..count.min(first + size))
+}
+
 /// Runs `job` on threads of its own, all joined before this returns, so an editor can unload or reload safely.
 pub fn on_own_threads<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     rayon::ThreadPoolBuilder::new()
         .stack_size(8 << 20)
-        .build_scoped(|thread| thread.run(), |pool| pool.install(job))
+        .build_scoped(|thread| thread.run(), |pool| pool.install(|| catching_panics(job)))
         .map_err(|cause| Error::limit(format!("cannot start threads: {cause}"), "close other programs"))?
+}
+
+pub fn catching_panics<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::internal(text.unwrap_or("a panic")))
+    })
 }
 
 /// Sorted and without repeats, so that the order in which threads report does not show.

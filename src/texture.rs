@@ -99,6 +99,10 @@ impl Texture {
         for_any!(Texels, &self.texels, texels => bytemuck::cast_slice(texels))
     }
 
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        for_any!(Texels, &mut self.texels, texels => bytemuck::cast_slice_mut(texels))
+    }
+
     pub fn run(&mut self) -> Run<'_> {
         match &mut self.texels {
             Texels::Byte(texels) => Run::Byte(texels),

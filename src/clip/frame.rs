@@ -1,10 +1,11 @@
 //! Every object of a clip at one time.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3, Vec4};
 
-use super::Shape;
+use super::{Shape, Site};
 
 #[derive(Clone, Debug)]
 pub struct Placed {
@@ -26,14 +27,6 @@ impl Placed {
         self.transform.transform_point3(self.shape.points[point].as_dvec3()).as_vec3()
     }
 
-    pub fn append_world_points(&self, out: &mut Vec<Vec3>) {
-        if self.transform == DAffine3::IDENTITY {
-            out.extend_from_slice(&self.shape.points);
-        } else {
-            out.extend((0..self.shape.points.len()).map(|point| self.world_point(point)));
-        }
-    }
-
     pub fn is_mirrored(&self) -> bool {
         self.transform.matrix3.determinant() < 0.0
     }
@@ -49,10 +42,23 @@ impl Placed {
 
 impl Frame {
     /// The points of all objects, hidden ones too, end to end.
-    pub fn world_points(&self) -> Vec<Vec3> {
+    pub fn world_points(&self) -> Cow<'_, [Vec3]> {
+        if let [only] = &self.objects[..]
+            && only.transform == DAffine3::IDENTITY
+        {
+            return Cow::Borrowed(&only.shape.points);
+        }
         let mut points = Vec::with_capacity(self.objects.iter().map(|object| object.shape.points.len()).sum());
-        self.objects.iter().for_each(|object| object.append_world_points(&mut points));
-        points
+        for object in &self.objects {
+            points.extend((0..object.shape.points.len()).map(|point| object.world_point(point)));
+        }
+        Cow::Owned(points)
+    }
+
+    /// Reads the colour at any site; white where its object has none.
+    pub fn colors(&self) -> impl Fn(Site) -> Vec4 {
+        let colors: Vec<_> = self.objects.iter().map(|object| object.shape.colors()).collect();
+        move |site| colors[site.object as usize].at(site)
     }
 
     /// Where each object's points start in [`Self::world_points`], and last the total.

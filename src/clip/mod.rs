@@ -125,6 +125,13 @@ impl Clip {
         self.frame_at(index as f64, attributes)
     }
 
+    /// A sub-frame's positions, unless they are unusable: only whole frames are known to be finite and alike.
+    pub fn frame_like(&self, frame: f64, point_starts: &[usize]) -> Result<Option<Frame>> {
+        let usable =
+            |frame: &Frame| frame.point_starts() == point_starts && frame.world_points().iter().all(|p| p.is_finite());
+        Ok(Some(self.frame_at(frame, &[])?).filter(usable))
+    }
+
     pub fn frame_at(&self, frame: f64, attributes: &[&str]) -> Result<Frame> {
         let number = self.timeline.source_number(frame);
         let sampled = self.scene.sampler.sample(self.timeline.time(frame), &self.selection, attributes, &self.warnings);

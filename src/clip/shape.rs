@@ -142,10 +142,13 @@ impl Colors<'_> {
         [self.color, self.alpha].into_iter().flatten().flat_map(|a| &a.values).all(|value| (0.0..=1.0).contains(value))
     }
 
+    /// Within what a half can hold.
     #[inline]
     pub fn at(self, site: Site) -> Vec4 {
         let color = self.color.map_or(Vec4::ONE, |color| color.at(site, Vec4::ONE));
-        self.alpha.map_or(color, |alpha| color.with_w(alpha.scalar(site)))
+        self.alpha
+            .map_or(color, |alpha| color.with_w(alpha.scalar(site)))
+            .clamp(Vec4::splat(-65504.0), Vec4::splat(65504.0))
     }
 }
 

@@ -177,6 +177,11 @@ impl Timeline {
         self.start + self.step * frame
     }
 
+    /// The length of a frame on the file's clock, which is the one its velocities use.
+    pub fn source_seconds(&self) -> f64 {
+        if self.samplings.iter().any(|sampling| sampling.in_seconds) { self.step } else { self.fps.recip() }
+    }
+
     /// A frame's number as the artist knows it.
     pub fn source_number(&self, frame: f64) -> f64 {
         (self.time(frame) * self.numbering * 100.0).round() / 100.0 + 0.0

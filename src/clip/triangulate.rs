@@ -3,10 +3,10 @@
 use earcut::Earcut;
 use glam::{Vec2, Vec3};
 
-use super::{Frame, Site};
+use super::{Frame, Placed, Site};
 
 /// The faces of several objects as one mesh. Triangle `t` owns the corners `3t` to `3t + 2`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Triangles {
     /// Each corner's index into the frame's world points.
     pub points: Vec<u32>,
@@ -23,6 +23,16 @@ pub enum Part {
     Plain,
     /// Under a mirror, so its winding is reversed to keep its faces outward.
     Mirrored,
+}
+
+impl Part {
+    pub fn of(object: &Placed, present: bool) -> Self {
+        match (present, object.is_mirrored()) {
+            (false, _) => Self::Absent,
+            (true, false) => Self::Plain,
+            (true, true) => Self::Mirrored,
+        }
+    }
 }
 
 impl Triangles {

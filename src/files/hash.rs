@@ -4,17 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{IoContext, Result};
 use crate::progress::Progress;
 
 /// Small enough to stay in the processor's cache between reading and hashing.
 const BLOCK_BYTES: usize = 256 << 10;
-
-pub fn of_bytes(bytes: &[u8]) -> String {
-    label(xxh3_128(bytes))
-}
 
 pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {
     let file = File::open(path).or_cannot("open the file", path)?;
@@ -23,12 +19,8 @@ pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {
         progress.check()?;
         block.clear();
         if (&file).take(BLOCK_BYTES as u64).read_to_end(&mut block).or_cannot("read the file", path)? == 0 {
-            return Ok(label(hasher.digest128()));
+            return Ok(format!("xxh3:{:032x}", hasher.digest128()));
         }
         hasher.update(&block);
     }
-}
-
-fn label(hash: u128) -> String {
-    format!("xxh3:{hash:032x}")
 }

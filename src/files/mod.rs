@@ -13,7 +13,7 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use crate::error::{IoContext, Result};
+use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::source::{LFS_SIGNATURE, lfs_pointer};
 
 /// Opens a file for reading, unless Git LFS has left a pointer in its place.
@@ -26,6 +26,18 @@ pub fn open(path: &Path) -> Result<File> {
     }
     file.rewind().or_cannot("read the file", path)?;
     Ok(file)
+}
+
+/// None if there is no such file, or if it is unusable and may be replaced.
+pub fn read_existing<T>(path: &Path, force: bool, read: impl FnOnce(&Path) -> Result<T>) -> Result<Option<T>> {
+    match path.exists().then(|| read(path)).transpose() {
+        Err(error) if error.kind == ErrorKind::Input && force => Ok(None),
+        Err(error) if error.kind == ErrorKind::Input => {
+            let alternative = if error.remedy.contains("--force") { "" } else { "; or replace it with --force" };
+            Err(Error { kind: ErrorKind::Conflict, remedy: error.remedy + alternative, ..error })
+        }
+        result => result,
+    }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -12,6 +12,10 @@ use crate::error::{Error, Result};
 
 pub const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
 
+pub fn has_cache_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("abc"))
+}
+
 /// Recognises a cache by its content and reads its structure. Frames are read later, on demand.
 pub fn open(path: &Path) -> Result<Scene> {
     recognise(CachedFile::open(path)?).map_err(|error| error.in_file(path))

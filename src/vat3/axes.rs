@@ -3,33 +3,34 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// The handedness, and the axis that points up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Axes {
     #[serde(rename = "right-y")]
-    RightHandedYUp,
+    RightY,
     #[serde(rename = "right-z")]
-    RightHandedZUp,
+    RightZ,
     #[serde(rename = "left-y")]
-    LeftHandedYUp,
+    LeftY,
     #[serde(rename = "left-z")]
-    LeftHandedZUp,
+    LeftZ,
 }
 
 impl Axes {
     #[inline]
     pub fn vector(self, v: Vec3) -> Vec3 {
         match self {
-            Self::RightHandedYUp => v,
-            Self::RightHandedZUp => Vec3::new(v.x, -v.z, v.y),
-            Self::LeftHandedYUp => Vec3::new(-v.x, v.y, v.z),
-            Self::LeftHandedZUp => Vec3::new(v.x, v.z, v.y),
+            Self::RightY => v,
+            Self::RightZ => Vec3::new(v.x, -v.z, v.y),
+            Self::LeftY => Vec3::new(-v.x, v.y, v.z),
+            Self::LeftZ => Vec3::new(v.x, v.z, v.y),
         }
     }
 
     #[inline]
     pub fn source_vector(self, v: Vec3) -> Vec3 {
         match self {
-            Self::RightHandedZUp => Vec3::new(v.x, v.z, -v.y),
+            Self::RightZ => Vec3::new(v.x, v.z, -v.y),
             own_inverse => own_inverse.vector(v),
         }
     }
@@ -37,7 +38,7 @@ impl Axes {
     /// -1 for axes that mirror source space, which reverses windings and cross products.
     #[inline]
     pub fn handedness(self) -> f32 {
-        if matches!(self, Self::LeftHandedYUp | Self::LeftHandedZUp) { -1.0 } else { 1.0 }
+        if matches!(self, Self::LeftY | Self::LeftZ) { -1.0 } else { 1.0 }
     }
 
     #[inline]
@@ -58,7 +59,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub const UNITY: Self = Self { axes: Axes::LeftHandedYUp, units_per_metre: 1.0 };
+    pub const UNITY: Self = Self { axes: Axes::LeftY, units_per_metre: 1.0 };
 
     #[inline]
     pub fn point(self, source: Vec3) -> Vec3 {
@@ -77,18 +78,18 @@ mod tests {
 
     #[test]
     fn worked_examples() {
-        let unreal = Target { axes: LeftHandedZUp, units_per_metre: 100.0 };
+        let unreal = Target { axes: LeftZ, units_per_metre: 100.0 };
         assert_eq!(Target::UNITY.point(Vec3::new(1., 2., 3.)), Vec3::new(-1., 2., 3.));
         assert_eq!(unreal.point(Vec3::new(1., 2., 3.)), Vec3::new(100., 300., 200.));
         let q = Quat::from_xyzw(0.1, 0.2, 0.3, 0.927362);
-        assert_eq!(LeftHandedYUp.rotation(q).to_array(), [0.1, -0.2, -0.3, 0.927362]);
-        assert_eq!(LeftHandedZUp.rotation(q).to_array(), [-0.1, -0.3, -0.2, 0.927362]);
+        assert_eq!(LeftY.rotation(q).to_array(), [0.1, -0.2, -0.3, 0.927362]);
+        assert_eq!(LeftZ.rotation(q).to_array(), [-0.1, -0.3, -0.2, 0.927362]);
     }
 
     #[test]
     fn rotations_agree_with_vectors_and_both_invert() {
         let (q, v) = (Quat::from_xyzw(0.1, 0.2, 0.3, 0.927362), Vec3::new(1., 2., 3.));
-        for axes in [RightHandedYUp, RightHandedZUp, LeftHandedYUp, LeftHandedZUp] {
+        for axes in [RightY, RightZ, LeftY, LeftZ] {
             assert!((axes.rotation(q) * axes.vector(v)).abs_diff_eq(axes.vector(q * v), 1e-5));
             assert_eq!((axes.source_vector(axes.vector(v)), axes.source_rotation(axes.rotation(q))), (v, q));
         }

@@ -57,7 +57,7 @@ mod tests {
     fn worked_examples() {
         let q = rotation(Vec3::new(0.48, 0.6, 0.64), Vec3::new(0.8, 0.0, -0.6));
         assert!(q.abs_diff_eq(Vec4::new(0.424264, 0.282843, -0.141421, 0.848528), 1e-6));
-        let normal = unpack_normal(half::f16::from_f32(0.614903).to_f32(), Axes::RightHandedYUp);
+        let normal = unpack_normal(half::f16::from_f32(0.614903).to_f32(), Axes::RightY);
         assert!(normal.abs_diff_eq(Vec3::new(0.374656, 0.648274, 0.662853), 1e-5));
     }
 

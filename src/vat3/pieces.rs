@@ -72,8 +72,8 @@ mod tests {
     #[test]
     fn worked_examples() {
         let q = Quat::from_xyzw(0.2, -0.8, 0.4, 0.4);
-        assert_eq!(pack_rotation(q, Axes::LeftHandedYUp), (Vec3::new(-0.2, 0.4, 0.4), 2));
-        assert_eq!(pack_rotation(q, Axes::LeftHandedZUp), (Vec3::new(0.2, 0.4, 0.4), 2));
+        assert_eq!(pack_rotation(q, Axes::LeftY), (Vec3::new(-0.2, 0.4, 0.4), 2));
+        assert_eq!(pack_rotation(q, Axes::LeftZ), (Vec3::new(0.2, 0.4, 0.4), 2));
         assert_eq!(pack_alpha(2, 0.75, Precision::Half), 0.5625);
         assert_eq!(unpack_alpha(0.5625), (2, 0.75));
         let quarter_way = turn(Vec4::W, Vec4::new(0.0, 0.0, 0.866025, -0.5), 1.666667, 0.25);
@@ -87,9 +87,7 @@ mod tests {
         for (dropped, expected) in
             [[r, g, b, l], [-l, g, b, -r], [r, g, -l, -b], [r, -l, b, -g]].into_iter().enumerate()
         {
-            assert!(
-                unpack_rotation(Vec3::new(r, g, b), dropped, Axes::LeftHandedZUp).abs_diff_eq(expected.into(), 1e-6)
-            );
+            assert!(unpack_rotation(Vec3::new(r, g, b), dropped, Axes::LeftZ).abs_diff_eq(expected.into(), 1e-6));
         }
     }
 

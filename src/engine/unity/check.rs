@@ -68,7 +68,6 @@ fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback
         // A still fills two frames of its textures.
         frames: manifest.report.frame_count.max(2) as f32,
         fps: manifest.report.fps as f32,
-        read_color: has(Role::Col),
         split_positions: has(Role::Pos2),
         compressed_normals: !has(Role::Rot),
         ..Playback::default()

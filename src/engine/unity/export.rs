@@ -7,11 +7,11 @@ use super::material::Material;
 use super::meta::{self, Meta};
 use super::project::Project;
 use crate::bake::Bake;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, MaterialFile, Origin, TextureFile};
 use crate::files::paths::{self, UniqueNames, safe_name};
 use crate::files::publish::Publication;
-use crate::files::{fbx, image};
+use crate::files::{fbx, image, read_existing};
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::texture::Role;
@@ -25,7 +25,6 @@ pub struct Export<'a> {
     pub bake: &'a Bake,
     pub report: Report,
     pub origin: Origin,
-    pub previous: Option<&'a Manifest>,
     pub zip: bool,
     pub force: bool,
 }
@@ -38,11 +37,11 @@ pub struct Published {
 }
 
 pub fn export(export: Export, progress: &Progress) -> Result<Published> {
-    let Export { dir, bake, report, origin, previous, zip, force } = export;
+    let Export { dir, bake, report, origin, zip, force } = export;
     let publication = Publication::begin(dir, progress)?;
-    // Another bake may have published since the caller looked.
-    let latest = read_existing(&manifest::path(dir, &report.name), force, Manifest::read)?;
-    let previous = latest.as_ref().or(previous);
+    // Read under the lock, since another bake may have published a moment ago.
+    let previous = read_existing(&manifest::path(dir, &report.name), force, Manifest::read)?;
+    let previous = previous.as_ref();
     let project = Project::around(dir);
 
     let mut manifest = plan(bake, report, origin, previous);
@@ -135,18 +134,6 @@ fn stage_data(
         None => publication.stage(&manifest.mesh, write_mesh),
         Some((texture, file)) => publication.stage(&file.path, |path| image::write(path, texture, zip, progress)),
     })
-}
-
-/// None if there is no such file, or if it is unusable and may be replaced.
-fn read_existing<T>(path: &Path, force: bool, read: impl FnOnce(&Path) -> Result<T>) -> Result<Option<T>> {
-    match path.exists().then(|| read(path)).transpose() {
-        Err(error) if error.kind == ErrorKind::Input && force => Ok(None),
-        Err(error) if error.kind == ErrorKind::Input => {
-            let alternative = if error.remedy.contains("--force") { "" } else { "; or replace it with --force" };
-            Err(Error { kind: ErrorKind::Conflict, remedy: error.remedy + alternative, ..error })
-        }
-        result => result,
-    }
 }
 
 /// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.

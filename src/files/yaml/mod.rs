@@ -82,10 +82,6 @@ impl Node {
             .try_fold(self, |node, key| node.children.iter().map(Self::inside_item).find(|child| child.has_key(key)))
     }
 
-    pub fn get_mut(&mut self, path: &str) -> Option<&mut Self> {
-        path.split('.').try_fold(self, |node, key| node.position(key).map(|at| node.children[at].inside_item_mut()))
-    }
-
     /// The node at `path`, which is added, with an empty value, if it is missing.
     pub fn entry(&mut self, path: &str) -> &mut Self {
         path.split('.').fold(self, |node, key| {

@@ -1,0 +1,166 @@
+//! The `vatkit` program: its arguments, and what each command calls.
+
+mod print;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use serde_json::json;
+
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::pipeline::stored::{Stored, pose_as_obj};
+use crate::pipeline::{self, inspect, verify};
+use crate::progress::Progress;
+use crate::recipe::{Recipe, Settings};
+use crate::text;
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// Bakes geometry caches into vertex animation textures (VAT 3.0), and measures the result.
+#[derive(Parser)]
+#[command(name = "vatkit", version, max_term_width = 120)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print only JSON on standard output, for a failure too
+    #[arg(long, global = true, help_heading = "Options")]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a cache into a mesh, textures, materials and import settings
+    Bake {
+        /// An Alembic cache, or a recipe (NAME.vatkit)
+        source: PathBuf,
+        /// The folder to write to [default: ./NAME_vat]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        #[command(flatten)]
+        settings: Box<Settings>,
+    },
+    /// Describe a cache or a bake
+    Inspect {
+        /// A cache, a recipe, a bake's folder or any of its files
+        path: PathBuf,
+    },
+    /// Write one pose of a bake as an OBJ file, in source space
+    Decode {
+        /// A bake's folder, or any of its files
+        bake: PathBuf,
+        /// Counted from 0; may be fractional
+        #[arg(long, default_value = "0", allow_negative_numbers = true)]
+        frame: f64,
+        /// The file to write
+        #[arg(long, value_name = "FILE.obj")]
+        out: PathBuf,
+        /// Replace a file that vatkit did not write
+        #[arg(long)]
+        force: bool,
+    },
+    /// Check a bake's files, its import settings, and its error against the source
+    Verify {
+        /// A bake's folder, or any of its files
+        bake: PathBuf,
+    },
+}
+
+/// What a command that ran to its end has to say.
+struct Outcome {
+    json: String,
+    text: String,
+    warnings: Vec<String>,
+    problems: Vec<Error>,
+}
+
+impl Outcome {
+    fn new(json: &impl serde::Serialize, text: String) -> Self {
+        Self { json: print::json(json), text, warnings: Vec::new(), problems: Vec::new() }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, json } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return usage_error(&error),
+    };
+    let outcome = terminal::run(|progress| run(command, progress));
+    ExitCode::from(match outcome {
+        Ok(outcome) => {
+            outcome.warnings.iter().for_each(|warning| print::warning(warning));
+            outcome.problems.iter().for_each(print::error);
+            print::out(if json { &outcome.json } else { &outcome.text });
+            if outcome.problems.is_empty() { 0 } else { FAILED }
+        }
+        Err(error) => {
+            print::error(&error);
+            if json {
+                print::out(&print::json(&json!({ "error": error })));
+            }
+            if error.kind == ErrorKind::Cancelled { INTERRUPTED } else { FAILED }
+        }
+    })
+}
+
+fn usage_error(error: &clap::Error) -> ExitCode {
+    _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        print::out(&print::json(&json!({ "error": Error::settings(cause, "see `vatkit --help`") })));
+    }
+    ExitCode::from(BAD_USAGE)
+}
+
+fn run(command: Command, progress: &Progress) -> Result<Outcome> {
+    match command {
+        Command::Bake { source, out, settings } => {
+            let recipe = Recipe::load(&source, &settings)?;
+            let dir = out.unwrap_or_else(|| pipeline::default_folder(&recipe));
+            let published = pipeline::publish(&recipe, &dir, progress)?;
+            let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
+            Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
+        }
+        Command::Inspect { path } => {
+            let description = inspect::inspect(&path, progress)?;
+            Ok(Outcome::new(&description, print::description(&description)))
+        }
+        Command::Decode { bake, frame, out, force } => decode(&bake, frame, &out, force),
+        Command::Verify { bake } => {
+            let verdict = verify::verify(&Stored::open(&bake)?, progress)?;
+            let outcome = Outcome::new(&verdict, print::verdict(&verdict));
+            Ok(Outcome { problems: verdict.problems, ..outcome })
+        }
+    }
+}
+
+fn decode(bake: &Path, frame: f64, out: &Path, force: bool) -> Result<Outcome> {
+    /// Marks the files that a later `decode` may replace.
+    const SIGNATURE: &str = "# A pose decoded by vatkit\n";
+    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
+        return Err(Error::settings("a pose is written as OBJ", "give --out a name that ends in .obj").in_file(out));
+    }
+    let obj = pose_as_obj(&Stored::open(bake)?.load()?, frame).map_err(|error| error.in_file(bake))?;
+    if !force && std::fs::read(out).is_ok_and(|old| !old.is_empty() && !old.starts_with(SIGNATURE.as_bytes())) {
+        let remedy = "choose another name, or replace it with --force";
+        return Err(
+            Error::new(ErrorKind::Conflict, "this file exists, and vatkit did not write it", remedy).in_file(out)
+        );
+    }
+    std::fs::create_dir_all(out.parent().unwrap_or(Path::new(""))).or_cannot("make its folder", out)?;
+    std::fs::write(out, SIGNATURE.to_owned() + &obj.text).or_cannot("write the file", out)?;
+    let path = out.to_string_lossy();
+    let text = format!("Wrote frame {frame} to {path}: {}", text::count(obj.triangle_count, "triangle"));
+    Ok(Outcome::new(
+        &json!({ "path": path, "frame": frame, "vertex_count": obj.vertex_count, "triangle_count": obj.triangle_count }),
+        text,
+    ))
+}

@@ -1,0 +1,90 @@
+//! Collecting the distance between a decoded bake and its source.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use glam::Vec3;
+
+use crate::clip::{Clip, Site};
+use crate::error::Result;
+use crate::progress::{Progress, batches};
+use crate::report::MeasuredError;
+
+/// The worst that one frame has shown.
+#[derive(Clone, Copy, Default)]
+pub struct Miss {
+    distance_squared: f32,
+    site: Site,
+    /// Between unit normals.
+    chord_squared: f32,
+}
+
+impl Miss {
+    /// Both in source space.
+    #[inline]
+    pub fn position(&mut self, decoded: Vec3, expected: Vec3, site: Site) {
+        let squared = decoded.distance_squared(expected);
+        if squared > self.distance_squared || squared.is_nan() {
+            (self.distance_squared, self.site) = (squared.min(f32::INFINITY), site);
+        }
+    }
+
+    #[inline]
+    pub fn normal(&mut self, decoded: Vec3, expected: Vec3) {
+        let squared = decoded.distance_squared(expected);
+        if squared > self.chord_squared || squared.is_nan() {
+            self.chord_squared = squared.min(4.0);
+        }
+    }
+
+    fn distance(self) -> f32 {
+        self.distance_squared.sqrt()
+    }
+}
+
+/// Runs `check`, which gives a miss for each frame of its range, over the whole clip. Once a miss is above
+/// `give_up` the rest is skipped, and the result only tells that the limit was passed.
+pub fn whole_frames<S: Default>(
+    clip: &Clip,
+    progress: &Progress,
+    batch: usize,
+    give_up: f32,
+    check: impl Fn(&mut S, Range<usize>) -> Result<Vec<Miss>> + Sync,
+) -> Result<MeasuredError> {
+    let gave_up = AtomicBool::new(false);
+    let ranges = batches(clip.frame_count(), batch);
+    progress.begin("measuring", ranges.len());
+    let checked = progress.advance_with(ranges, |scratch, frames| {
+        let misses = if gave_up.load(Relaxed) { Vec::new() } else { check(scratch, frames.clone())? };
+        gave_up.fetch_or(misses.iter().any(|miss| miss.distance() > give_up), Relaxed);
+        Ok(frames.zip(misses))
+    })?;
+    let (mut worst_frame, mut worst, mut chord_squared) = (0, Miss::default(), 0.0_f32);
+    for (frame, miss) in checked.into_iter().flatten() {
+        chord_squared = chord_squared.max(miss.chord_squared);
+        if miss.distance_squared > worst.distance_squared {
+            (worst_frame, worst) = (frame, miss);
+        }
+    }
+    Ok(MeasuredError {
+        max_position: worst.distance(),
+        max_normal_degrees: (2.0 * f64::from(chord_squared.sqrt() / 2.0).min(1.0).asin()).to_degrees() as f32,
+        worst_frame,
+        worst_object: clip.object(worst.site.object as usize).path.clone(),
+        worst_point: worst.site.point as usize,
+        max_between_frames: None,
+    })
+}
+
+/// The largest miss at the source's samples between frames. `check` gets a frame and the times that follow it.
+pub fn sub_frames(
+    clip: &Clip,
+    progress: &Progress,
+    check: impl Fn(usize, &[f64]) -> Result<Miss> + Sync,
+) -> Result<Option<f32>> {
+    let misses = progress.map("measuring between frames", 0..clip.frame_count(), |frame| {
+        let times = clip.timeline.sub_frames(frame);
+        (!times.is_empty()).then(|| check(frame, &times)).transpose()
+    })?;
+    Ok(misses.into_iter().flatten().map(Miss::distance).reduce(f32::max))
+}

@@ -1,0 +1,192 @@
+//! The CPU twin of the shaders: a bake and a frame in, vertices out, in the shaders' float32 arithmetic.
+
+mod cards;
+#[cfg(test)]
+mod golden_tests;
+pub mod measure;
+mod pieces;
+mod pose;
+
+use glam::{Vec2, Vec3, Vec4};
+
+pub use cards::View;
+pub use pieces::PiecePose;
+
+use crate::bake::{Bake, Mesh, Playback};
+use crate::error::{Error, Result};
+use crate::texture::{Role, Texture};
+use crate::vat3::bounds::{Embedded, denormalise};
+use crate::vat3::normals::{rotate, unpack_normal};
+use crate::vat3::{Mode, layout, lookup};
+
+pub struct Player<'a> {
+    pub bake: &'a Bake,
+    pub mesh: &'a Mesh,
+    pub embedded: Embedded,
+    playback: &'a Playback,
+    addresses: &'a [Vec2],
+    /// By [`Role`].
+    textures: [Option<&'a Texture>; 6],
+}
+
+/// A player at one frame.
+pub struct Moment<'a> {
+    player: &'a Player<'a>,
+    index: i64,
+    /// `None` without interpolation.
+    blend: Option<f32>,
+    /// How far through the texture this frame and the next are.
+    elapsed: [f32; 2],
+}
+
+impl<'a> Player<'a> {
+    pub fn new(bake: &'a Bake) -> Result<Self> {
+        let mesh = &bake.lods[0];
+        let needed = bake.mode.uv_sets_needed();
+        if mesh.uv_sets.len() < needed {
+            let message = format!("a {} mesh needs {needed} UV sets, and this has {}", bake.mode, mesh.uv_sets.len());
+            return Err(Error::input(message, "bake or export it again"));
+        }
+        if !(1.0..=1e7).contains(&bake.playback.frames) {
+            return Err(Error::input("the material has no frame count", "bake or export it again"));
+        }
+        Ok(Self {
+            bake,
+            mesh,
+            embedded: Embedded::as_shaders_read(bake.playback.bounds, bake.target),
+            playback: &bake.playback,
+            addresses: &mesh.uv_sets[bake.mode.address_set()],
+            textures: Role::ALL.map(|role| bake.texture(role)),
+        })
+    }
+
+    /// Frames count from 0 and repeat.
+    pub fn at(&'a self, frame: f64) -> Moment<'a> {
+        let index = frame.floor() as i64;
+        let blends = self.playback.interpolate && self.bake.mode != Mode::Fluid;
+        let elapsed = [index, index.saturating_add(1)].map(|index| self.elapsed(index));
+        Moment { player: self, index, blend: blends.then_some((frame - frame.floor()) as f32), elapsed }
+    }
+
+    fn elapsed(&self, index: i64) -> f32 {
+        (index % self.playback.frames as i64) as f32 * (1.0 / self.playback.frames)
+    }
+
+    /// An unassigned texture reads as white.
+    #[inline]
+    fn fetch(&self, role: Role, uv: Vec2) -> Vec4 {
+        self.textures[role as usize].map_or(Vec4::ONE, |texture| texture.sample(uv))
+    }
+
+    /// Where a vertex finds its data.
+    #[inline]
+    fn locate(&self, vertex: usize, elapsed: f32) -> Vec2 {
+        let uv = layout::sample_uv(self.addresses[vertex], elapsed, self.embedded.used);
+        if self.bake.mode != Mode::Fluid {
+            return uv;
+        }
+        let base = if self.embedded.hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE };
+        lookup::decode(self.fetch(Role::Lookup, uv), base)
+    }
+
+    /// The stored position or offset, and position alpha.
+    #[inline]
+    fn position(&self, uv: Vec2) -> (Vec3, f32) {
+        let texel = self.fetch(Role::Pos, uv);
+        let mut value = texel.truncate();
+        if self.playback.split_positions {
+            value += self.fetch(Role::Pos2, uv).truncate() * 0.01;
+        }
+        (if self.embedded.hdr { value } else { denormalise(value, self.playback.bounds) }, texel.w)
+    }
+
+    #[inline]
+    fn rotation(&self, uv: Vec2) -> Vec4 {
+        let texel = self.fetch(Role::Rot, uv);
+        if self.embedded.hdr { texel } else { texel * 2.0 - 1.0 }
+    }
+
+    #[inline]
+    pub fn is_helper(&self, vertex: usize) -> bool {
+        layout::is_helper(self.addresses[vertex])
+    }
+
+    #[inline]
+    pub fn address(&self, vertex: usize) -> Vec2 {
+        self.addresses[vertex]
+    }
+}
+
+impl Moment<'_> {
+    /// `read` on this frame, blended with `read` on the next.
+    #[inline]
+    fn blended(&self, vertex: usize, read: impl Fn(Vec2) -> Vec3) -> Vec3 {
+        let now = read(self.player.locate(vertex, self.elapsed[0]));
+        match self.blend {
+            Some(blend) if blend > 0.0 => now + (read(self.player.locate(vertex, self.elapsed[1])) - now) * blend,
+            _ => now,
+        }
+    }
+
+    /// Soft and fluid: a vertex's position. Soft bodies store offsets from the mesh, fluids whole positions.
+    #[inline]
+    pub fn point(&self, vertex: usize) -> Vec3 {
+        let player = self.player;
+        let stored = self.blended(vertex, |uv| player.position(uv).0);
+        match player.bake.mode {
+            _ if player.is_helper(vertex) => Vec3::ZERO,
+            Mode::Soft => stored + player.mesh.positions[vertex],
+            _ => stored,
+        }
+    }
+
+    /// Soft and fluid.
+    #[inline]
+    pub fn normal(&self, vertex: usize) -> Vec3 {
+        let player = self.player;
+        if player.playback.compressed_normals {
+            // The stock shaders never blend these.
+            let alpha = player.position(player.locate(vertex, self.elapsed[0])).1;
+            return unpack_normal(alpha, player.bake.target.axes).normalize();
+        }
+        self.turned_axis(vertex, Vec3::Y)
+    }
+
+    /// Soft and fluid. Zero with compressed normals, which carry none.
+    fn tangent(&self, vertex: usize) -> Vec3 {
+        if self.player.playback.compressed_normals { Vec3::ZERO } else { self.turned_axis(vertex, Vec3::X) }
+    }
+
+    #[inline]
+    fn turned_axis(&self, vertex: usize, source_axis: Vec3) -> Vec3 {
+        let axis = self.player.bake.target.axes.vector(source_axis);
+        self.blended(vertex, |uv| rotate(self.player.rotation(uv), axis)).normalize()
+    }
+
+    fn color(&self, vertex: usize) -> Vec4 {
+        let playback = self.player.playback;
+        if playback.read_color { self.color_from(Role::Col, playback.interpolate_color, vertex) } else { Vec4::ZERO }
+    }
+
+    fn spare_color(&self, vertex: usize) -> Vec4 {
+        self.color_from(Role::Col2, self.player.playback.interpolate_spare_color, vertex)
+    }
+
+    fn color_from(&self, role: Role, interpolate: bool, vertex: usize) -> Vec4 {
+        let [now, next] = self.elapsed.map(|elapsed| self.player.fetch(role, self.player.locate(vertex, elapsed)));
+        self.blend.filter(|_| interpolate).map_or(now, |blend| now + (next - now) * blend)
+    }
+
+    fn surface_uv(&self, vertex: usize) -> Vec2 {
+        let Player { bake, mesh, playback, .. } = self.player;
+        match bake.mode {
+            Mode::Soft | Mode::Rigid => mesh.uv_sets[0][vertex],
+            Mode::Sprite => 0.5 + (mesh.uv_sets[0][vertex] - 0.5) * playback.card_uv_scale,
+            Mode::Fluid => {
+                let color = self.color(vertex);
+                let alpha = self.player.position(self.player.locate(vertex, self.elapsed[0])).1;
+                if playback.uv_from_color { Vec2::new(color.x, 1.0 - color.y) } else { Vec2::new(alpha, 1.0 - color.w) }
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A whole decoded frame.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::cards::stock_random;
+use super::{Moment, View};
+use crate::vat3::Mode;
+
+/// One value per vertex of the mesh, in target axes and units until [`Moment::source_pose`] converts them.
+#[derive(Clone, Debug, Default)]
+pub struct Pose {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    /// Zero where the material has none.
+    pub tangents: Vec<Vec3>,
+    pub colors: Vec<Vec4>,
+    pub spare_colors: Vec<Vec4>,
+    pub uvs: Vec<Vec2>,
+    /// Helper geometry, and pieces or cards scaled to nothing.
+    pub hidden: Vec<bool>,
+}
+
+impl Pose {
+    pub fn shows(&self, triangle: [u32; 3]) -> bool {
+        let [a, b, c] = triangle.map(|vertex| self.positions[vertex as usize]);
+        !self.hidden[triangle[0] as usize] && (b - a).cross(c - a) != Vec3::ZERO
+    }
+}
+
+impl Moment<'_> {
+    pub fn pose(&self, view: View) -> Pose {
+        self.pose_with(view, |vertex| stock_random(self.player.address(vertex)))
+    }
+
+    pub fn source_pose(&self, view: View) -> Pose {
+        let (mut pose, target) = (self.pose(view), self.player.bake.target);
+        pose.positions.iter_mut().for_each(|position| *position = target.source_point(*position));
+        pose.normals
+            .iter_mut()
+            .chain(&mut pose.tangents)
+            .for_each(|vector| *vector = target.axes.source_vector(*vector));
+        pose
+    }
+
+    /// The cards' random numbers are a parameter because they depend on the last bit of a GPU's sine.
+    pub(super) fn pose_with(&self, view: View, card_random: impl Fn(usize) -> f32) -> Pose {
+        let (player, mesh) = (self.player, self.player.mesh);
+        let mut pose = Pose::default();
+        for vertex in 0..mesh.positions.len() {
+            let (position, normal, tangent, hidden) = match player.bake.mode {
+                Mode::Soft | Mode::Fluid => (self.point(vertex), self.normal(vertex), self.tangent(vertex), false),
+                Mode::Rigid => {
+                    let piece = self.piece(vertex);
+                    let [normal, tangent] = [mesh.normals[vertex], mesh.tangents[vertex].truncate()]
+                        .map(|rest| if rest == Vec3::ZERO { rest } else { piece.direction(rest) });
+                    (player.place(&piece, vertex), normal, tangent, piece.hidden)
+                }
+                Mode::Sprite => {
+                    let particle = self.particle(vertex);
+                    let corner = self.corner(vertex, &particle, view, card_random(vertex));
+                    (corner.position, corner.normal, corner.tangent, particle.scale == 0.0)
+                }
+            };
+            pose.positions.push(position);
+            pose.normals.push(normal);
+            pose.tangents.push(if player.playback.tangents { tangent } else { Vec3::ZERO });
+            pose.colors.push(self.color(vertex));
+            pose.spare_colors.push(self.spare_color(vertex));
+            pose.uvs.push(self.surface_uv(vertex));
+            pose.hidden.push(hidden || player.is_helper(vertex));
+        }
+        pose
+    }
+}

@@ -1,0 +1,124 @@
+//! The parts of a bake that all modes make alike: the mesh, its helpers and the playback parameters.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Job;
+use super::storage::Storage;
+use crate::bake::{Bake, ClipRange, Mesh, Playback, Submesh};
+use crate::clip::Aabb;
+use crate::clip::groups::Groups;
+use crate::clip::shading::Shading;
+use crate::decode::Player;
+use crate::error::{Error, Result};
+use crate::prepare::rest::Rest;
+use crate::texture::{Role, Texture};
+use crate::vat3::Mode;
+use crate::vat3::bounds::helper_corners;
+use crate::vat3::layout::Layout;
+
+const HELPER_VERTICES: usize = 6;
+
+/// The rest pose in source space, a vertex for each group of corners, with its surface UVs as set 0.
+pub fn rest_mesh(rest: &Rest, shading: &Shading, vertices: &Groups) -> Result<Mesh> {
+    let frames = rest.tangent_frames(shading)?;
+    let tangent = |corner: usize| {
+        let group = shading.tangents.of_item[corner] as usize;
+        frames.tangents[group].lane(0).extend(shading.handedness[group])
+    };
+    let mut submeshes: Vec<Submesh> = Vec::new();
+    for (&corners, &slot) in vertices.of_item.as_chunks().0.iter().zip(&shading.triangles.materials) {
+        submeshes.extend((submeshes.len()..=slot as usize).map(|slot| Submesh { slot, triangles: Vec::new() }));
+        submeshes[slot as usize].triangles.push(corners);
+    }
+    Ok(Mesh {
+        positions: vertices.firsts().map(|corner| rest.points[shading.triangles.points[corner] as usize]).collect(),
+        normals: vertices
+            .firsts()
+            .map(|corner| frames.normals[shading.smooth.of_item[corner] as usize].lane(0))
+            .collect(),
+        tangents: vertices.firsts().map(tangent).collect(),
+        uv_sets: vec![vertices.firsts().map(|corner| shading.uvs[corner]).collect()],
+        submeshes,
+    })
+}
+
+/// Copies of a flat `outline` in the unit square, on a grid inside the bounds, for modes whose shaders ignore the
+/// mesh's positions. They are apart and have area, so no importer welds or drops them.
+pub fn scattered_mesh(storage: &Storage, outline: &[Vec2], copies: usize) -> Mesh {
+    let room: Aabb = storage.bounds.map(|corner| storage.target.source_point(corner));
+    let side = (copies as f64).cbrt().ceil() as usize;
+    let cell = room.size() / (side + 1) as f32;
+    let place = |copy: usize| {
+        let at = Vec3::from([copy % side, copy / side % side, copy / side / side].map(|index| index as f32 + 0.5));
+        outline.iter().map(move |corner| room.min + (at + (*corner * 0.5).extend(0.0)) * cell)
+    };
+    let count = copies * outline.len();
+    Mesh {
+        positions: (0..copies).flat_map(place).collect(),
+        normals: vec![Vec3::Z; count],
+        tangents: vec![Vec3::X.extend(1.0); count],
+        ..Mesh::default()
+    }
+}
+
+/// Completes a bake from a mesh in source space whose submeshes name the clip's material slots.
+pub fn bake(
+    job: &Job,
+    mode: Mode,
+    storage: &Storage,
+    layout: Layout,
+    mut mesh: Mesh,
+    textures: impl IntoIterator<Item = Option<Texture>>,
+) -> Bake {
+    let (target, timeline) = (job.target, &job.clip.timeline);
+    mesh.submeshes.retain(|submesh| !submesh.triangles.is_empty());
+    let mut material_slots = Vec::new();
+    for submesh in &mut mesh.submeshes {
+        material_slots.push(job.clip.scene.material_slots[submesh.slot].clone());
+        submesh.slot = material_slots.len() - 1;
+    }
+    mesh.positions.iter_mut().for_each(|position| *position *= target.units_per_metre);
+    add_helpers(&mut mesh, storage);
+    mesh.convert_axes(|vector| target.axes.vector(vector), target.axes.handedness());
+
+    let mut textures: Vec<Texture> = textures.into_iter().flatten().collect();
+    if timeline.frame_count < layout.frames {
+        let by_frame = |texture: &&mut Texture| mode != Mode::Fluid || texture.role == Role::Lookup;
+        textures.iter_mut().filter(by_frame).for_each(Texture::repeat_upper_half);
+    }
+    let playback = Playback {
+        bounds: storage.bounds,
+        frames: layout.frames as f32,
+        fps: timeline.fps as f32,
+        interpolate: true,
+        interpolate_color: true,
+        // Also without a colour texture: the stock shaders then read white, and with this off they draw black.
+        read_color: true,
+        ..Playback::default()
+    };
+    let clip = ClipRange::whole(job.name, timeline);
+    Bake { mode, target, lods: vec![mesh], material_slots, textures, clips: vec![clip], playback }
+}
+
+fn add_helpers(mesh: &mut Mesh, storage: &Storage) {
+    let target = storage.target;
+    let first = mesh.positions.len() as u32;
+    let bounds = storage.bounds.map(|corner| target.axes.source_vector(corner));
+    mesh.positions.extend(helper_corners(bounds, target.units_per_metre));
+    mesh.normals.extend([Vec3::NEG_X; HELPER_VERTICES]);
+    mesh.tangents.extend([Vec4::new(0.0, 0.0, 1.0, 1.0); HELPER_VERTICES]);
+    mesh.uv_sets.iter_mut().for_each(|set| set.extend([Vec2::ZERO; HELPER_VERTICES]));
+    if let Some(last) = mesh.submeshes.last_mut() {
+        last.triangles.extend([[first, first + 1, first + 2], [first + 3, first + 4, first + 5]]);
+    }
+}
+
+/// A player for a bake that an encoder is about to measure, which may have come from files.
+pub fn player(bake: &Bake, vertex_count: usize) -> Result<Player<'_>> {
+    let found = bake.lods[0].positions.len();
+    if found != vertex_count + HELPER_VERTICES {
+        let message = format!("the mesh has {found} vertices, and the source gives {}", vertex_count + HELPER_VERTICES);
+        return Err(Error::input(message, "bake it again"));
+    }
+    Player::new(bake)
+}

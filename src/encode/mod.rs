@@ -1,0 +1,73 @@
+//! From a clip to a measured bake: the four encoders, and the choice among them.
+
+mod assemble;
+mod fluid;
+mod mode;
+mod precision;
+mod rigid;
+mod soft;
+mod sprite;
+mod storage;
+
+pub use mode::{Plan, plan};
+pub use precision::{Encoded, best_encoding};
+use storage::Format;
+
+use crate::bake::Bake;
+use crate::clip::Clip;
+use crate::error::Result;
+use crate::prepare::survey::Survey;
+use crate::progress::Progress;
+use crate::recipe::Tolerance;
+use crate::report::MeasuredError;
+use crate::vat3::axes::Target;
+use crate::vat3::{Mode, Precision};
+
+/// What every encoder works from.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub clip: &'a Clip,
+    pub survey: &'a Survey,
+    pub progress: &'a Progress,
+    pub name: &'a str,
+    pub target: Target,
+    pub tolerance: Tolerance,
+}
+
+impl Job<'_> {
+    /// In metres. Flying debris would inflate the whole clip's box, so meshes that persist use one frame's.
+    pub fn tolerance(&self, mode: Mode) -> f32 {
+        let size =
+            if matches!(mode, Mode::Soft | Mode::Rigid) { self.survey.typical_bounds } else { self.survey.bounds };
+        self.tolerance.metres(size.diagonal())
+    }
+}
+
+pub trait Encoder: Sync {
+    /// Texels per frame.
+    fn slot_count(&self) -> usize;
+
+    fn piece_count(&self) -> Option<usize> {
+        None
+    }
+
+    fn encode(&self, format: Format) -> Result<Bake>;
+
+    /// An error that this precision is sure to reach, found from one frame, which spares hopeless attempts.
+    fn least_error(&self, _precision: Precision) -> Result<f32> {
+        Ok(0.0)
+    }
+
+    /// Decodes every vertex of every frame and compares it with the source, stopping early above `give_up`.
+    fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError>;
+
+    /// The largest error at the source's sub-frames, if it has any.
+    fn measure_between_frames(&self, _bake: &Bake) -> Result<Option<f32>> {
+        Ok(None)
+    }
+
+    /// How far rounding alone puts a fast spin off between frames.
+    fn spin_rounding(&self, _bake: &Bake) -> Result<f32> {
+        Ok(0.0)
+    }
+}

@@ -1,0 +1,60 @@
+//! Chooses the mode, and sets up its encoder.
+
+use super::fluid::Fluid;
+use super::rigid::Rigid;
+use super::soft::Soft;
+use super::sprite::Sprite;
+use super::{Encoder, Job};
+use crate::clip::ObjectKind;
+use crate::error::{Error, Result};
+use crate::prepare::pieces::Pieces;
+use crate::prepare::rest::Rest;
+use crate::text;
+use crate::vat3::Mode;
+
+/// A mode, why it was chosen, and what was learnt on the way.
+pub struct Plan<'a> {
+    pub mode: Mode,
+    pub reason: String,
+    job: Job<'a>,
+    rest: Option<Rest<'a>>,
+    pieces: Option<Pieces>,
+}
+
+/// Plans the `wanted` mode, or the one that suits the clip.
+pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
+    let plan = |mode: Mode, reason: String, rest, pieces| {
+        Ok(Plan { mode, reason: wanted.map_or(reason, |_| "set by --mode".to_owned()), job, rest, pieces })
+    };
+    let only_points = job.clip.objects().all(|object| object.kind == ObjectKind::Points);
+    let tracks = match (wanted, &job.survey.tracks) {
+        (Some(mode @ (Mode::Sprite | Mode::Fluid)), _) => return plan(mode, String::new(), None, None),
+        (None, _) if only_points => return plan(Mode::Sprite, "the source has points and no faces".into(), None, None),
+        (None, Err(change)) => return plan(Mode::Fluid, format!("the topology changes: {change}"), None, None),
+        (Some(_), Err(change)) => return Err(Error::input(change, "changing topology needs --mode fluid")),
+        (_, Ok(tracks)) => tracks,
+    };
+    let rest = Rest::new(job.clip, job.survey, tracks, job.progress)?;
+    if wanted == Some(Mode::Soft) {
+        return plan(Mode::Soft, String::new(), Some(rest), None);
+    }
+    match Pieces::discover(job.clip, &rest, job.tolerance(Mode::Rigid), wanted.is_some(), job.progress)? {
+        Ok(pieces) => {
+            let reason =
+                format!("the mesh moves as {} within the tolerance", text::count(pieces.list.len(), "rigid piece"));
+            plan(Mode::Rigid, reason, Some(rest), Some(pieces))
+        }
+        Err(cause) => plan(Mode::Soft, format!("the topology is constant, and {cause}"), Some(rest), None),
+    }
+}
+
+impl<'a> Plan<'a> {
+    pub fn encoder(self) -> Result<Box<dyn Encoder + 'a>> {
+        Ok(match (self.rest, self.pieces) {
+            (Some(rest), Some(pieces)) => Box::new(Rigid::new(self.job, &rest, pieces)?),
+            (Some(rest), None) => Box::new(Soft::new(self.job, &rest)?),
+            (None, _) if self.mode == Mode::Fluid => Box::new(Fluid::new(self.job)?),
+            (None, _) => Box::new(Sprite::new(self.job)?),
+        })
+    }
+}

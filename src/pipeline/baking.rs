@@ -1,0 +1,158 @@
+//! A scene in, a measured bake out.
+
+use std::sync::Arc;
+
+use super::open;
+use crate::bake::Bake;
+use crate::clip::{Clip, ObjectKind, Scene};
+use crate::encode::{self, Encoded, Job, Plan};
+use crate::error::{Error, ErrorKind, Result};
+use crate::prepare::survey::Survey;
+use crate::progress::Progress;
+use crate::recipe::{Settings, Tolerance};
+use crate::report::Report;
+use crate::text;
+use crate::vat3::axes::Target;
+use crate::vat3::{Mode, Precision};
+
+pub struct Baked {
+    pub bake: Bake,
+    pub report: Report,
+}
+
+/// A clip that has been read through once.
+pub struct Study<'a> {
+    pub clip: Clip,
+    survey: Survey,
+    name: &'a str,
+    settings: &'a Settings,
+    progress: &'a Progress,
+}
+
+impl<'a> Study<'a> {
+    /// `mode` only decides between a file's meshes and its points.
+    pub fn new(
+        scene: &Arc<Scene>,
+        name: &'a str,
+        settings: &'a Settings,
+        mode: Option<Mode>,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let clip = open::clip_for(scene, settings, mode)?;
+        Ok(Self { survey: Survey::new(&clip, progress)?, clip, name, settings, progress })
+    }
+
+    fn job(&self) -> Job<'_> {
+        let Self { clip, survey, name, progress, settings } = self;
+        Job {
+            clip,
+            survey,
+            progress,
+            name,
+            target: Target::UNITY,
+            tolerance: settings.tolerance.unwrap_or(Tolerance::DEFAULT),
+        }
+    }
+
+    /// Those that some face uses.
+    pub fn material_slots(&self) -> Vec<String> {
+        let slots = self.clip.scene.material_slots.iter().zip(&self.survey.most_triangles);
+        slots.filter(|(_, triangles)| **triangles > 0).map(|(name, _)| name.clone()).collect()
+    }
+
+    pub fn plan(&self, mode: Option<Mode>) -> Result<Plan<'_>> {
+        encode::plan(self.job(), mode)
+    }
+
+    fn encode(&self, plan: Plan) -> Result<Baked> {
+        let (settings, clip) = (self.settings, &self.clip);
+        let (mode, mode_reason, tolerance) = (plan.mode, plan.reason.clone(), self.job().tolerance(plan.mode));
+        let encoder = plan.encoder()?;
+        let Encoded { bake, precision, reason, error } =
+            encode::best_encoding(&*encoder, settings.precision.and_then(|choice| choice.fixed()), tolerance)?;
+        let report = Report {
+            name: self.name.to_owned(),
+            engine: settings.engine.unwrap_or_default(),
+            shader: settings.shader.unwrap_or_default(),
+            mode,
+            mode_reason,
+            precision,
+            precision_reason: reason,
+            frame_count: clip.frame_count(),
+            fps: clip.timeline.fps,
+            clips: bake.clips.clone(),
+            bounds: self.survey.bounds,
+            slot_count: encoder.slot_count(),
+            piece_count: encoder.piece_count(),
+            tolerance,
+            error,
+            warnings: clip.warnings.list(),
+        };
+        Ok(Baked { bake, report })
+    }
+
+    /// Fails a bake that misses a stated tolerance or cannot be stored at all, and warns of any other miss.
+    fn judge(&self, Baked { bake, mut report }: Baked) -> Result<Baked> {
+        let (error, tolerance) = (&report.error, text::length(report.tolerance));
+        if error.max_position > report.tolerance {
+            let frame = self.clip.timeline.source_number(error.worst_frame as f64);
+            let off = match error.max_position.is_finite() {
+                true => format!("is {} off", text::length(error.max_position)),
+                false => format!("does not fit {} textures", report.precision),
+            };
+            let message = format!(
+                "point {} of {} {off} on frame {frame}, and the tolerance is {tolerance}",
+                error.worst_point, error.worst_object
+            );
+            let forced_rigid = report.mode == Mode::Rigid && self.settings.mode.and_then(|mode| mode.fixed()).is_some();
+            let remedy = match (report.precision, forced_rigid) {
+                (Precision::Float, true) => "use --mode soft if the mesh deforms, or raise --tolerance",
+                (Precision::Float, false) => "raise --tolerance, or move the animation nearer the origin",
+                (_, true) => "use --precision auto, or --mode soft if the mesh deforms, or raise --tolerance",
+                (_, false) => "use --precision auto or float, or raise --tolerance",
+            };
+            if self.settings.tolerance.is_some() || !error.max_position.is_finite() {
+                return Err(Error::new(ErrorKind::Tolerance, message, remedy));
+            }
+            report.warnings.push(format!("{message}; {remedy}"));
+        } else if let Some(between) = error.max_between_frames.filter(|&between| between > report.tolerance) {
+            let between = text::length(between);
+            report.warnings.push(format!("between frames the bake is up to {between} off, and the tolerance is {tolerance}; a higher --fps would help"));
+        }
+        if report.precision == Precision::Byte && report.piece_count.is_some_and(|count| count > 1) {
+            report.warnings.push(
+                "8-bit textures cannot hold pieces exactly at rest, so cracks may show; --precision half closes them"
+                    .into(),
+            );
+        }
+        Ok(Baked { bake, report })
+    }
+}
+
+/// `previous` is the mode of the bake that this one replaces. Users build materials on it, so it is kept while it
+/// still meets the tolerance.
+pub fn bake(
+    scene: &Arc<Scene>,
+    name: &str,
+    settings: &Settings,
+    previous: Option<Mode>,
+    progress: &Progress,
+) -> Result<Baked> {
+    let wanted = settings.mode.and_then(|choice| choice.fixed());
+    let previous = previous.filter(|_| wanted.is_none());
+    let study = Study::new(scene, name, settings, wanted.or(previous), progress)?;
+    let only_points = study.clip.objects().all(|object| object.kind == ObjectKind::Points);
+    let plan = study.plan(wanted)?;
+    // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.
+    if let Some(kept @ (Mode::Soft | Mode::Fluid)) = previous.filter(|&mode| mode != plan.mode && !only_points) {
+        match study.plan(Some(kept)).and_then(|plan| study.encode(plan)) {
+            Ok(mut baked) if baked.report.error.max_position <= baked.report.tolerance => {
+                baked.report.mode_reason = format!("kept from the previous bake; --mode {} would suit too", plan.mode);
+                return study.judge(baked);
+            }
+            Err(error) if !matches!(error.kind, ErrorKind::Input | ErrorKind::Limit) => return Err(error),
+            _ => {}
+        }
+    }
+    study.judge(study.encode(plan)?)
+}

@@ -1,0 +1,10 @@
+//! What the command line and the C API call: a recipe in, a checked bake or published files out.
+
+mod baking;
+pub mod inspect;
+mod open;
+mod publishing;
+pub mod stored;
+pub mod verify;
+
+pub use publishing::{default_folder, publish};

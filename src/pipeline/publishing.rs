@@ -1,0 +1,56 @@
+//! A recipe in, published files out.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::baking::{self, Baked};
+use crate::engine::unity::{self, Export, Published};
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::files::manifest::{self, HashedFile, Manifest, Origin};
+use crate::files::{self, hash, paths, publish};
+use crate::progress::Progress;
+use crate::recipe::{Compression, Recipe};
+use crate::source;
+use crate::vat3::Mode;
+
+pub fn default_folder(recipe: &Recipe) -> PathBuf {
+    format!("{}_vat", paths::safe_name(&recipe.name)).into()
+}
+
+pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
+    let force = recipe.settings.force == Some(true);
+    publish::recover(dir, progress)?;
+    let previous = files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?;
+    let (Baked { bake, report }, hash) = bake_file(recipe, previous.map(|old| old.report.mode), progress)?;
+    let origin = Origin {
+        vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
+        recipe: recipe.record(dir),
+        recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
+        sources: vec![HashedFile { path: recipe.source_from(dir), hash }],
+    };
+    let zip = recipe.settings.compression != Some(Compression::None);
+    unity::export(Export { dir, bake: &bake, report, origin, zip, force }, progress)
+}
+
+/// The bake, and the hash of the source that it was made from.
+fn bake_file(recipe: &Recipe, previous: Option<Mode>, progress: &Progress) -> Result<(Baked, String)> {
+    let path = &recipe.source;
+    let before = stamp(path)?;
+    let baked = source::open(path).and_then(|scene| {
+        let bake = || baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress);
+        let (baked, hash) = rayon::join(bake, || hash::of_file(path, progress));
+        Ok((baked?, hash?))
+    });
+    // Whatever was read, good or bad, may be a mixture of two exports.
+    if stamp(path).ok() != Some(before) && progress.check().is_ok() {
+        let remedy = "wait for the export to finish, then bake again";
+        return Err(Error::new(ErrorKind::Io, "the file changed while it was being baked", remedy).in_file(path));
+    }
+    baked.map_err(|error| error.in_file(path))
+}
+
+fn stamp(path: &Path) -> Result<(u64, Option<SystemTime>)> {
+    let metadata = path.metadata().or_cannot("open the file", path)?;
+    Ok((metadata.len(), metadata.modified().ok()))
+}

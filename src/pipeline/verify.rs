@@ -1,0 +1,70 @@
+//! Checks a bake's files, its import settings, and its error against the source.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::baking::Study;
+use super::stored::Stored;
+use crate::engine::unity;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::hash;
+use crate::progress::Progress;
+use crate::recipe::Recipe;
+use crate::report::MeasuredError;
+use crate::{source, text};
+
+#[derive(Serialize)]
+pub struct Verdict {
+    pub ok: bool,
+    pub name: String,
+    pub problems: Vec<Error>,
+    /// `None` if a problem kept it from being measured.
+    pub error: Option<MeasuredError>,
+}
+
+pub fn verify(stored: &Stored, progress: &Progress) -> Result<Verdict> {
+    let mut problems = unity::check(&stored.dir, &stored.manifest, progress)?;
+    let claimed = stored.manifest.report.error.max_position;
+    let measured = fresh_recipe(stored, progress).and_then(|recipe| measure(stored, &recipe, progress));
+    progress.check()?;
+    match &measured {
+        Ok(error) if error.max_position > claimed * 1.01 + 1e-6 => {
+            let (found, claimed) = (text::length(error.max_position), text::length(claimed));
+            let message =
+                format!("the files play {found} off on frame {}, where the manifest says {claimed}", error.worst_frame);
+            problems.push(Error::new(ErrorKind::Tolerance, message, "bake it again").in_file(&stored.manifest_path));
+        }
+        // A file that cannot be loaded has been named already.
+        Err(error) if problems.iter().all(|known| known.file != error.file) => {
+            problems.push(error.clone().in_file(&stored.manifest_path));
+        }
+        _ => {}
+    }
+    Ok(Verdict { ok: problems.is_empty(), name: stored.manifest.report.name.clone(), problems, error: measured.ok() })
+}
+
+/// The recorded recipe, if its source is still what was baked.
+fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
+    let recipe = Recipe::recorded(&stored.manifest.origin, &stored.dir)?;
+    if !recipe.source.is_file() {
+        return Err(
+            Error::input("the source is missing", "restore it, or bake from its new place").in_file(&recipe.source)
+        );
+    }
+    let hash = hash::of_file(&recipe.source, progress)?;
+    if !stored.manifest.origin.sources.iter().any(|source| source.hash == hash) {
+        return Err(
+            Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&recipe.source)
+        );
+    }
+    Ok(recipe)
+}
+
+fn measure(stored: &Stored, recipe: &Recipe, progress: &Progress) -> Result<MeasuredError> {
+    let (bake, mode) = (stored.load()?, Some(stored.manifest.report.mode));
+    let study = Study::new(&Arc::new(source::open(&recipe.source)?), &recipe.name, &recipe.settings, mode, progress)?;
+    let encoder = study.plan(mode)?.encoder()?;
+    let error = encoder.measure(&bake, f32::INFINITY)?;
+    Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })
+}

@@ -1,0 +1,9 @@
+//! What must be learnt from a clip before it can be encoded.
+
+mod fit;
+pub mod particles;
+mod partition;
+pub mod pieces;
+pub mod rest;
+pub mod spins;
+pub mod survey;

@@ -1,0 +1,137 @@
+//! Particles, and the slot that each keeps for life.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use crate::clip::{Clip, Site, names};
+use crate::error::Result;
+use crate::progress::{Progress, batches};
+
+/// Houdini's card for a particle without a scale, in metres.
+const DEFAULT_WIDTH: f32 = 0.2;
+/// Frames whose ids are held at once.
+const WAVE: usize = 32;
+
+pub struct Particle {
+    pub site: Site,
+    /// Its number in the frame if the source has no ids.
+    pub id: u64,
+    pub position: Vec3,
+    pub width: f32,
+    pub color: Vec4,
+}
+
+/// The visible particles of a frame, in the source's order. They are white unless `with_color`.
+pub fn read(clip: &Clip, frame: f64, with_color: bool) -> Result<Vec<Particle>> {
+    let wanted = [names::ID, names::WIDTH, names::RADIUS, names::COLOR, names::ALPHA];
+    let frame = clip.frame_at(frame, &wanted[..if with_color { 5 } else { 3 }])?;
+    let mut particles = Vec::new();
+    for (number, object) in frame.objects.iter().enumerate().filter(|(_, object)| object.visible) {
+        let shape = &object.shape;
+        let scale = object.transform.matrix3.determinant().abs().cbrt() as f32;
+        let width = shape.point_attribute(names::WIDTH).map(|widths| (widths, scale));
+        let width = width.or_else(|| shape.point_attribute(names::RADIUS).map(|radii| (radii, 2.0 * scale)));
+        if width.is_none() && !shape.points.is_empty() {
+            let path = &clip.object(number).path;
+            clip.warnings.add(format!("{path} has no widths or pscale, so its cards are {DEFAULT_WIDTH} m wide"));
+        }
+        let colors = shape.point_colors();
+        particles.extend((0..shape.points.len()).map(|point| {
+            let site = Site { object: number as u32, point: point as u32, ..Site::default() };
+            Particle {
+                site,
+                id: shape.ids.as_ref().map_or(point as u64, |ids| ids[point]),
+                position: object.world_point(point),
+                width: width.map_or(DEFAULT_WIDTH, |(values, factor)| values.scalar(site).max(0.0) * factor),
+                color: colors.at(site),
+            }
+        }));
+    }
+    Ok(particles)
+}
+
+/// A slot on the frame before a birth or after a death. It holds the living neighbour's texel at scale 0, so the
+/// card grows and shrinks in place instead of flying to the slot's next particle.
+pub struct Ghost {
+    pub slot: u32,
+    pub frame: usize,
+    pub living_frame: usize,
+}
+
+#[derive(Default)]
+pub struct Slots {
+    pub count: usize,
+    /// By frame, then particle as [`read`] orders them.
+    pub of_particle: Vec<Vec<u32>>,
+    pub ghosts: Vec<Ghost>,
+    pub widest: f32,
+    /// False if particles die and nothing tells which, so that blending frames would mix them up.
+    pub identifiable: bool,
+}
+
+/// Object, id, and how many particles before this one have the same id.
+type Key = (u32, u64, u32);
+
+impl Slots {
+    pub fn assign(clip: &Clip, progress: &Progress) -> Result<Self> {
+        let mut slots = Self { identifiable: true, ..Self::default() };
+        let mut living: FxHashMap<Key, u32> = FxHashMap::default();
+        let mut free = BinaryHeap::new();
+        // A slot is reused after its old particle's ghost and its new one's have each had a frame.
+        let mut cooling: [Vec<u32>; 2] = Default::default();
+        let (mut ids_are_indices, mut some_died) = (true, false);
+        progress.begin("following particles", clip.frame_count());
+        for wave in batches(clip.frame_count(), WAVE) {
+            for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64, false))?)
+            {
+                progress.check()?;
+                free.extend(cooling[frame % 2].drain(..).map(Reverse));
+                let mut now = FxHashMap::with_capacity_and_hasher(particles.len(), Default::default());
+                let mut repeats: FxHashMap<Key, u32> = FxHashMap::default();
+                let mut assigned = Vec::with_capacity(particles.len());
+                for particle in &particles {
+                    let mut key = (particle.site.object, particle.id, 0);
+                    if now.contains_key(&key) {
+                        key.2 = *repeats.entry(key).and_modify(|count| *count += 1).or_insert(1);
+                    }
+                    let slot = living.remove(&key).unwrap_or_else(|| {
+                        let slot = free.pop().map_or(slots.count as u32, |Reverse(slot)| slot);
+                        slots.count = slots.count.max(slot as usize + 1);
+                        slots.ghosts.extend(frame.checked_sub(1).map(|before| Ghost {
+                            slot,
+                            frame: before,
+                            living_frame: frame,
+                        }));
+                        slot
+                    });
+                    now.insert(key, slot);
+                    assigned.push(slot);
+                    slots.widest = slots.widest.max(particle.width);
+                    ids_are_indices &= particle.id == u64::from(particle.site.point);
+                }
+                if !repeats.is_empty() {
+                    clip.warnings.add("some particles share an id, and are told apart by their order");
+                }
+                some_died |= !living.is_empty() && !particles.is_empty();
+                cooling[frame % 2].extend(std::mem::replace(&mut living, now).into_values());
+                slots.ghosts.extend(cooling[frame % 2].iter().map(|&slot| Ghost {
+                    slot,
+                    frame,
+                    living_frame: frame - 1,
+                }));
+                slots.of_particle.push(assigned);
+            }
+        }
+        if ids_are_indices && some_died {
+            slots.identifiable = clip.objects().any(|object| object.has(names::ID));
+            clip.warnings.add(match slots.identifiable {
+                true => "particles die, and their ids only count them; if cards jump between frames, export stable ids",
+                false => "particles die and have no ids, so frames are not blended; export an id attribute",
+            });
+        }
+        Ok(slots)
+    }
+}

@@ -1,0 +1,166 @@
+//! What pieces do between frames: how far they turn, and about which point.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::fit::{Motion, outer, trace};
+use super::pieces::Pieces;
+use super::rest::Rest;
+use crate::clip::{Clip, Site, names};
+use crate::error::Result;
+use crate::progress::Progress;
+
+pub struct Spins {
+    /// By frame, then piece: the rotation vector to the next frame, where sub-frames or velocities reveal it.
+    /// Whole frames alone cannot show more than half a turn.
+    expected: Vec<Vec<Option<DVec3>>>,
+    /// Per piece, relative to its centroid: the point whose path is straightest, since shaders blend it linearly.
+    pub pivots: Vec<DVec3>,
+}
+
+/// A piece's stored orientation on a frame, and the rotation vector that carries it to the next one.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub orientation: DQuat,
+    pub turn: DVec3,
+}
+
+/// The summed squares of a rest point's distance from its linearly blended path, as a function of that point.
+#[derive(Clone, Copy)]
+struct Wobble {
+    quadratic: DMat3,
+    linear: DVec3,
+    constant: f64,
+    samples: usize,
+}
+
+impl Spins {
+    pub fn new(
+        clip: &Clip,
+        rest: &Rest,
+        pieces: &Pieces,
+        reach: f64,
+        tolerance: f64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let has_velocities = clip.objects().any(|object| object.deforms && object.has(names::VELOCITY));
+        let frames = progress.map("following spins", 0..clip.frame_count(), |frame| {
+            let times = clip.timeline.sub_frames(frame);
+            let mut subs = Vec::new();
+            for time in times {
+                subs.extend(clip.frame_like(time, &rest.point_starts)?.map(|sub| (time.fract(), pieces.fit(&sub).0)));
+            }
+            let rates = if has_velocities { angular_velocities(clip, rest, pieces, frame)? } else { Vec::new() };
+            Ok((subs, rates))
+        })?;
+        let has_subs = frames.iter().any(|(subs, _)| !subs.is_empty());
+
+        let mut wobbles = vec![Wobble::NONE; pieces.list.len()];
+        let mut expected = Vec::new();
+        for (frame, (subs, rates)) in frames.iter().enumerate().take(frames.len() - 1) {
+            let turn = |(piece, wobble): (usize, &mut Wobble)| {
+                let (from, to) = (pieces.motions[frame][piece], pieces.motions[frame + 1][piece]);
+                if !has_subs && frame > 0 {
+                    wobble.add(pieces.motions[frame - 1][piece], from, to, 0.5);
+                }
+                subs.iter().for_each(|(blend, motions)| wobble.add(from, motions[piece], to, *blend));
+                if subs.is_empty() {
+                    let (now, next): (DVec3, DVec3) = ((*rates.get(piece)?)?, frames[frame + 1].1[piece]?);
+                    // After a collision the mean of the two says nothing about the way round.
+                    return (now.distance(next) < 0.25 * now.length())
+                        .then(|| now.midpoint(next) * clip.timeline.source_seconds());
+                }
+                let path: Vec<Motion> =
+                    [from].into_iter().chain(subs.iter().map(|sub| sub.1[piece])).chain([to]).collect();
+                let sum = || path.windows(2).map(|pair| shortest_turn(pair[0].rotation, pair[1].rotation)).sum();
+                path.iter().all(|motion| motion.scale > 0.0).then(sum)
+            };
+            expected.push(wobbles.iter_mut().enumerate().map(turn).collect());
+        }
+        // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
+        let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
+            wobble.straightest(tolerance / 10.0, if has_subs { reach } else { 3.0 * piece.body.radius })
+        };
+        Ok(Self { expected, pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect() })
+    }
+
+    /// A piece's steps; the last leads back to the first frame by the short way.
+    ///
+    /// The format cannot express a whole number of turns. Such a step is made longer or shorter by `nudge(turns)`
+    /// revolutions, whichever keeps the pose nearer the truth.
+    pub fn steps(&self, pieces: &Pieces, piece: usize, nudge: impl Fn(f64) -> f64) -> Vec<Step> {
+        let mut orientation = pieces.motions[0][piece].rotation;
+        let step = |frame: usize| {
+            let mut next = pieces.motions[(frame + 1) % pieces.motions.len()][piece].rotation;
+            let mut turn = shortest_turn(orientation, next);
+            if let Some(expected) =
+                self.expected.get(frame).and_then(|frame| frame[piece]).filter(|e| e.length() > FRAC_PI_2)
+            {
+                let (turns, axis) = ((expected.length() / TAU).round(), expected.normalize());
+                let shift = TAU * nudge(turns);
+                if turns > 0.0 && turn.length() < 1.01 * shift && (expected.length() - turns * TAU).abs() < FRAC_PI_2 {
+                    let shift = shift.copysign(turn.dot(axis));
+                    (turn, next) = (axis * (turns * TAU + shift), DQuat::from_axis_angle(axis, shift) * orientation);
+                } else if let Some(axis) = turn.try_normalize() {
+                    let longer = turn + axis * TAU * ((expected - turn).dot(axis) / TAU).round();
+                    if longer.distance(expected) < FRAC_PI_2 {
+                        turn = longer;
+                    }
+                }
+            }
+            Step { orientation: std::mem::replace(&mut orientation, next), turn }
+        };
+        (0..pieces.motions.len()).map(step).collect()
+    }
+}
+
+/// The rotation vector of at most half a turn from one orientation to another.
+pub fn shortest_turn(from: DQuat, to: DQuat) -> DVec3 {
+    let relative = to * from.inverse();
+    let relative = if relative.w < 0.0 { -relative } else { relative };
+    relative.xyz().normalize_or_zero() * 2.0 * relative.xyz().length().atan2(relative.w)
+}
+
+/// In radians per second, from the velocities of each piece's points.
+fn angular_velocities(clip: &Clip, rest: &Rest, pieces: &Pieces, index: usize) -> Result<Vec<Option<DVec3>>> {
+    let frame = clip.frame(index, &[names::VELOCITY])?;
+    let rate = |(piece, motion): (&super::pieces::Piece, &Motion)| {
+        let object = &frame.objects[piece.object];
+        let velocities = object.shape.point_attribute(names::VELOCITY)?;
+        let (mut inertia, mut momentum) = (DMat3::ZERO, DVec3::ZERO);
+        for (&point, &offset) in piece.body.points.iter().zip(&piece.body.offsets) {
+            let site = Site { point: point - rest.point_starts[piece.object] as u32, ..Site::default() };
+            let arm = motion.rotation * offset * motion.scale;
+            inertia += DMat3::IDENTITY * arm.length_squared() - outer(arm, arm);
+            momentum += arm.cross(object.transform.transform_vector3(velocities.vector(site).into()));
+        }
+        Some(inertia.inverse() * momentum).filter(|rate| rate.is_finite())
+    };
+    Ok(pieces.list.iter().zip(&pieces.motions[index]).map(rate).collect())
+}
+
+impl Wobble {
+    const NONE: Self = Self { quadratic: DMat3::ZERO, linear: DVec3::ZERO, constant: 0.0, samples: 0 };
+
+    fn add(&mut self, from: Motion, between: Motion, to: Motion, blend: f64) {
+        if from == to && from == between || [from, between, to].iter().any(|motion| motion.scale == 0.0) {
+            return;
+        }
+        let matrix = between.linear() - from.linear() * (1.0 - blend) - to.linear() * blend;
+        let shift = between.centre - from.centre.lerp(to.centre, blend);
+        self.quadratic += matrix.transpose() * matrix;
+        self.linear += matrix.transpose() * shift;
+        self.constant += shift.length_squared();
+        self.samples += 1;
+    }
+
+    /// The centroid, unless its path strays by more than `negligible` and a point within `reach` halves that.
+    fn straightest(&self, negligible: f64, reach: f64) -> DVec3 {
+        // Every point on the axis of a spin is as good; the damping picks the nearest.
+        let best = -((self.quadratic + DMat3::IDENTITY * 1e-7 * trace(self.quadratic)).inverse() * self.linear);
+        let left = self.constant + 2.0 * self.linear.dot(best) + best.dot(self.quadratic * best);
+        let worthwhile = self.constant > negligible.powi(2) * self.samples as f64 && left < 0.25 * self.constant;
+        if worthwhile && best.length() <= reach { best } else { DVec3::ZERO }
+    }
+}

@@ -1,0 +1,126 @@
+//! What to bake and how: flags over a recipe over the nearest `vatkit.json`.
+
+mod document;
+pub mod objects;
+mod settings;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use document::{Document, Kind};
+pub use settings::Settings;
+pub use values::{Compression, Tolerance, Up};
+
+use crate::error::{Error, Result};
+use crate::files::manifest::Origin;
+use crate::files::paths;
+
+const FOLDER_FILE: &str = "vatkit.json";
+const LOCAL_FILE: &str = "vatkit.local.json";
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub source: PathBuf,
+    /// The source as written, if it starts with a named root; that spelling works on every machine.
+    rooted_source: Option<String>,
+    pub file: Option<PathBuf>,
+    pub name: String,
+    /// All layers together.
+    pub settings: Settings,
+}
+
+impl Recipe {
+    /// `path` is a cache or a recipe.
+    pub fn load(path: &Path, flags: &Settings) -> Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let shared =
+            nearest(folder, FOLDER_FILE, Kind::Folder)?.map(|(_, document)| document.settings).unwrap_or_default();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if !is_recipe(path) {
+            return Self::new(path.to_owned(), None, None, flags.over(&shared), &stem);
+        }
+        let Document { settings, source, .. } = Document::read(path, Kind::Recipe)?;
+        let from_file = || {
+            let written =
+                source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
+            let source = resolve(&written, folder, folder)?;
+            let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Self::new(source, Some(written), Some(path.to_owned()), flags.over(&settings).over(&shared), &stem)
+        };
+        from_file().map_err(|error| error.in_file(path))
+    }
+
+    /// The recipe that a manifest in `dir` records.
+    pub fn recorded(origin: &Origin, dir: &Path) -> Result<Self> {
+        let Document { settings, source, .. } = Document::parse(&origin.recipe.to_string(), Kind::Recipe)?;
+        let written =
+            source.ok_or_else(|| Error::input("the bake was not made from a file", "bake it from a cache"))?;
+        let file = origin.recipe_file.as_ref().map(|file| paths::absolute(&dir.join(file)));
+        let source = paths::absolute(&resolve(&written, dir, file.as_deref().and_then(Path::parent).unwrap_or(dir))?);
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self::new(source, Some(written), file, settings, &stem)
+    }
+
+    fn new(
+        source: PathBuf,
+        written: Option<String>,
+        file: Option<PathBuf>,
+        settings: Settings,
+        stem: &str,
+    ) -> Result<Self> {
+        if settings.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+            return Err(Error::settings("the name is empty", "give a name, or leave the setting out"));
+        }
+        let name = settings.name.clone().unwrap_or_else(|| stem.to_owned());
+        let rooted_source = written.filter(|path| path.starts_with("${")).map(|path| path.replace('\\', "/"));
+        Ok(Self { source, rooted_source, file, name, settings })
+    }
+
+    /// The source's path as a manifest in `dir` holds it.
+    pub fn source_from(&self, dir: &Path) -> String {
+        self.rooted_source.clone().unwrap_or_else(|| paths::relative(&self.source, dir))
+    }
+
+    /// As a manifest in `dir` holds it: a valid recipe, less what does not change the bake.
+    pub fn record(&self, dir: &Path) -> Value {
+        let mut keys = Map::from_iter([("source".to_owned(), self.source_from(dir).into())]);
+        keys.extend(Settings { force: None, ..self.settings.clone() }.stated());
+        keys.into()
+    }
+}
+
+pub fn is_recipe(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vatkit"))
+}
+
+/// The first file of this name in `folder` or above it, with the folder that holds it.
+fn nearest(folder: &Path, name: &str, kind: Kind) -> Result<Option<(PathBuf, Document)>> {
+    let folder = paths::absolute(&folder.join("."));
+    let holder = folder.ancestors().find(|ancestor| ancestor.join(name).is_file());
+    holder.map(|holder| Ok((holder.to_owned(), Document::read(&holder.join(name), kind)?))).transpose()
+}
+
+/// A path as a recipe writes it: with either slash, and relative to `base` or starting with `${ROOT}`. Roots are
+/// looked up from the folder `home`.
+fn resolve(written: &str, base: &Path, home: &Path) -> Result<PathBuf> {
+    let path = written.replace('\\', "/");
+    let Some((root, rest)) = path.strip_prefix("${").and_then(|rest| rest.split_once('}')) else {
+        return Ok(base.join(path));
+    };
+    let rest = rest.trim_start_matches('/');
+    if let Some(folder) = std::env::var_os(root).filter(|folder| !folder.is_empty()) {
+        return Ok(Path::new(&folder).join(rest));
+    }
+    for (name, kind) in [(LOCAL_FILE, Kind::Local), (FOLDER_FILE, Kind::Folder)] {
+        if let Some((holder, document)) = nearest(home, name, kind)?
+            && let Some(folder) = document.roots.get(root)
+        {
+            return Ok(holder.join(folder.replace('\\', "/")).join(rest));
+        }
+    }
+    let remedy =
+        format!("set the environment variable {root}, or add \"roots\": {{\"{root}\": \"FOLDER\"}} to {LOCAL_FILE}");
+    Err(Error::settings(format!("the root ${{{root}}} is not defined"), remedy))
+}

@@ -1,0 +1,105 @@
+//! Every setting of a bake. Flags, recipes and `vatkit.json` all fill this one type.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value};
+
+use super::values::{Compression, Frames, ModeChoice, Positive, PrecisionChoice, Tolerance, Up};
+use crate::report::{Engine, Shader};
+
+/// `None` leaves the choice to the layer below, and finally to the default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Settings")]
+pub struct Settings {
+    /// The asset's name [default: the file's, without its extension]
+    #[arg(long)]
+    pub name: Option<String>,
+
+    /// How the animation is stored [default: auto]
+    #[arg(long, ignore_case = true)]
+    pub mode: Option<ModeChoice>,
+
+    /// The largest error, such as 0.5mm, 2cm or 0.1% of the size. Missing a stated one fails the bake [default: 0.1%]
+    #[arg(long)]
+    pub tolerance: Option<Tolerance>,
+
+    /// The format of the position texture; auto takes the smallest that meets the tolerance [default: auto]
+    #[arg(long, ignore_case = true)]
+    pub precision: Option<PrecisionChoice>,
+
+    /// The frames to bake, such as 1001-1100: inclusive, in the source's own numbers [default: all]
+    #[arg(long, value_name = "FIRST-LAST", allow_hyphen_values = true)]
+    pub frames: Option<Frames>,
+
+    /// The bake's frame rate; the source is resampled to it [default: the source's]
+    #[arg(long)]
+    pub fps: Option<Positive>,
+
+    /// Patterns of object paths to take, with * and ?; a leading ! leaves out [default: all]
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
+    #[serde(deserialize_with = "one_or_many")]
+    pub objects: Option<Vec<String>>,
+
+    /// The source's frame rate, where it has none or a wrong one
+    #[arg(long, value_name = "FPS")]
+    pub source_fps: Option<Positive>,
+
+    /// Metres per unit of the source, such as 0.01 for Maya's centimetres [default: 1]
+    #[arg(long, value_name = "METRES")]
+    pub source_scale: Option<Positive>,
+
+    /// The source's up axis [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    pub source_up: Option<Up>,
+
+    /// The engine to write for [default: unity]
+    #[arg(long, ignore_case = true)]
+    pub engine: Option<Engine>,
+
+    /// The shaders that new materials use [default: sidefx]
+    #[arg(long, ignore_case = true)]
+    pub shader: Option<Shader>,
+
+    /// The compression of EXR files; it does not change what the GPU holds [default: zip]
+    #[arg(long, ignore_case = true)]
+    pub compression: Option<Compression>,
+
+    /// Replace files that vatkit did not write
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub force: Option<bool>,
+}
+
+impl Settings {
+    /// Every key, with null for those that are not set.
+    fn to_map(&self) -> Map<String, Value> {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(map)) => map,
+            _ => Map::new(),
+        }
+    }
+
+    pub fn keys() -> Vec<String> {
+        Self::default().to_map().into_iter().map(|(key, _)| key).collect()
+    }
+
+    /// The keys that are set.
+    pub fn stated(&self) -> Map<String, Value> {
+        self.to_map().into_iter().filter(|(_, value)| !value.is_null()).collect()
+    }
+
+    /// These settings, with those of `lower` where they are silent.
+    pub fn over(&self, lower: &Self) -> Self {
+        let mut merged = lower.stated();
+        merged.extend(self.stated());
+        serde_json::from_value(merged.into()).unwrap_or_else(|_| self.clone())
+    }
+}
+
+pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+    match Value::deserialize(input)? {
+        Value::String(one) => Ok(Some(vec![one])),
+        many => {
+            serde_json::from_value(many).map_err(|_| serde::de::Error::custom("expected a pattern or a list of them"))
+        }
+    }
+}

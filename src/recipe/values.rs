@@ -1,0 +1,198 @@
+//! The values that settings take. Each is parsed by one function, for flags and recipes alike.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::vat3::{Mode, Precision};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum ModeChoice {
+    Auto,
+    Soft,
+    Rigid,
+    Fluid,
+    Sprite,
+}
+
+impl ModeChoice {
+    pub fn fixed(self) -> Option<Mode> {
+        match self {
+            Self::Auto => None,
+            Self::Soft => Some(Mode::Soft),
+            Self::Rigid => Some(Mode::Rigid),
+            Self::Fluid => Some(Mode::Fluid),
+            Self::Sprite => Some(Mode::Sprite),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum PrecisionChoice {
+    Auto,
+    #[serde(rename = "8bit")]
+    #[value(name = "8bit")]
+    Byte,
+    Half,
+    Float,
+}
+
+impl PrecisionChoice {
+    pub fn fixed(self) -> Option<Precision> {
+        match self {
+            Self::Auto => None,
+            Self::Byte => Some(Precision::Byte),
+            Self::Half => Some(Precision::Half),
+            Self::Float => Some(Precision::Float),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Compression {
+    Zip,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Up {
+    Y,
+    Z,
+}
+
+/// A finite number above zero.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Positive(pub f64);
+
+impl TryFrom<f64> for Positive {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        if (1e-9..=1e9).contains(&value) {
+            Ok(Self(value))
+        } else {
+            Err("expected a number above 0, from 1e-9 to 1e9".into())
+        }
+    }
+}
+
+impl FromStr for Positive {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.trim().parse::<f64>().map_err(|_| "expected a number, with a point for decimals")?.try_into()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value", into = "String")]
+pub struct Tolerance {
+    amount: f64,
+    /// An index into [`Self::UNITS`].
+    unit: usize,
+}
+
+impl Tolerance {
+    const UNITS: [(&str, f64); 4] = [("%", 0.01), ("mm", 0.001), ("cm", 0.01), ("m", 1.0)];
+    pub const DEFAULT: Self = Self { amount: 0.1, unit: 0 };
+
+    /// `diagonal` is what a percentage is of. A single still point has none, so there is a floor of a micrometre.
+    pub fn metres(self, diagonal: f32) -> f32 {
+        let value = self.amount * Self::UNITS[self.unit].1;
+        if self.unit == 0 { (value * f64::from(diagonal)).max(1e-6) as f32 } else { value as f32 }
+    }
+}
+
+impl FromStr for Tolerance {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        let parse = |(unit, (name, _)): (usize, &(&str, f64))| {
+            Some(Self { amount: text.strip_suffix(name)?.parse::<Positive>().ok()?.0, unit })
+        };
+        let help = "expected a length or share above 0 with its unit, such as 0.5mm, 2cm or 0.1%";
+        Self::UNITS.iter().enumerate().find_map(parse).ok_or_else(|| help.into())
+    }
+}
+
+impl From<Tolerance> for String {
+    fn from(tolerance: Tolerance) -> Self {
+        format!("{}{}", tolerance.amount, Tolerance::UNITS[tolerance.unit].0)
+    }
+}
+
+/// Inclusive, in the source's own frame numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value", into = "String")]
+pub struct Frames(pub RangeInclusive<i64>);
+
+impl FromStr for Frames {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().replace('–', "-");
+        let dash = text.char_indices().skip(1).find(|&(_, letter)| letter == '-').map(|(at, _)| at);
+        let (first, last) = dash.map_or((&text[..], &text[..]), |at| (&text[..at], &text[at + 1..]));
+        match (first.trim().parse::<i32>(), last.trim().parse::<i32>()) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self(first.into()..=last.into())),
+            (Ok(_), Ok(_)) => Err("the first frame comes after the last".into()),
+            _ => Err("expected whole frames, such as 1001-1100, -5-5 or 12".into()),
+        }
+    }
+}
+
+impl From<Frames> for String {
+    fn from(Frames(range): Frames) -> Self {
+        format!("{}-{}", range.start(), range.end())
+    }
+}
+
+/// In a recipe these are text; a bare number gets the same reading, and the same advice, as on the command line.
+macro_rules! parsed_from_json {
+    ($($name:ident),*) => {$(
+        impl TryFrom<serde_json::Value> for $name {
+            type Error = String;
+
+            fn try_from(value: serde_json::Value) -> Result<Self, String> {
+                value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+            }
+        }
+    )*};
+}
+parsed_from_json!(Tolerance, Frames);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tolerances() {
+        for (text, metres) in [("0.5mm", 0.0005), ("2 cm", 0.02), ("1M", 1.0), ("0.1%", 0.004), ("1e-1mm", 0.0001)] {
+            assert_eq!(text.parse::<Tolerance>().unwrap().metres(4.0), metres);
+        }
+        for text in ["", "0.5", "0mm", "-1mm", "0,5mm", "nan%", "infm", "mm", "2in"] {
+            assert!(text.parse::<Tolerance>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn frame_ranges() {
+        for (text, range) in
+            [("1001-1010", 1001..=1010), ("-5-5", -5..=5), ("-5--1", -5..=-1), ("7", 7..=7), ("1 – 3", 1..=3)]
+        {
+            assert_eq!(text.parse(), Ok(Frames(range.clone())));
+            assert_eq!(String::from(Frames(range.clone())).parse(), Ok(Frames(range)));
+        }
+        for text in ["", "-", "5-1", "1-", "1.5-3", "1-2-3", "é-3"] {
+            assert!(text.parse::<Frames>().is_err(), "{text}");
+        }
+    }
+}
