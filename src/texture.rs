@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 use crate::text;
 use crate::vat3::{Precision, to_byte};
 
+/// Texels converted at once: few enough that a run of each of several frames stays in the first-level cache.
+pub const RUN: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
@@ -39,8 +42,8 @@ pub enum Texels {
     Float(Vec<[f32; 4]>),
 }
 
-/// A run of a texture's texels that one thread may fill.
-pub enum Run<'a> {
+/// A part of a texture that one thread may fill.
+pub enum Rows<'a> {
     Byte(&'a mut [[u8; 4]]),
     Half(&'a mut [[f16; 4]]),
     Float(&'a mut [[f32; 4]]),
@@ -103,11 +106,11 @@ impl Texture {
         for_any!(Texels, &mut self.texels, texels => bytemuck::cast_slice_mut(texels))
     }
 
-    pub fn run(&mut self) -> Run<'_> {
+    pub fn rows(&mut self) -> Rows<'_> {
         match &mut self.texels {
-            Texels::Byte(texels) => Run::Byte(texels),
-            Texels::Half(texels) => Run::Half(texels),
-            Texels::Float(texels) => Run::Float(texels),
+            Texels::Byte(texels) => Rows::Byte(texels),
+            Texels::Half(texels) => Rows::Half(texels),
+            Texels::Float(texels) => Rows::Float(texels),
         }
     }
 
@@ -132,25 +135,42 @@ impl Texture {
 
     /// Point sampling with repeat; v = 0 is the bottom of the image.
     #[inline]
-    pub fn sample(&self, uv: Vec2) -> Vec4 {
-        let wrap = |share: f32, size: usize| match share * size as f32 {
+    fn index(&self, uv: Vec2) -> usize {
+        let wrap = |share: f32, size: i32| match share * size as f32 {
             at if at >= 0.0 && at < size as f32 => at as i32 as usize,
-            at => (at.floor() as i64).rem_euclid(size as i64) as usize,
+            at => (at.floor() as i64).rem_euclid(size.into()) as usize,
         };
-        self.texel((self.height - 1 - wrap(uv.y, self.height)) * self.width + wrap(uv.x, self.width))
+        (self.height - 1 - wrap(uv.y, self.height as i32)) * self.width + wrap(uv.x, self.width as i32)
+    }
+
+    pub fn sample(&self, uv: Vec2) -> Vec4 {
+        self.texel(self.index(uv))
+    }
+
+    /// Up to [`RUN`] samples; halves widen much faster together.
+    pub fn sample_run(&self, uvs: &[Vec2]) -> [Vec4; RUN] {
+        let mut samples = [Vec4::ZERO; RUN];
+        if let Texels::Half(texels) = &self.texels {
+            let mut narrow = [[f16::ZERO; 4]; RUN];
+            narrow.iter_mut().zip(uvs).for_each(|(texel, &uv)| *texel = texels[self.index(uv)]);
+            narrow.as_flattened().convert_to_f32_slice(bytemuck::cast_slice_mut(&mut samples));
+        } else {
+            samples.iter_mut().zip(uvs).for_each(|(sample, &uv)| *sample = self.texel(self.index(uv)));
+        }
+        samples
     }
 }
 
-impl<'a> Run<'a> {
-    /// Takes the first `count` texels, or as many as are left, off this run.
-    pub fn take(&mut self, count: usize) -> Run<'a> {
+impl<'a> Rows<'a> {
+    /// Takes the first `count` texels, or as many as are left, off the front.
+    pub fn take(&mut self, count: usize) -> Rows<'a> {
         fn front<'a, T>(texels: &mut &'a mut [T], count: usize) -> &'a mut [T] {
             texels.split_off_mut(..count.min(texels.len())).unwrap_or_default()
         }
         match self {
-            Self::Byte(texels) => Run::Byte(front(texels, count)),
-            Self::Half(texels) => Run::Half(front(texels, count)),
-            Self::Float(texels) => Run::Float(front(texels, count)),
+            Self::Byte(texels) => Rows::Byte(front(texels, count)),
+            Self::Half(texels) => Rows::Half(front(texels, count)),
+            Self::Float(texels) => Rows::Float(front(texels, count)),
         }
     }
 

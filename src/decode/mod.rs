@@ -6,8 +6,9 @@ mod golden_tests;
 pub mod measure;
 mod pieces;
 mod pose;
+mod surface;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 pub use cards::View;
 pub use pieces::PiecePose;
@@ -16,7 +17,6 @@ use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
 use crate::texture::{Role, Texture};
 use crate::vat3::bounds::{Embedded, denormalise};
-use crate::vat3::normals::{rotate, unpack_normal};
 use crate::vat3::{Mode, layout, lookup};
 
 pub struct Player<'a> {
@@ -79,30 +79,35 @@ impl<'a> Player<'a> {
     }
 
     /// Where a vertex finds its data.
-    #[inline]
     fn locate(&self, vertex: usize, elapsed: f32) -> Vec2 {
-        let uv = layout::sample_uv(self.addresses[vertex], elapsed, self.embedded.used);
-        if self.bake.mode != Mode::Fluid {
-            return uv;
-        }
-        let base = if self.embedded.hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE };
-        lookup::decode(self.fetch(Role::Lookup, uv), base)
+        let uv = self.address_uv(vertex, elapsed);
+        if self.bake.mode == Mode::Fluid { self.look_up(self.fetch(Role::Lookup, uv)) } else { uv }
+    }
+
+    #[inline]
+    fn address_uv(&self, vertex: usize, elapsed: f32) -> Vec2 {
+        layout::sample_uv(self.addresses[vertex], elapsed, self.embedded.used)
+    }
+
+    #[inline]
+    fn look_up(&self, digits: Vec4) -> Vec2 {
+        lookup::decode(digits, if self.embedded.hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE })
     }
 
     /// The stored position or offset, and position alpha.
-    #[inline]
     fn position(&self, uv: Vec2) -> (Vec3, f32) {
         let texel = self.fetch(Role::Pos, uv);
-        let mut value = texel.truncate();
-        if self.playback.split_positions {
-            value += self.fetch(Role::Pos2, uv).truncate() * 0.01;
-        }
-        (if self.embedded.hdr { value } else { denormalise(value, self.playback.bounds) }, texel.w)
+        (self.position_from(texel, self.playback.split_positions.then(|| self.fetch(Role::Pos2, uv))).into(), texel.w)
     }
 
     #[inline]
-    fn rotation(&self, uv: Vec2) -> Vec4 {
-        let texel = self.fetch(Role::Rot, uv);
+    fn position_from(&self, first: Vec4, second: Option<Vec4>) -> Vec3A {
+        let value = Vec3A::from_vec4(second.map_or(first, |second| first + second * 0.01));
+        if self.embedded.hdr { value } else { denormalise(value.into(), self.playback.bounds).into() }
+    }
+
+    #[inline]
+    fn rotation_from(&self, texel: Vec4) -> Vec4 {
         if self.embedded.hdr { texel } else { texel * 2.0 - 1.0 }
     }
 
@@ -118,51 +123,6 @@ impl<'a> Player<'a> {
 }
 
 impl Moment<'_> {
-    /// `read` on this frame, blended with `read` on the next.
-    #[inline]
-    fn blended(&self, vertex: usize, read: impl Fn(Vec2) -> Vec3) -> Vec3 {
-        let now = read(self.player.locate(vertex, self.elapsed[0]));
-        match self.blend {
-            Some(blend) if blend > 0.0 => now + (read(self.player.locate(vertex, self.elapsed[1])) - now) * blend,
-            _ => now,
-        }
-    }
-
-    /// Soft and fluid: a vertex's position. Soft bodies store offsets from the mesh, fluids whole positions.
-    #[inline]
-    pub fn point(&self, vertex: usize) -> Vec3 {
-        let player = self.player;
-        let stored = self.blended(vertex, |uv| player.position(uv).0);
-        match player.bake.mode {
-            _ if player.is_helper(vertex) => Vec3::ZERO,
-            Mode::Soft => stored + player.mesh.positions[vertex],
-            _ => stored,
-        }
-    }
-
-    /// Soft and fluid.
-    #[inline]
-    pub fn normal(&self, vertex: usize) -> Vec3 {
-        let player = self.player;
-        if player.playback.compressed_normals {
-            // The stock shaders never blend these.
-            let alpha = player.position(player.locate(vertex, self.elapsed[0])).1;
-            return unpack_normal(alpha, player.bake.target.axes).normalize();
-        }
-        self.turned_axis(vertex, Vec3::Y)
-    }
-
-    /// Soft and fluid. Zero with compressed normals, which carry none.
-    fn tangent(&self, vertex: usize) -> Vec3 {
-        if self.player.playback.compressed_normals { Vec3::ZERO } else { self.turned_axis(vertex, Vec3::X) }
-    }
-
-    #[inline]
-    fn turned_axis(&self, vertex: usize, source_axis: Vec3) -> Vec3 {
-        let axis = self.player.bake.target.axes.vector(source_axis);
-        self.blended(vertex, |uv| rotate(self.player.rotation(uv), axis)).normalize()
-    }
-
     fn color(&self, vertex: usize) -> Vec4 {
         let playback = self.player.playback;
         if playback.read_color { self.color_from(Role::Col, playback.interpolate_color, vertex) } else { Vec4::ZERO }

@@ -25,7 +25,7 @@ pub struct PiecePose {
 impl PiecePose {
     #[inline]
     pub fn direction(&self, rest: Vec3) -> Vec3 {
-        rotate(self.rotation, rest).normalize()
+        rotate(self.rotation, rest.into()).normalize().into()
     }
 }
 
@@ -41,7 +41,9 @@ impl Player<'_> {
         match piece.shows_rest {
             _ if self.is_helper(vertex) => Vec3::ZERO,
             true => rest,
-            false => piece.centre + rotate(piece.rotation, rest - self.pivot(vertex)) * piece.scale,
+            false => {
+                piece.centre + Vec3::from(rotate(piece.rotation, (rest - self.pivot(vertex)).into())) * piece.scale
+            }
         }
     }
 }
@@ -52,7 +54,7 @@ impl Moment<'_> {
         let (player, playback, target) = (self.player, self.player.playback, self.player.bake.target);
         let key = |elapsed: f32| {
             let uv = player.locate(vertex, elapsed);
-            let ((centre, alpha), texel) = (player.position(uv), player.rotation(uv));
+            let ((centre, alpha), texel) = (player.position(uv), player.rotation_from(player.fetch(Role::Rot, uv)));
             let (dropped, size) = unpack_alpha(alpha);
             (centre, unpack_rotation(texel.truncate(), dropped, target.axes), size, texel.w)
         };

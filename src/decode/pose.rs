@@ -1,9 +1,10 @@
 //! A whole decoded frame.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::cards::stock_random;
 use super::{Moment, View};
+use crate::texture::RUN;
 use crate::vat3::Mode;
 
 /// One value per vertex of the mesh, in target axes and units until [`Moment::source_pose`] converts them.
@@ -46,9 +47,17 @@ impl Moment<'_> {
     pub(super) fn pose_with(&self, view: View, card_random: impl Fn(usize) -> f32) -> Pose {
         let (player, mesh) = (self.player, self.player.mesh);
         let mut pose = Pose::default();
+        let mut run = [[Vec3A::ZERO; RUN]; 3];
         for vertex in 0..mesh.positions.len() {
             let (position, normal, tangent, hidden) = match player.bake.mode {
-                Mode::Soft | Mode::Fluid => (self.point(vertex), self.normal(vertex), self.tangent(vertex), false),
+                Mode::Soft | Mode::Fluid => {
+                    if vertex % RUN == 0 {
+                        let vertices = vertex..mesh.positions.len().min(vertex + RUN);
+                        run = [Self::points, Self::normals, Self::tangents].map(|read| read(self, vertices.clone()));
+                    }
+                    let [position, normal, tangent] = run.each_ref().map(|values| values[vertex % RUN].into());
+                    (position, normal, tangent, false)
+                }
                 Mode::Rigid => {
                     let piece = self.piece(vertex);
                     let [normal, tangent] = [mesh.normals[vertex], mesh.tangents[vertex].truncate()]

@@ -14,8 +14,9 @@ use crate::decode::measure::{self, Miss};
 use crate::error::{Error, Result};
 use crate::limits::TEXTURE_SIDE;
 use crate::prepare::rest::no_faces;
+use crate::progress::batches;
 use crate::report::MeasuredError;
-use crate::texture::{Role, Texture};
+use crate::texture::{RUN, Role, Texture};
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
 use crate::vat3::normals::frame_rotation;
@@ -78,8 +79,8 @@ impl<'a> Fluid<'a> {
         Ok((frame, shading))
     }
 
-    /// The pool triangle of each of a frame's triangles, and then the next free one of each material slot.
-    fn seat(&self, triangles: &Triangles) -> Result<(Vec<usize>, Vec<usize>)> {
+    /// The pool triangle of each of a frame's triangles.
+    fn seat(&self, triangles: &Triangles) -> Result<Vec<usize>> {
         let mut next = self.pools.clone();
         let seat = |&slot: &u32| {
             next[slot as usize] += 1;
@@ -87,7 +88,7 @@ impl<'a> Fluid<'a> {
         };
         let seats = triangles.materials.iter().map(seat).collect();
         match next.iter().zip(&self.pools[1..]).all(|(next, end)| next <= end) {
-            true => Ok((seats, next)),
+            true => Ok(seats),
             false => Err(Error::input("the file changed while it was read", "wait for the export to finish")),
         }
     }
@@ -109,11 +110,11 @@ impl<'a> Fluid<'a> {
             .has_color
             .then(|| shading.tangents.split_by_key(|c| color(sites[c]).to_array().map(f32::to_bits)));
         let vertices = by_color.as_ref().unwrap_or(&shading.tangents);
-        for (seat, corners) in self.seat(&shading.triangles)?.0.into_iter().zip(vertices.of_item.as_chunks::<3>().0) {
+        for (seat, corners) in self.seat(&shading.triangles)?.into_iter().zip(vertices.of_item.as_chunks::<3>().0) {
             table[3 * seat..][..3].copy_from_slice(&corners.map(|vertex| (vertex + 1).to_le_bytes()));
         }
         let filled = |mut texture: Texture, texel: &dyn Fn(usize) -> Vec4| {
-            texture.run().write(0, &vertices.firsts().map(texel).collect::<Vec<_>>());
+            texture.rows().write(0, &vertices.firsts().map(texel).collect::<Vec<_>>());
             texture
         };
         let position =
@@ -219,17 +220,26 @@ impl Encoder for Fluid<'_> {
             |expected: &mut TangentFrames<1>, frames| {
                 let (_, shading) = self.pose(frames.start, &[names::NORMAL], expected)?;
                 let (moment, mut miss) = (player.at(frames.start as f64), Miss::default());
-                let point = |vertex: usize| target.source_point(moment.point(vertex));
-                let (seats, free) = self.seat(&shading.triangles)?;
-                for (corner, vertex) in seats.into_iter().flat_map(|seat| 3 * seat..3 * seat + 3).enumerate() {
-                    let position = expected.points[shading.triangles.points[corner] as usize].lane(0);
-                    miss.position(point(vertex), position, shading.triangles.sites[corner]);
-                    let normal = expected.normals[shading.smooth.of_item[corner] as usize].lane(0);
-                    miss.normal(target.axes.source_vector(moment.normal(vertex)), normal);
+                let mut seated = vec![None; self.slot_count() / 3];
+                for (triangle, seat) in self.seat(&shading.triangles)?.into_iter().enumerate() {
+                    seated[seat] = Some(triangle);
                 }
-                // An unused triangle has no area if two of its corners meet.
-                for seat in free.into_iter().zip(&self.pools[1..]).flat_map(|(first, &end)| first..end) {
-                    miss.position(point(3 * seat), point(3 * seat + 1), Default::default());
+                for seats in batches(seated.len(), RUN / 3) {
+                    let vertices = 3 * seats.start..3 * seats.end;
+                    let (points, normals) = (moment.points(vertices.clone()), moment.normals(vertices.clone()));
+                    for index in 0..vertices.len() {
+                        let point = target.source_point(points[index].into());
+                        let Some(triangle) = seated[seats.start + index / 3] else {
+                            // An unused triangle's corners must meet.
+                            miss.position(point, target.source_point(points[index / 3 * 3].into()), Default::default());
+                            continue;
+                        };
+                        let corner = 3 * triangle + index % 3;
+                        let position = expected.points[shading.triangles.points[corner] as usize].lane(0);
+                        miss.position(point, position, shading.triangles.sites[corner]);
+                        let normal = expected.normals[shading.smooth.of_item[corner] as usize].lane(0);
+                        miss.normal(target.axes.source_vector(normals[index].into()), normal);
+                    }
                 }
                 Ok(vec![miss])
             },

@@ -204,13 +204,13 @@ impl Encoder for Rigid<'_> {
         let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
         let (mut pos, mut rot) = (storage.position_texture(width, height)?, storage.rotation_texture(width, height)?);
         let mut col = storage.color_texture(width, height)?;
-        let (mut pos_left, mut rot_left, mut col_left) = (pos.run(), rot.run(), col.as_mut().map(Texture::run));
+        let (mut pos_left, mut rot_left, mut col_left) = (pos.rows(), rot.rows(), col.as_mut().map(Texture::rows));
         let work = (0..clip.frame_count()).map(|frame| {
             (
                 frame,
                 pos_left.take(per_frame),
                 rot_left.take(per_frame),
-                col_left.as_mut().map(|run| run.take(per_frame)),
+                col_left.as_mut().map(|rows| rows.take(per_frame)),
             )
         });
         progress.map("encoding", work, |(frame, mut pos, mut rot, col)| {

@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::prepare::rest::Rest;
 use crate::progress::batches;
 use crate::report::MeasuredError;
-use crate::texture::{Run, Texture};
+use crate::texture::{RUN, Rows, Texture};
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
 use crate::vat3::normals::frame_rotation;
@@ -25,8 +25,6 @@ use crate::vat3::{Mode, Precision};
 
 /// Frames encoded at once, one in each SIMD lane.
 const LANES: usize = 8;
-/// Vertices converted at once: few enough that all their frames stay in the first-level cache.
-const CHUNK: usize = 64;
 
 /// Each vertex has a slot of its own. These are its indices into [`TangentFrames`].
 struct Vertex {
@@ -168,11 +166,11 @@ fn write_rows(
     storage: &Storage,
     frames: &TangentFrames<LANES>,
     count: usize,
-    pos: &mut Run,
-    rot: &mut Run,
+    pos: &mut Rows,
+    rot: &mut Rows,
 ) {
-    let (mut offsets, mut rotations) = ([[Vec4::ZERO; CHUNK]; LANES], [[Vec4::ZERO; CHUNK]; LANES]);
-    for (chunk, (vertices, rests)) in soft.vertices.chunks(CHUNK).zip(soft.mesh.positions.chunks(CHUNK)).enumerate() {
+    let (mut offsets, mut rotations) = ([[Vec4::ZERO; RUN]; LANES], [[Vec4::ZERO; RUN]; LANES]);
+    for (chunk, (vertices, rests)) in soft.vertices.chunks(RUN).zip(soft.mesh.positions.chunks(RUN)).enumerate() {
         for (index, (vertex, &rest)) in vertices.iter().zip(rests).enumerate() {
             let offset = frames.points[vertex.point as usize] - Vectors::splat(rest);
             let [x, y, z, w] =
@@ -183,7 +181,7 @@ fn write_rows(
             }
         }
         for lane in 0..count {
-            let start = lane * soft.layout.texels_per_frame() + chunk * CHUNK;
+            let start = lane * soft.layout.texels_per_frame() + chunk * RUN;
             pos.write(start, &offsets[lane][..vertices.len()]);
             rot.write(start, &rotations[lane][..vertices.len()]);
         }
@@ -201,10 +199,10 @@ impl Encoder for Soft<'_> {
         let mut pos = storage.position_texture(width, height)?.without_alpha();
         let mut rot = storage.rotation_texture(width, height)?;
         let mut col = storage.color_texture(width, height)?;
-        let (mut pos_left, mut rot_left, mut col_left) = (pos.run(), rot.run(), col.as_mut().map(Texture::run));
+        let (mut pos_left, mut rot_left, mut col_left) = (pos.rows(), rot.rows(), col.as_mut().map(Texture::rows));
         let work = batches(self.job.clip.frame_count(), LANES).map(|range| {
             let texels = range.len() * per_frame;
-            (range, pos_left.take(texels), rot_left.take(texels), col_left.as_mut().map(|run| run.take(texels)))
+            (range, pos_left.take(texels), rot_left.take(texels), col_left.as_mut().map(|rows| rows.take(texels)))
         });
         self.job.progress.begin("encoding", work.len());
         self.job.progress.advance_with(
@@ -254,13 +252,14 @@ impl Encoder for Soft<'_> {
                 self.collapse_hidden(&frames, &mut expected.points);
                 let moments: Vec<_> = range.map(|frame| player.at(frame as f64)).collect();
                 let mut misses = vec![Miss::default(); moments.len()];
-                for chunk in batches(self.vertices.len(), CHUNK) {
+                for chunk in batches(self.vertices.len(), RUN) {
                     for (lane, (moment, miss)) in moments.iter().zip(&mut misses).enumerate() {
-                        for (index, vertex) in chunk.clone().zip(&self.vertices[chunk.clone()]) {
+                        let (points, normals) = (moment.points(chunk.clone()), moment.normals(chunk.clone()));
+                        for (index, vertex) in self.vertices[chunk.clone()].iter().enumerate() {
                             let point = expected.points[vertex.point as usize].lane(lane);
-                            miss.position(target.source_point(moment.point(index)), point, vertex.site);
+                            miss.position(target.source_point(points[index].into()), point, vertex.site);
                             let normal = expected.normals[vertex.normal as usize].lane(lane);
-                            miss.normal(target.axes.source_vector(moment.normal(index)), normal);
+                            miss.normal(target.axes.source_vector(normals[index].into()), normal);
                         }
                     }
                 }
@@ -279,12 +278,9 @@ impl Encoder for Soft<'_> {
                 let (source, moment) = (self.job.clip.frame_like(time, &self.point_starts)?, player.at(time));
                 let Some(source) = source else { continue };
                 let points = source.world_points();
-                for (index, vertex) in self.vertices.iter().enumerate().filter(|(_, vertex)| shown(vertex)) {
-                    miss.position(
-                        bake.target.source_point(moment.point(index)),
-                        points[vertex.point as usize],
-                        vertex.site,
-                    );
+                let decoded = batches(self.vertices.len(), RUN).flat_map(|run| moment.points(run));
+                for (vertex, point) in self.vertices.iter().zip(decoded).filter(|(vertex, _)| shown(vertex)) {
+                    miss.position(bake.target.source_point(point.into()), points[vertex.point as usize], vertex.site);
                 }
             }
             Ok(miss)

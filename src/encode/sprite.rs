@@ -56,9 +56,9 @@ impl Encoder for Sprite<'_> {
         let storage = self.storage(format)?;
         let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
         let (mut pos, mut col) = (storage.position_texture(width, height)?, storage.color_texture(width, height)?);
-        let (mut pos_left, mut col_left) = (pos.run(), col.as_mut().map(Texture::run));
+        let (mut pos_left, mut col_left) = (pos.rows(), col.as_mut().map(Texture::rows));
         let work = (self.slots.of_particle.iter().enumerate()).map(|(frame, slots)| {
-            (frame, slots, pos_left.take(per_frame), col_left.as_mut().map(|run| run.take(per_frame)))
+            (frame, slots, pos_left.take(per_frame), col_left.as_mut().map(|rows| rows.take(per_frame)))
         });
         // A particle with any width must not round to nothing.
         let least = if format.position.is_hdr() { 1e-4 } else { 1.0 / 255.0 };
@@ -77,7 +77,7 @@ impl Encoder for Sprite<'_> {
             for ghost in &self.slots.ghosts {
                 let living = texture.texel(ghost.living_frame * per_frame + ghost.slot as usize);
                 let texel = if texture.role == Role::Pos { living.with_w(0.0) } else { living };
-                texture.run().write(ghost.frame * per_frame + ghost.slot as usize, &[texel]);
+                texture.rows().write(ghost.frame * per_frame + ghost.slot as usize, &[texel]);
             }
         }
 

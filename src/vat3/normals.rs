@@ -29,10 +29,10 @@ pub fn frame_rotation<const N: usize>(normal: Vectors<N>, tangent: Vectors<N>) -
 
 /// The shaders' rotation, which does not normalise the quaternion first.
 #[inline]
-pub fn rotate(q: Vec4, v: Vec3) -> Vec3 {
-    let (axis, v) = (Vec3A::from_vec4(q), Vec3A::from(v));
+pub fn rotate(q: Vec4, v: Vec3A) -> Vec3A {
+    let axis = Vec3A::from_vec4(q);
     let twice = axis.cross(v) * 2.0;
-    (v + twice * q.w + axis.cross(twice)).into()
+    v + twice * q.w + axis.cross(twice)
 }
 
 /// A normal in target axes from position alpha, not yet of unit length.
@@ -67,7 +67,7 @@ mod tests {
         for _ in 0..1000 {
             let turn = glam::Quat::from_array([(); 4].map(|()| random.f32() - 0.5)).normalize();
             let q = rotation(turn * Vec3::Y, turn * Vec3::X);
-            assert!([Vec3::X, Vec3::Y].iter().all(|&axis| rotate(q, axis).abs_diff_eq(turn * axis, 1e-5)));
+            assert!([Vec3A::X, Vec3A::Y].iter().all(|&axis| rotate(q, axis).abs_diff_eq(turn * axis, 1e-5)));
         }
     }
 }

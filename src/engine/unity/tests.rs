@@ -23,7 +23,7 @@ fn sample(mode: Mode, precision: Precision) -> Bake {
     let positions = vec![Vec3::new(-1.3, 0.0, 0.1), Vec3::new(2.0, -0.03, 0.77), Vec3::Y];
     let texture = |role| {
         let mut texture = Texture::new(role, 2, 2, precision).unwrap();
-        texture.run().write(0, &[0.0, 0.1, 0.2, 0.3].map(|texel| Vec4::new(0.1, 0.2, 0.3, 0.4) + texel));
+        texture.rows().write(0, &[0.0, 0.1, 0.2, 0.3].map(|texel| Vec4::new(0.1, 0.2, 0.3, 0.4) + texel));
         texture
     };
     Bake {

@@ -65,7 +65,7 @@ mod tests {
         let mut texel =
             |i| Vec4::new(value(i), value(i + 1), value(i + 2), if uses_alpha { value(i + 3) } else { 1.0 });
         let mut texture = Texture { uses_alpha, ..Texture::new(Role::Pos, 3, 161, precision).unwrap() };
-        texture.run().write(0, &(0..3 * 161).map(&mut texel).collect::<Vec<_>>());
+        texture.rows().write(0, &(0..3 * 161).map(&mut texel).collect::<Vec<_>>());
         texture
     }
 

@@ -1,0 +1,81 @@
+//! Soft and fluid playback. Vertices are decoded a run at a time, which is several times faster than singly.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+
+use super::Moment;
+use crate::texture::{RUN, Role};
+use crate::vat3::Mode;
+use crate::vat3::normals::{rotate, unpack_normal};
+
+/// A value for each of up to [`RUN`] vertices.
+pub type Values = [Vec3A; RUN];
+
+impl Moment<'_> {
+    fn fetch_run(&self, role: Role, uvs: &[Vec2]) -> [Vec4; RUN] {
+        self.player.textures[role as usize].map_or([Vec4::ONE; RUN], |texture| texture.sample_run(uvs))
+    }
+
+    /// `read` on this frame, blended with `read` on the next.
+    #[inline]
+    fn blended(&self, vertices: Range<usize>, blend: Option<f32>, read: impl Fn(&[Vec2]) -> Values) -> Values {
+        let at = |elapsed: f32| {
+            let mut uvs = [Vec2::ZERO; RUN];
+            let uvs = &mut uvs[..vertices.len()];
+            uvs.iter_mut().zip(vertices.clone()).for_each(|(uv, vertex)| *uv = self.player.address_uv(vertex, elapsed));
+            if self.player.bake.mode == Mode::Fluid {
+                let digits = self.fetch_run(Role::Lookup, uvs);
+                uvs.iter_mut().zip(digits).for_each(|(uv, digits)| *uv = self.player.look_up(digits));
+            }
+            read(uvs)
+        };
+        let mut values = at(self.elapsed[0]);
+        if let Some(blend) = blend.filter(|&blend| blend > 0.0) {
+            values.iter_mut().zip(at(self.elapsed[1])).for_each(|(now, next)| *now += (next - *now) * blend);
+        }
+        values
+    }
+
+    /// Soft bodies store offsets from the mesh, fluids whole positions.
+    pub fn points(&self, vertices: Range<usize>) -> Values {
+        let player = self.player;
+        let mut points = self.blended(vertices.clone(), self.blend, |uvs| {
+            let first = self.fetch_run(Role::Pos, uvs);
+            let second = player.playback.split_positions.then(|| self.fetch_run(Role::Pos2, uvs));
+            std::array::from_fn(|index| player.position_from(first[index], second.as_ref().map(|low| low[index])))
+        });
+        for (point, vertex) in points.iter_mut().zip(vertices) {
+            if player.is_helper(vertex) {
+                *point = Vec3A::ZERO;
+            } else if player.bake.mode == Mode::Soft {
+                *point += Vec3A::from(player.mesh.positions[vertex]);
+            }
+        }
+        points
+    }
+
+    pub fn normals(&self, vertices: Range<usize>) -> Values {
+        if !self.player.playback.compressed_normals {
+            return self.turned_axes(vertices, Vec3::Y);
+        }
+        // The stock shaders never blend these.
+        let unpack = |texel: Vec4| unpack_normal(texel.w, self.player.bake.target.axes).normalize().into();
+        self.blended(vertices, None, |uvs| self.fetch_run(Role::Pos, uvs).map(unpack))
+    }
+
+    /// Zero with compressed normals, which carry none.
+    pub(super) fn tangents(&self, vertices: Range<usize>) -> Values {
+        if self.player.playback.compressed_normals { [Vec3A::ZERO; RUN] } else { self.turned_axes(vertices, Vec3::X) }
+    }
+
+    fn turned_axes(&self, vertices: Range<usize>, source_axis: Vec3) -> Values {
+        let axis = self.player.bake.target.axes.vector(source_axis).into();
+        let mut axes = self.blended(vertices, self.blend, |uvs| {
+            let texels = self.fetch_run(Role::Rot, uvs);
+            std::array::from_fn(|index| rotate(self.player.rotation_from(texels[index]), axis))
+        });
+        axes.iter_mut().for_each(|axis| *axis = axis.normalize());
+        axes
+    }
+}
