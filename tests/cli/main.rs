@@ -1,0 +1,24 @@
+//! The `vatkit` program, tested from outside: caches go in, and the files that come out are played.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_input;
+mod colors;
+mod commands;
+mod fixtures;
+mod fluid;
+mod generated_uvs;
+mod layout;
+mod precision;
+mod public_caches;
+mod publishing;
+mod recipes;
+mod rigid;
+mod settings;
+mod sprites;
+mod surfaces;
+mod time;
+mod unity_files;
+mod verify;
+mod visibility;

@@ -1,0 +1,50 @@
+"""Compare a .meta or .mat with a file that Unity wrote, using a real YAML parser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+SAMPLES = {
+    ".exr.meta": "texture-v12.png.meta",
+    ".png.meta": "texture-v12.png.meta",
+    ".fbx.meta": "model-v22200.fbx.meta",
+    ".mat.meta": "material.mat.meta",
+    ".mat": "material-v8.mat",
+}
+# These are keyed by the shader's property names.
+PROPERTY_LISTS = {"m_TexEnvs", "m_Ints", "m_Floats", "m_Colors"}
+
+
+def load(path: Path) -> Any:
+    # Unity's class tags mean nothing to a YAML parser.
+    return yaml.safe_load(re.sub(r"(?m)^--- !u!.*$", "---", path.read_text(encoding="utf-8")))
+
+
+def missing_keys(found: Any, sample: Any, where: str) -> Iterator[str]:
+    if isinstance(sample, dict):
+        for key, value in sample.items():
+            if not isinstance(found, dict) or key not in found:
+                yield f"{where}/{key}"
+            elif key not in PROPERTY_LISTS:
+                yield from missing_keys(found[key], value, f"{where}/{key}")
+    elif isinstance(sample, list) and sample:
+        for index, entry in enumerate(found):
+            yield from missing_keys(entry, sample[0], f"{where}/{index}")
+
+
+def faults(path: Path, samples: Path) -> list[str]:
+    try:
+        content = load(path)
+    except yaml.YAMLError as error:
+        return [f"{path.name} is not YAML: {error}"]
+    name = next((sample for end, sample in SAMPLES.items() if path.name.endswith(end)), None)
+    sample = load(samples / name) if name else {"fileFormatVersion": 2, "guid": ""}
+    found = [f"{path.name} lacks {key}" for key in missing_keys(content, sample, "")]
+    if path.suffix == ".mat" and content["Material"].get("m_Name") != path.stem:
+        found.append(f"{path.name} is named {content['Material'].get('m_Name')!r}")
+    return found

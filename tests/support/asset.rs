@@ -1,0 +1,193 @@
+//! Loads a bake as Unity would: from the material, through GUIDs, to textures in the format their `.meta` asks for.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use half::f16;
+use serde_json::Value;
+
+use super::{files_below, read_json};
+
+const SHADERS: [(&str, &str); 4] = [
+    ("soft", "987a09a96b5f17d46a88a7c429d130d2"),
+    ("rigid", "085ef3ec3a5a70d4790c0957d30c9f63"),
+    ("fluid", "19b419010e1004644affea18d0fc8dff"),
+    ("sprite", "8bf13a6837d559049924774e12033384"),
+];
+
+/// The value of every line `key: value` in a Unity file, at any depth.
+pub fn yaml_values<'a>(text: &'a str, key: &str) -> Vec<&'a str> {
+    let value = |line: &'a str| line.trim_start_matches([' ', '-']).strip_prefix(key)?.strip_prefix(':');
+    text.lines().filter_map(value).map(str::trim).collect()
+}
+
+/// A texture's import settings for one platform.
+pub fn platform_settings<'a>(meta: &'a str, platform: &str) -> Option<&'a str> {
+    meta.split("buildTarget: ").find(|entry| entry.lines().next() == Some(platform))
+}
+
+pub fn meta_of(path: &Path) -> String {
+    fs::read_to_string(format!("{}.meta", path.display())).unwrap_or_else(|_| panic!("no .meta for {path:?}"))
+}
+
+pub fn guid_of(path: &Path) -> String {
+    yaml_values(&meta_of(path), "guid")[0].to_owned()
+}
+
+pub struct Material(pub String);
+
+impl Material {
+    #[track_caller]
+    pub fn float(&self, name: &str) -> f32 {
+        yaml_values(&self.0, name).first().unwrap_or_else(|| panic!("the material lacks {name}")).parse().unwrap()
+    }
+
+    /// A switch, or the shader's default for it.
+    pub fn on(&self, name: &str, default: bool) -> bool {
+        yaml_values(&self.0, name).first().map_or(default, |value| *value != "0")
+    }
+
+    pub fn keyword(&self, name: &str) -> bool {
+        self.0.lines().any(|line| line.trim().strip_prefix("- ") == Some(name))
+    }
+
+    pub fn shader_guid(&self) -> &str {
+        &yaml_values(&self.0, "m_Shader")[0].split_once("guid: ").unwrap().1[..32]
+    }
+
+    pub fn texture_guid(&self, name: &str) -> Option<&str> {
+        let reference = self.0.split_once(&format!("- {name}:"))?.1.split_once('}')?.0;
+        Some(&reference.split_once("guid: ")?.1[..32])
+    }
+
+    /// `end` is `Min` or `Max`. In Unity's axes, with the codes.
+    pub fn bound(&self, end: &str) -> Vec3 {
+        ["X", "Y", "Z"].map(|axis| self.float(&format!("_bound{end}{axis}"))).into()
+    }
+}
+
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    /// Top row first.
+    pub texels: Vec<Vec4>,
+}
+
+impl Image {
+    fn import(path: &Path) -> Self {
+        let mut image = if path.extension().unwrap() == "png" { Self::png(path) } else { Self::exr(path) };
+        let meta = meta_of(path);
+        let round: fn(f32) -> f32 =
+            match yaml_values(platform_settings(&meta, "Standalone").unwrap(), "textureFormat")[0] {
+                "4" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
+                "17" => |value| f16::from_f32(value).to_f32(),
+                "20" => |value| value,
+                other => panic!("{path:?} would be imported in the lossy format {other}"),
+            };
+        image.texels.iter_mut().for_each(|texel| *texel = texel.map(round));
+        image
+    }
+
+    fn png(path: &Path) -> Self {
+        let image = image::open(path).unwrap().into_rgba8();
+        let texels = image.pixels().map(|pixel| Vec4::from(pixel.0.map(f32::from)) / 255.0).collect();
+        Self { width: image.width() as usize, height: image.height() as usize, texels }
+    }
+
+    fn exr(path: &Path) -> Self {
+        let image = exr::prelude::read_first_rgba_layer_from_file(
+            path,
+            |size, _| Self { width: size.0, height: size.1, texels: vec![Vec4::ZERO; size.area()] },
+            |image: &mut Self, at, texel: (f32, f32, f32, f32)| image.texels[at.1 * image.width + at.0] = texel.into(),
+        );
+        image.unwrap().layer_data.channel_data.pixels
+    }
+
+    /// The nearest texel, repeating. `at` runs from the top left corner to (1, 1).
+    pub fn sample(&self, at: Vec2) -> Vec4 {
+        let cell = |share: f32, size: usize| ((share * size as f32).floor() as i64).rem_euclid(size as i64) as usize;
+        self.texels[cell(at.y, self.height) * self.width + cell(at.x, self.width)]
+    }
+}
+
+/// A triangle corner as the FBX holds it, in source axes.
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+    pub uvs: Vec<Vec2>,
+}
+
+pub struct Face {
+    pub vertices: [Vertex; 3],
+    pub material: String,
+}
+
+fn read_mesh(path: &Path) -> Vec<Face> {
+    let scene = ufbx::load_memory(&fs::read(path).unwrap(), ufbx::LoadOpts::default()).unwrap();
+    assert_eq!(scene.meshes.len(), 1);
+    let mesh = &scene.meshes[0];
+    let vector = |values: &ufbx::VertexVec3, i: usize| match values.exists {
+        true => vec3(values[i].x as f32, values[i].y as f32, values[i].z as f32),
+        false => Vec3::ZERO,
+    };
+    let vertex = |i: usize| Vertex {
+        position: vector(&mesh.vertex_position, i),
+        normal: vector(&mesh.vertex_normal, i),
+        tangent: vector(&mesh.vertex_tangent, i),
+        uvs: mesh.uv_sets.iter().map(|set| vec2(set.vertex_uv[i].x as f32, set.vertex_uv[i].y as f32)).collect(),
+    };
+    let face = |(index, face): (usize, &ufbx::Face)| {
+        assert_eq!(face.num_indices, 3);
+        let material =
+            mesh.face_material.get(index).map(|&slot| mesh.materials[slot as usize].element.name.to_string());
+        Face {
+            vertices: [0, 1, 2].map(|k| vertex(face.index_begin as usize + k)),
+            material: material.unwrap_or_default(),
+        }
+    };
+    mesh.faces.iter().enumerate().map(face).collect()
+}
+
+pub struct Asset {
+    /// The program's claims. Playback never reads them.
+    pub manifest: Value,
+    /// By the shader that the material points at.
+    pub mode: &'static str,
+    pub material: Material,
+    pub faces: Vec<Face>,
+    /// By material property.
+    pub textures: BTreeMap<&'static str, Image>,
+}
+
+impl Asset {
+    pub fn open(folder: &Path) -> Self {
+        let files = files_below(folder);
+        let ending = |end: &'static str| files.iter().filter(move |path| path.to_string_lossy().ends_with(end));
+        let first = |end| -> &PathBuf { ending(end).next().unwrap_or_else(|| panic!("no *{end} among {files:?}")) };
+        let material = Material(fs::read_to_string(first("_mat.mat")).unwrap());
+        let mut textures = BTreeMap::new();
+        for name in ["_posTexture", "_posTexture2", "_rotTexture", "_colTexture", "_lookupTable"] {
+            if let Some(guid) = material.texture_guid(name) {
+                let path = ending(".exr").chain(ending(".png")).find(|path| guid_of(path) == guid);
+                textures.insert(name, Image::import(path.unwrap_or_else(|| panic!("{name} refers to no file"))));
+            }
+        }
+        let mode = SHADERS.iter().find(|(_, guid)| *guid == material.shader_guid()).expect("a stock shader").0;
+        let manifest = read_json(first(".bake.json"));
+        assert_eq!(manifest["mode"], mode);
+        Self { manifest, mode, material, faces: read_mesh(first("_mesh.fbx")), textures }
+    }
+
+    /// The manifest's number at a JSON pointer, such as `/error/max_position`.
+    #[track_caller]
+    pub fn claim(&self, pointer: &str) -> f32 {
+        self.manifest.pointer(pointer).and_then(Value::as_f64).unwrap_or_else(|| panic!("no {pointer}")) as f32
+    }
+
+    pub fn warnings(&self) -> &Value {
+        &self.manifest["warnings"]
+    }
+}

@@ -1,0 +1,27 @@
+//! What the black-box tests share. Nothing here uses the vatkit library, so that its mistakes cannot cancel out.
+//!
+//! A test describes a [`Scene`] by formulas, bakes it in a [`Sandbox`] with the real program, and plays the
+//! files that come out as an [`Asset`].
+
+// Each test crate uses a different part.
+#![allow(dead_code, unused_imports)]
+
+mod asset;
+mod compare;
+mod obj;
+mod ogawa;
+mod player;
+mod program;
+mod scene;
+mod shape;
+pub mod stock;
+
+pub use asset::*;
+pub use compare::*;
+pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+pub use obj::*;
+pub use player::*;
+pub use program::*;
+pub use scene::*;
+pub use serde_json::{Value, json};
+pub use shape::*;
