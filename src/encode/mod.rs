@@ -51,6 +51,11 @@ pub trait Encoder: Sync {
         None
     }
 
+    /// Whether pieces touch at rest. 8 bits cannot hold them there exactly, so they would show cracks.
+    fn has_seams(&self) -> bool {
+        false
+    }
+
     fn encode(&self, format: Format) -> Result<Bake>;
 
     /// An error that this precision is sure to reach, found from one frame, which spares hopeless attempts.

@@ -50,6 +50,10 @@ pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance
             shortfall = Some(misses);
             continue;
         }
+        if format.position == Precision::Byte && encoder.has_seams() {
+            shortfall = Some(format!("{name} would show cracks between pieces at rest"));
+            continue;
+        }
         let bake = encoder.encode(format)?;
         let error = encoder.measure(&bake, tolerance)?;
         shortfall = Some(if error.max_position > tolerance {

@@ -185,6 +185,21 @@ impl Encoder for Rigid<'_> {
         Some(self.pieces.list.len())
     }
 
+    fn has_seams(&self) -> bool {
+        let mut owners = rustc_hash::FxHashMap::default();
+        let resting = |piece: usize| {
+            self.pieces.motions.iter().take(2).all(|frame| frame[piece] == self.pieces.list[piece].body.at_rest())
+        };
+        // Neighbours' points differ by the rounding of their own transforms.
+        let cell = 256.0 * self.grid;
+        let mut places =
+            self.vertices.iter().zip(&self.mesh.positions).filter(|(vertex, _)| resting(vertex.piece as usize));
+        places.any(|(vertex, position)| {
+            *owners.entry((*position / cell).round().to_array().map(|lane| lane as i32)).or_insert(vertex.piece)
+                != vertex.piece
+        })
+    }
+
     fn encode(&self, format: Format) -> Result<Bake> {
         let Job { clip, progress, target, .. } = self.job;
         let count = self.pieces.list.len();

@@ -70,6 +70,11 @@ impl<'a> Study<'a> {
         let encoder = plan.encoder()?;
         let Encoded { bake, precision, reason, error } =
             encode::best_encoding(&*encoder, settings.precision.and_then(|choice| choice.fixed()), tolerance)?;
+        if precision == Precision::Byte && encoder.has_seams() {
+            clip.warnings.add(
+                "8-bit textures cannot hold pieces exactly at rest, so cracks may show; --precision half closes them",
+            );
+        }
         let report = Report {
             name: self.name.to_owned(),
             engine: settings.engine.unwrap_or_default(),
@@ -118,12 +123,6 @@ impl<'a> Study<'a> {
         } else if let Some(between) = error.max_between_frames.filter(|&between| between > report.tolerance) {
             let between = text::length(between);
             report.warnings.push(format!("between frames the bake is up to {between} off, and the tolerance is {tolerance}; a higher --fps would help"));
-        }
-        if report.precision == Precision::Byte && report.piece_count.is_some_and(|count| count > 1) {
-            report.warnings.push(
-                "8-bit textures cannot hold pieces exactly at rest, so cracks may show; --precision half closes them"
-                    .into(),
-            );
         }
         Ok(Baked { bake, report })
     }

@@ -74,8 +74,11 @@ impl Material {
                 self.set_keyword(name, value != 0.0);
             }
         }
-        for (name, role) in properties::textures(mode) {
-            self.set_texture(name, guid_of(role, texture_guids));
+        for (name, modes, role) in properties::TEXTURES {
+            // Another mode's slot is emptied too, or it would point at a texture that is about to be removed.
+            if modes.contains(&mode) || self.0.root.get(&format!("{TEXTURES}.{name}")).is_some() {
+                self.set_texture(name, guid_of(role, texture_guids));
+            }
         }
     }
 

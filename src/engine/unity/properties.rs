@@ -80,7 +80,7 @@ pub const PROPERTIES: &[Property] = table! {
 /// Properties that move no vertex, and start switched off.
 pub const SURFACE_SWITCHES: [&str; 2] = ["_B_LOAD_NORM_TEX", "_B_twoSidedNorms"];
 
-const TEXTURES: [(&str, &[Mode], Role); 6] = [
+pub const TEXTURES: [(&str, &[Mode], Role); 6] = [
     ("_colTexture", ALL, Role::Col),
     ("_lookupTable", &[Fluid], Role::Lookup),
     ("_posTexture", ALL, Role::Pos),
