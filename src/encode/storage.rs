@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::texture::{Role, Texture};
 use crate::vat3::Precision;
 use crate::vat3::axes::Target;
-use crate::vat3::bounds::{Embedded, denormalise, normalise};
+use crate::vat3::bounds::{Embedded, Style, denormalise, normalise};
 
 /// One flag in the bounds covers both textures, so either both are 8-bit or neither is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ impl Storage {
             Precision::Half => 1e-3 * content.diagonal(),
             Precision::Float => 1e-6 * content.reach(),
         };
-        let bounds = embedded.encode(content.grown(rounding), job.target)?;
+        let bounds = embedded.encode(content.grown(rounding), job.target, Style::Safe)?;
         let bytes = format.position == Precision::Byte && job.survey.colors_fit_bytes;
         let color = job.survey.has_color.then_some(if bytes { Precision::Byte } else { Precision::Half });
         Ok(Self { format, target: job.target, bounds, color })

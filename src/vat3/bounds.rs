@@ -29,6 +29,22 @@ pub struct Embedded {
     pub max_spin: f32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// What the stock shaders read correctly. Below 100 rows that means the format codes of before 2022: the current
+    /// HDR code lies exactly on the shaders' threshold, and rounding can put it on the wrong side.
+    Safe,
+    /// What Houdini writes, bit for bit.
+    Houdini,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unreadable {
+    NoCodes,
+    /// The box is so far from the origin that float32 cannot hold hundredths of a grid step.
+    Lost,
+}
+
 impl Embedded {
     pub fn plain(hdr: bool, rows_per_frame: usize) -> Self {
         Self { hdr, split_positions: false, rows_per_frame, used: Vec2::ONE, max_scale: 1.0, max_spin: 1.0 }
@@ -43,17 +59,22 @@ impl Embedded {
         self.max_spin >= 2.0
     }
 
-    /// The code on max z, in hundredths. Below 100 rows the codes of before 2022 are used: the current HDR code
-    /// lies exactly on the shaders' threshold, and rounding can put it on the wrong side.
-    fn format_code(&self) -> usize {
+    /// The frames in a texture of this height: the position texture's, or a fluid's lookup table's.
+    pub fn frame_count(&self, image_height: usize) -> Option<usize> {
+        let rows = (self.used.y * image_height as f32).round() as usize;
+        (rows > 0 && rows.is_multiple_of(self.rows_per_frame)).then(|| rows / self.rows_per_frame)
+    }
+
+    /// The code on max z, in hundredths.
+    fn format_code(&self, style: Style) -> usize {
         let hundreds = self.rows_per_frame / 100;
         let steps = hundreds + usize::from(hundreds >= 10) + usize::from(hundreds >= 19);
-        match (self.hdr, self.split_positions, hundreds) {
-            (false, false, 0) => 30,
-            (false, true, 0) => 40,
-            (true, false, 0) => 70,
-            (true, true, 0) => 80,
-            (hdr, split, _) => 50 * usize::from(hdr) + if split { 50 - steps } else { steps },
+        let half = 50 * usize::from(self.hdr);
+        match (style, self.split_positions, hundreds) {
+            (Style::Safe, split, 0) => (if self.hdr { 70 } else { 30 }) + 10 * usize::from(split),
+            (Style::Houdini, true, 0) => half + 25,
+            (_, true, _) => half + 50 - steps,
+            (_, false, _) => half + steps,
         }
     }
 
@@ -64,22 +85,40 @@ impl Embedded {
     }
 
     /// The box, in target axes and units, that holds `content` (in source space) and these codes.
-    pub fn encode(&self, content: Aabb, target: Target) -> Result<Aabb> {
-        if !(1..=MOST_ROWS_PER_FRAME).contains(&self.rows_per_frame) {
-            let message = format!("{} rows per frame cannot be embedded", self.rows_per_frame);
-            return Err(Error::limit(message, format!("use 1 to {MOST_ROWS_PER_FRAME}")));
+    pub fn encode(&self, content: Aabb, target: Target, style: Style) -> Result<Aabb> {
+        let padded = |used: f32| used > 0.5 && used <= 1.0;
+        let large = |value: f32| (1.0..=1e4).contains(&value);
+        if !((1..=MOST_ROWS_PER_FRAME).contains(&self.rows_per_frame)
+            && padded(self.used.x)
+            && padded(self.used.y)
+            && large(self.max_scale)
+            && large(self.max_spin))
+        {
+            let remedy = format!(
+                "use 1 to {MOST_ROWS_PER_FRAME} rows, used shares above 0.5 and up to 1, and a largest scale and spin from 1 to 10000"
+            );
+            return Err(Error::limit(format!("these values cannot be embedded: {self:?}"), remedy));
         }
-        let above = Vec3::new(1.0 - 1.0 / self.max_spin, 1.0 - 1.0 / self.max_scale, self.format_code() as f32 / 100.0);
-        let below = Vec3::new(1.0 - self.used.y, (self.rows_per_frame % 100) as f32 / 100.0, 1.0 - self.used.x);
+        // Unity's shaders read the used share of the height where Houdini writes the unused one.
+        let for_unity = style == Style::Safe && target == Target::UNITY;
+        let height_code = if for_unity { frac(self.used.y) } else { 1.0 - self.used.y };
+        let above =
+            Vec3::new(1.0 - 1.0 / self.max_spin, 1.0 - 1.0 / self.max_scale, self.format_code(style) as f32 / 100.0);
+        let below = Vec3::new(height_code, (self.rows_per_frame % 100) as f32 / 100.0, 1.0 - self.used.x);
+        let units = target.units_per_metre;
         let face = |reach: f32, code: f32| {
+            if style == Style::Houdini {
+                return (reach * 10.0).ceil() * units / 10.0 + code * 0.1 * units;
+            }
             let exact = ((f64::from(reach) * 10.0).ceil() + f64::from(code)) / 10.0;
-            let nearest = (exact * f64::from(target.units_per_metre)) as f32;
+            let nearest = (exact * f64::from(units)) as f32;
             // A neighbouring float may give the shaders a code such as 0.5 exactly, where the nearest does not.
-            let reads_exactly = |bound: &f32| frac(bound * 10.0 / target.units_per_metre) == code;
+            let reads_exactly = |bound: &f32| frac(bound * 10.0 / units) == code;
             [nearest, nearest.next_up(), nearest.next_down()].into_iter().find(reads_exactly).unwrap_or(nearest)
         };
         // Thinner than a helper triangle, the box would grow on import and change its codes.
-        let thick = content.union(Aabb { min: content.min, max: content.min + Vec3::splat(0.01) });
+        let thick =
+            content.union(Aabb { min: content.min, max: content.min + if style == Style::Safe { 0.01 } else { 0.0 } });
         let source = Aabb {
             min: Vec3::from([0, 1, 2].map(|axis| 0.0 - face(-thick.min[axis], below[axis]))),
             max: Vec3::from([0, 1, 2].map(|axis| face(thick.max[axis], above[axis]))),
@@ -87,21 +126,55 @@ impl Embedded {
         let bounds = source.map(|corner| target.axes.vector(corner) + 0.0);
         let read = Self::as_shaders_read(bounds, target);
         let near = |a: f32, b: f32| (a / b - 1.0).abs() < 0.1;
-        if read.hdr != self.hdr
-            || !near(read.max_scale, self.max_scale)
-            || !near(read.max_spin, self.max_spin)
-            || content.reach() > 1e5
-        {
-            let message = format!(
-                "the animation reaches {} from the origin, too far for the codes in its bounds",
-                text::length(content.reach())
-            );
+        let survives =
+            read.hdr == self.hdr && near(read.max_scale, self.max_scale) && near(read.max_spin, self.max_spin);
+        if content.reach() > 1e5 || (style == Style::Safe && !survives) {
+            let reach = text::length(content.reach());
+            let message = format!("the animation reaches {reach} from the origin, too far for the codes in its bounds");
             return Err(Error::limit(
                 message,
                 "move it nearer the origin, cut it with --frames, or check --source-scale",
             ));
         }
         Ok(bounds)
+    }
+
+    /// What the box's writer meant, in either style, whatever rounding has done to it since.
+    pub fn decode(bounds: Aabb, target: Target) -> std::result::Result<Self, Unreadable> {
+        if bounds.is_empty() || !bounds.min.is_finite() || !bounds.max.is_finite() {
+            return Err(Unreadable::NoCodes);
+        }
+        let source = bounds.map(|corner| target.axes.source_vector(corner));
+        let steps = 10.0 / f64::from(target.units_per_metre);
+        // In grid steps. An engine that keeps a centre and an extent rounds each face as coarsely as the farther one.
+        let spacing =
+            source.min.abs().max(source.max.abs()).to_array().map(|far| f64::from(far.next_up() - far) * steps);
+        if spacing.iter().any(|&spacing| spacing > 0.004) {
+            return Err(Unreadable::Lost);
+        }
+        let noise = spacing.map(|spacing| (1.2 * spacing).max(5e-5));
+        let codes = |faces: Vec3| {
+            [0, 1, 2].map(|axis| match (f64::from(faces[axis]) * steps).rem_euclid(1.0) {
+                code if code < noise[axis] || code > 1.0 - noise[axis] => 0.0,
+                code => code,
+            })
+        };
+        let (above, below) = (codes(source.max), codes(-source.min));
+        let hundredths = |code: f64, noise: f64| {
+            let nearest = (code * 100.0).round();
+            ((code - nearest / 100.0).abs() <= noise.max(5e-4)).then_some(nearest as usize).ok_or(Unreadable::NoCodes)
+        };
+        let format = hundredths(above[2], noise[2])? % 100;
+        let embedded = Self {
+            hdr: format >= 50,
+            // Over half of a padded texture is in use, which tells the two ways of writing the height apart.
+            used: Vec2::new(1.0 - below[2] as f32, below[0].max(1.0 - below[0]) as f32),
+            max_scale: (1.0 / (1.0 - above[1])) as f32,
+            max_spin: (1.0 / (1.0 - above[0])) as f32,
+            ..Self::plain(false, 0).with_format_code(format, hundredths(below[1], noise[1])?)
+        };
+        let valid = embedded.rows_per_frame > 0 && embedded.used.x > 0.5 && ![10, 20, 60, 90].contains(&format);
+        valid.then_some(embedded).ok_or(Unreadable::NoCodes)
     }
 
     /// What the stock Unity shaders make of a box in target axes, in their float32 arithmetic.
@@ -150,8 +223,9 @@ mod tests {
             let reach = [1.0, 30.0, 600.0][rows % 3];
             let content = Aabb::of([(); 2].map(|()| Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach))));
             let embedded = Embedded { split_positions: random.bool(), ..Embedded::plain(random.bool(), rows) };
-            let bounds = embedded.encode(content, Target::UNITY).unwrap();
+            let bounds = embedded.encode(content, Target::UNITY, Style::Safe).unwrap();
             assert_eq!(Embedded::as_shaders_read(bounds, Target::UNITY), embedded, "{bounds:?}");
+            assert_eq!(Embedded::decode(bounds, Target::UNITY), Ok(embedded), "{bounds:?}");
             let held = bounds.map(|corner| Target::UNITY.source_point(corner));
             assert_eq!(held.union(content), held);
         }
