@@ -45,6 +45,7 @@ pub struct Object {
     pub deforms: bool,
     /// Whether its faces or its number of points may change.
     pub remeshes: bool,
+    pub always_hidden: bool,
     pub attributes: Vec<AttributeInfo>,
     /// Of everything that moves, shapes or hides it.
     pub samplings: Vec<Sampling>,
@@ -119,6 +120,10 @@ impl Clip {
 
     pub fn objects(&self) -> impl ExactSizeIterator<Item = &Object> {
         self.selection.iter().map(|&object| &self.scene.objects[object])
+    }
+
+    pub fn has_only_points(&self) -> bool {
+        self.objects().all(|object| object.kind == ObjectKind::Points)
     }
 
     pub fn frame(&self, index: usize, attributes: &[&str]) -> Result<Frame> {

@@ -19,6 +19,15 @@ pub mod names {
     pub const RADIUS: &str = "pscale";
     pub const ID: &str = "id";
     pub const ALL: [&str; 8] = [NORMAL, UV, COLOR, ALPHA, VELOCITY, WIDTH, RADIUS, ID];
+
+    /// The numbers that each value must have.
+    pub fn least_arity(name: &str) -> usize {
+        match name {
+            NORMAL | COLOR | VELOCITY => 3,
+            UV => 2,
+            _ => 1,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,7 +36,7 @@ pub struct Shape {
     /// Shared between frames wherever the file shares it.
     pub topology: Arc<Topology>,
     pub ids: Option<Vec<u64>>,
-    pub attributes: Vec<(String, Attribute)>,
+    pub attributes: Vec<(String, Arc<Attribute>)>,
 }
 
 #[derive(Debug, Default)]
@@ -39,7 +48,9 @@ pub struct Topology {
     pub clockwise: bool,
     /// An index into the clip's material slots for each face; empty if all use slot 0.
     pub materials: Vec<u32>,
-    pub points_needed: usize,
+    points_needed: usize,
+    /// Whether some point below `points_needed` is in no face.
+    has_gaps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +61,7 @@ pub enum Scope {
     Corner,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Attribute {
     pub scope: Scope,
     /// Numbers per value.
@@ -79,7 +90,11 @@ impl Topology {
             Some(*end)
         });
         let points_needed = corners.iter().max().map_or(0, |&last| last as usize + 1);
-        Ok(Self { face_ends: ends.collect(), corners, clockwise, materials: Vec::new(), points_needed })
+        // Each corner uses one point, so beyond their number there are gaps, and no table is needed.
+        let mut used = vec![false; points_needed.min(corners.len() + 1)];
+        corners.iter().filter(|&&point| point as usize <= corners.len()).for_each(|&point| used[point as usize] = true);
+        let has_gaps = used.contains(&false);
+        Ok(Self { has_gaps, face_ends: ends.collect(), corners, clockwise, materials: Vec::new(), points_needed })
     }
 
     pub fn face_count(&self) -> usize {
@@ -154,7 +169,7 @@ impl Colors<'_> {
 
 impl Shape {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|(own, _)| own == name).map(|(_, attribute)| attribute)
+        self.attributes.iter().find(|(own, _)| own == name).map(|(_, attribute)| &**attribute)
     }
 
     /// An attribute that has a meaning without faces.
@@ -177,6 +192,19 @@ impl Shape {
             Scope::Point => self.points.len(),
             Scope::Corner => self.topology.corners.len(),
         }
+    }
+
+    pub fn has_loose_points(&self) -> bool {
+        self.topology.has_gaps || self.topology.points_needed < self.points.len()
+    }
+
+    pub fn check_faces(&self) -> Result<()> {
+        if self.topology.points_needed <= self.points.len() {
+            return Ok(());
+        }
+        let message =
+            format!("a face uses point {}, but there are only {}", self.topology.points_needed - 1, self.points.len());
+        Err(Error::input(message, "repair the mesh"))
     }
 
     pub fn same_topology(&self, other: &Self) -> bool {
@@ -202,6 +230,7 @@ impl Shape {
         let blend =
             |ours: &mut [f32], theirs: &[f32]| ours.iter_mut().zip(theirs).for_each(|(a, b)| *a += (b - *a) * t);
         for (name, ours) in &mut self.attributes {
+            let ours = Arc::make_mut(ours);
             let arity = ours.arity;
             let Some(theirs) = other.attribute(name).filter(|a| (a.scope, a.arity) == (ours.scope, arity)) else {
                 continue;

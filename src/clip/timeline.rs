@@ -33,6 +33,11 @@ impl Bracket {
     pub fn nearest(self) -> usize {
         self.before + usize::from(self.blend > 0.5)
     }
+
+    /// The nearer sample, the other one, and the share of the way from the first to the second.
+    pub fn near_and_far(self) -> (usize, usize, f32) {
+        (self.nearest(), 2 * self.before + 1 - self.nearest(), self.blend.min(1.0 - self.blend) as f32)
+    }
 }
 
 impl Sampling {

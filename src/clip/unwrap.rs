@@ -14,6 +14,9 @@ use crate::progress::Progress;
 /// A face joins an island within 60° of its axis, so it is squeezed to half its size at worst.
 const LEAST_FACING: f32 = 0.5;
 
+/// A face that needs more overlap tests starts a new island, or a large fan would cost the square of its faces.
+const MOST_TESTS: usize = 256;
+
 struct Island {
     triangles: Vec<usize>,
     low: Vec2,
@@ -56,7 +59,10 @@ pub fn complete(
             if normal(triangle) != Vec3::ZERO {
                 let mut near = covered.locate_in_envelope_intersecting(&AABB::from_corners(low, high));
                 let collides = |other: &GeomWithData<Rectangle<[f32; 2]>, [Vec2; 3]>| overlap(flat, other.data);
-                if normal(triangle).dot(across.cross(up)) < LEAST_FACING || near.any(collides) {
+                if normal(triangle).dot(across.cross(up)) < LEAST_FACING
+                    || near.by_ref().take(MOST_TESTS).any(collides)
+                    || near.next().is_some()
+                {
                     continue;
                 }
                 drop(near);

@@ -5,10 +5,10 @@ use super::rigid::Rigid;
 use super::soft::Soft;
 use super::sprite::Sprite;
 use super::{Encoder, Job};
-use crate::clip::ObjectKind;
 use crate::error::{Error, Result};
-use crate::prepare::pieces::Pieces;
+use crate::prepare::pieces::{Pieces, Slack};
 use crate::prepare::rest::Rest;
+use crate::recipe::Tolerance;
 use crate::text;
 use crate::vat3::Mode;
 
@@ -26,10 +26,11 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
     let plan = |mode: Mode, reason: String, rest, pieces| {
         Ok(Plan { mode, reason: wanted.map_or(reason, |_| "set by --mode".to_owned()), job, rest, pieces })
     };
-    let only_points = job.clip.objects().all(|object| object.kind == ObjectKind::Points);
     let tracks = match (wanted, &job.survey.tracks) {
         (Some(mode @ (Mode::Sprite | Mode::Fluid)), _) => return plan(mode, String::new(), None, None),
-        (None, _) if only_points => return plan(Mode::Sprite, "the source has points and no faces".into(), None, None),
+        (None, _) if job.clip.has_only_points() => {
+            return plan(Mode::Sprite, "the source has points and no faces".into(), None, None);
+        }
         (None, Err(change)) => return plan(Mode::Fluid, format!("the topology changes: {change}"), None, None),
         (Some(_), Err(change)) => return Err(Error::input(change, "changing topology needs --mode fluid")),
         (_, Ok(tracks)) => tracks,
@@ -38,7 +39,8 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
     if wanted == Some(Mode::Soft) {
         return plan(Mode::Soft, String::new(), Some(rest), None);
     }
-    match Pieces::discover(job.clip, &rest, job.tolerance(Mode::Rigid), wanted.is_some(), job.progress)? {
+    let slack = Slack::new(job.tolerance(Mode::Rigid), job.tolerance == Tolerance::DEFAULT, job.survey.bounds.reach());
+    match Pieces::discover(job.clip, &rest, slack, wanted.is_some(), job.progress)? {
         Ok(pieces) => {
             let reason =
                 format!("the mesh moves as {} within the tolerance", text::count(pieces.list.len(), "rigid piece"));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use multiversion::multiversion;
 
 use super::storage::{Format, Storage};
@@ -15,6 +15,7 @@ use crate::clip::{Aabb, Frame, Site, names};
 use crate::decode::measure::{self, Miss};
 use crate::error::Result;
 use crate::prepare::rest::Rest;
+use crate::prepare::vanishing::Vanishing;
 use crate::progress::batches;
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Rows, Texture};
@@ -43,8 +44,7 @@ pub struct Soft<'a> {
     mesh: Mesh,
     layout: Layout,
     point_starts: Vec<usize>,
-    /// Per object: the point that it collapses to while hidden, if it ever is.
-    vanishing_points: Vec<Option<Vec3>>,
+    vanishing: Vanishing,
     mirrored: Vec<bool>,
     offset_bounds: Aabb,
 }
@@ -65,16 +65,16 @@ impl<'a> Soft<'a> {
         let mut mesh = assemble::rest_mesh(rest, &shading, &groups)?;
         mesh.uv_sets.push((0..vertices.len()).map(|slot| layout.address(slot)).collect());
 
-        let vanishing_points = vanishing_points(&job)?;
+        let vanishing = Vanishing::new(job.clip, job.survey, job.progress)?;
         let mut offset_bounds = Aabb::EMPTY;
         for (vertex, position) in vertices.iter().zip(&mut mesh.positions) {
             let mut visited =
                 Aabb { min: rest.tracks.low[vertex.point as usize], max: rest.tracks.high[vertex.point as usize] };
-            if let Some(centre) = vanishing_points[vertex.site.object as usize] {
+            if let Some((centre, all)) = vanishing.usual[vertex.site.object as usize] {
                 // Any rest pose will do. With one that is an exact half away, a hidden object has no area at all.
                 let snapped = centre + (*position - centre).map(|lane| Precision::Half.round(lane));
                 *position = if snapped.is_finite() { snapped } else { *position };
-                visited = visited.union(Aabb::of([centre]));
+                visited = visited.union(all);
             }
             offset_bounds = offset_bounds.union(visited.map(|corner| corner - *position));
         }
@@ -86,7 +86,7 @@ impl<'a> Soft<'a> {
             mesh,
             layout,
             point_starts: rest.point_starts.clone(),
-            vanishing_points,
+            vanishing,
             mirrored: rest.transforms.iter().map(|transform| transform.matrix3.determinant() < 0.0).collect(),
             offset_bounds,
         })
@@ -112,10 +112,10 @@ impl<'a> Soft<'a> {
         Ok(frames)
     }
 
-    fn collapse_hidden(&self, frames: &[Frame], points: &mut [Vectors<LANES>]) {
+    fn collapse_hidden(&self, first: usize, frames: &[Frame], points: &mut [Vectors<LANES>]) {
         for (lane, frame) in frames.iter().enumerate() {
             for (number, object) in frame.objects.iter().enumerate() {
-                if let (false, Some(centre)) = (object.visible, self.vanishing_points[number]) {
+                if let (false, Some(centre)) = (object.visible, self.vanishing.point(first + lane, number)) {
                     let own = &mut points[self.point_starts[number]..self.point_starts[number + 1]];
                     own.iter_mut().for_each(|point| point.set_lane(lane, centre));
                 }
@@ -136,28 +136,6 @@ impl<'a> Soft<'a> {
             }
         }
     }
-}
-
-/// For each object that hides, its centre on the visible frame next to its first change of visibility.
-fn vanishing_points(job: &Job) -> Result<Vec<Option<Vec3>>> {
-    let visible = &job.survey.visible;
-    let edge = |object: usize| {
-        let before = visible.windows(2).position(|pair| pair[0][object] != pair[1][object])?;
-        Some(if visible[before][object] { before } else { before + 1 })
-    };
-    let edges: Vec<Option<usize>> = (0..job.clip.objects().len()).map(edge).collect();
-    let mut centres = vec![None; edges.len()];
-    for index in edges.iter().flatten().collect::<std::collections::BTreeSet<_>>() {
-        job.progress.check()?;
-        for (number, object) in job.clip.frame(*index, &[])?.objects.iter().enumerate() {
-            if edges[number] == Some(*index) {
-                let centre = Aabb::of((0..object.shape.points.len()).map(|point| object.world_point(point))).centre();
-                // Few enough bits that adding a half to it is exact.
-                centres[number] = Some((centre * 1024.0).round() / 1024.0);
-            }
-        }
-    }
-    Ok(centres)
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -208,9 +186,9 @@ impl Encoder for Soft<'_> {
         self.job.progress.advance_with(
             work,
             |scratch: &mut TangentFrames<LANES>, (range, mut pos, mut rot, mut col)| {
-                let frames = self.pose(range, &[names::NORMAL, names::COLOR, names::ALPHA], scratch)?;
+                let frames = self.pose(range.clone(), &[names::NORMAL, names::COLOR, names::ALPHA], scratch)?;
                 scratch.generate_tangents(&self.shading);
-                self.collapse_hidden(&frames, &mut scratch.points);
+                self.collapse_hidden(range.start, &frames, &mut scratch.points);
                 write_rows(self, &storage, scratch, frames.len(), &mut pos, &mut rot);
                 for (lane, frame) in frames.iter().enumerate() {
                     self.warn_of_mirroring(frame);
@@ -249,7 +227,7 @@ impl Encoder for Soft<'_> {
             give_up,
             |expected: &mut TangentFrames<LANES>, range| {
                 let frames = self.pose(range.clone(), &[names::NORMAL], expected)?;
-                self.collapse_hidden(&frames, &mut expected.points);
+                self.collapse_hidden(range.start, &frames, &mut expected.points);
                 let moments: Vec<_> = range.map(|frame| player.at(frame as f64)).collect();
                 let mut misses = vec![Miss::default(); moments.len()];
                 for chunk in batches(self.vertices.len(), RUN) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::open;
 use crate::bake::Bake;
-use crate::clip::{Clip, ObjectKind, Scene};
+use crate::clip::{Clip, Scene};
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::prepare::survey::Survey;
@@ -39,7 +39,8 @@ impl<'a> Study<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let clip = open::clip_for(scene, settings, mode)?;
-        Ok(Self { survey: Survey::new(&clip, progress)?, clip, name, settings, progress })
+        let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
+        Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
@@ -140,7 +141,7 @@ pub fn bake(
     let wanted = settings.mode.and_then(|choice| choice.fixed());
     let previous = previous.filter(|_| wanted.is_none());
     let study = Study::new(scene, name, settings, wanted.or(previous), progress)?;
-    let only_points = study.clip.objects().all(|object| object.kind == ObjectKind::Points);
+    let only_points = study.clip.has_only_points();
     let plan = study.plan(wanted)?;
     // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.
     if let Some(kept @ (Mode::Soft | Mode::Fluid)) = previous.filter(|&mode| mode != plan.mode && !only_points) {

@@ -7,4 +7,4 @@ mod publishing;
 pub mod stored;
 pub mod verify;
 
-pub use publishing::{default_folder, publish};
+pub use publishing::{Finished, default_folder, previous_mode, publish};

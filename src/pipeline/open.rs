@@ -13,10 +13,17 @@ use crate::vat3::Mode;
 /// The objects that `mode` bakes: points for sprites, else meshes, and whatever there is if that kind is missing.
 pub fn clip_for(scene: &Arc<Scene>, settings: &Settings, mode: Option<Mode>) -> Result<Clip> {
     let mut warnings = Vec::new();
-    let chosen = selection(scene, settings, &mut warnings)?;
+    let mut chosen = selection(scene, settings, &mut warnings)?;
+    let paths = |indices: &[usize]| text::some_of(indices.iter().map(|&index| &scene.objects[index].path));
+    let (hidden, shown): (Vec<usize>, Vec<usize>) =
+        chosen.iter().partition(|&&index| scene.objects[index].always_hidden);
+    // A hidden proxy or emitter must not decide the mode.
+    if !hidden.is_empty() && !shown.is_empty() {
+        warnings.push(format!("left out because they are hidden on every frame: {}", paths(&hidden)));
+        chosen = shown;
+    }
     let (points, meshes): (Vec<usize>, Vec<usize>) =
         chosen.iter().partition(|&&index| scene.objects[index].kind == ObjectKind::Points);
-    let paths = |indices: &[usize]| text::some_of(indices.iter().map(|&index| &scene.objects[index].path));
     let taken = if points.is_empty() || meshes.is_empty() {
         chosen
     } else if mode == Some(Mode::Sprite) {

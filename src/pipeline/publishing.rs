@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::baking::{self, Baked};
+use crate::clip::Scene;
 use crate::engine::unity::{self, Export, Published};
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
@@ -18,19 +19,47 @@ pub fn default_folder(recipe: &Recipe) -> PathBuf {
     format!("{}_vat", paths::safe_name(&recipe.name)).into()
 }
 
+/// A bake with all that is needed to publish it.
+pub struct Finished {
+    pub baked: Baked,
+    pub recipe: Recipe,
+    source_hash: Option<String>,
+}
+
 pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
-    let force = recipe.settings.force == Some(true);
+    Finished::bake(recipe.clone(), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, progress)
+}
+
+/// The mode of the bake that the recipe would replace in `dir`.
+pub fn previous_mode(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Option<Mode>> {
     publish::recover(dir, progress)?;
-    let previous = files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?;
-    let (Baked { bake, report }, hash) = bake_file(recipe, previous.map(|old| old.report.mode), progress)?;
-    let origin = Origin {
-        vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
-        recipe: recipe.record(dir),
-        recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
-        sources: vec![HashedFile { path: recipe.source_from(dir), hash }],
-    };
-    let zip = recipe.settings.compression != Some(Compression::None);
-    unity::export(Export { dir, bake: &bake, report, origin, zip, force }, progress)
+    let force = recipe.settings.force == Some(true);
+    Ok(files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?.map(|old| old.report.mode))
+}
+
+impl Finished {
+    /// Bakes `scene`, or without one the recipe's source.
+    pub fn bake(recipe: Recipe, scene: Option<Scene>, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
+        let (baked, source_hash) = match scene {
+            Some(scene) => (baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?, None),
+            None => bake_file(&recipe, previous, progress).map(|(baked, hash)| (baked, Some(hash)))?,
+        };
+        Ok(Self { baked, recipe, source_hash })
+    }
+
+    pub fn publish(&self, dir: &Path, progress: &Progress) -> Result<Published> {
+        let Self { baked: Baked { bake, report }, recipe, source_hash } = self;
+        let source = recipe.source_from(dir).zip(source_hash.clone());
+        let origin = Origin {
+            vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
+            recipe: recipe.record(dir),
+            recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
+            sources: source.map(|(path, hash)| HashedFile { path, hash }).into_iter().collect(),
+        };
+        let (zip, force) =
+            (recipe.settings.compression != Some(Compression::None), recipe.settings.force == Some(true));
+        unity::export(Export { dir, bake, report: report.clone(), origin, zip, force }, progress)
+    }
 }
 
 /// The bake, and the hash of the source that it was made from.

@@ -7,3 +7,4 @@ pub mod pieces;
 pub mod rest;
 pub mod spins;
 pub mod survey;
+pub mod vanishing;

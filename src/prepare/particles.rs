@@ -72,6 +72,32 @@ pub struct Slots {
     pub identifiable: bool,
 }
 
+/// Notices slots that pass from one particle to another without a sign in the ids: their steps make no smooth path.
+#[derive(Default)]
+struct Jumps {
+    /// Per slot: the last position, and the step that led to it.
+    paths: Vec<(Vec3, Option<Vec3>)>,
+    steps: usize,
+    jumps: usize,
+}
+
+impl Jumps {
+    fn note(&mut self, slot: usize, position: Vec3, is_new: bool) {
+        self.paths.resize(self.paths.len().max(slot + 1), Default::default());
+        let (last, last_step) = self.paths[slot];
+        let step = (!is_new).then(|| position - last);
+        if let (Some(step), Some(last_step)) = (step, last_step) {
+            self.steps += 1;
+            self.jumps += usize::from(step.distance(last_step) > step.length().min(last_step.length()));
+        }
+        self.paths[slot] = (position, step);
+    }
+
+    fn are_common(&self) -> bool {
+        self.steps > 50 && 3 * self.jumps > self.steps
+    }
+}
+
 /// Object, id, and how many particles before this one have the same id.
 type Key = (u32, u64, u32);
 
@@ -83,6 +109,7 @@ impl Slots {
         // A slot is reused after its old particle's ghost and its new one's have each had a frame.
         let mut cooling: [Vec<u32>; 2] = Default::default();
         let (mut ids_are_indices, mut some_died) = (true, false);
+        let mut jumps = Jumps::default();
         progress.begin("following particles", clip.frame_count());
         for wave in batches(clip.frame_count(), WAVE) {
             for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64, false))?)
@@ -97,7 +124,8 @@ impl Slots {
                     if now.contains_key(&key) {
                         key.2 = *repeats.entry(key).and_modify(|count| *count += 1).or_insert(1);
                     }
-                    let slot = living.remove(&key).unwrap_or_else(|| {
+                    let known = living.remove(&key);
+                    let slot = known.unwrap_or_else(|| {
                         let slot = free.pop().map_or(slots.count as u32, |Reverse(slot)| slot);
                         slots.count = slots.count.max(slot as usize + 1);
                         slots.ghosts.extend(frame.checked_sub(1).map(|before| Ghost {
@@ -111,6 +139,9 @@ impl Slots {
                     assigned.push(slot);
                     slots.widest = slots.widest.max(particle.width);
                     ids_are_indices &= particle.id == u64::from(particle.site.point);
+                    if ids_are_indices {
+                        jumps.note(slot as usize, particle.position, known.is_none());
+                    }
                 }
                 if !repeats.is_empty() {
                     clip.warnings.add("some particles share an id, and are told apart by their order");
@@ -125,11 +156,11 @@ impl Slots {
                 slots.of_particle.push(assigned);
             }
         }
-        if ids_are_indices && some_died {
+        if ids_are_indices && (some_died || jumps.are_common()) {
             slots.identifiable = clip.objects().any(|object| object.has(names::ID));
             clip.warnings.add(match slots.identifiable {
-                true => "particles die, and their ids only count them; if cards jump between frames, export stable ids",
-                false => "particles die and have no ids, so frames are not blended; export an id attribute",
+                true => "particles die or jump, and their ids only count them; if cards jump between frames, export stable ids",
+                false => "particles die or jump and have no ids, so frames are not blended; export an id attribute",
             });
         }
         Ok(slots)

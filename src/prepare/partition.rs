@@ -16,6 +16,29 @@ use crate::progress::Progress;
 /// than whole islands, as true hinged parts do.
 const HINGE_TIGHTNESS: f64 = 0.1;
 
+/// How far a piece may be from rigid.
+#[derive(Clone, Copy)]
+pub struct Slack {
+    tolerance: f64,
+    /// Of the piece's own radius.
+    share: f64,
+    /// What float32 does to a rigid piece's points.
+    rounding: f64,
+}
+
+impl Slack {
+    /// A default tolerance grows with the scene, and beside a wide ground would let a whole flag pass as rigid. So
+    /// each piece is then held to its own size too.
+    pub fn new(tolerance: f32, is_default: bool, reach: f32) -> Self {
+        let share = if is_default { 0.02 } else { f64::MAX };
+        Self { tolerance: tolerance.into(), share, rounding: f64::from(8.0 * f32::EPSILON * reach) }
+    }
+
+    pub fn of(self, body: &Body) -> f64 {
+        (self.tolerance / 2.0).min((self.share * body.radius).max(self.rounding))
+    }
+}
+
 /// One sample frame.
 pub struct Probe {
     points: Vec<Vec3>,
@@ -34,8 +57,7 @@ impl Probe {
 pub struct Partition<'a> {
     pub rest: &'a Rest<'a>,
     pub probes: &'a [Probe],
-    /// The largest residual of a piece.
-    pub slack: f64,
+    pub slack: Slack,
     pub progress: &'a Progress,
 }
 
@@ -62,7 +84,12 @@ impl Partition<'_> {
             }
             let mut sorted = candidate.to_vec();
             sorted.sort_by_key(|&triangle| island(triangle as usize));
-            for triangles in sorted.chunk_by(|&a, &b| island(a as usize) == island(b as usize)) {
+            let mut islands: Vec<&[u32]> = sorted.chunk_by(|&a, &b| island(a as usize) == island(b as usize)).collect();
+            // Loose faces that share their paths are one surface, however rigid each is alone.
+            if islands.len() > 8 && candidate.len() <= 2 * islands.len() {
+                islands = vec![candidate];
+            }
+            for triangles in islands {
                 let whole = triangles.len() < candidate.len() && self.fits(triangles);
                 let parts = if whole { None } else { self.split_at_hinges(triangles)? };
                 if parts.is_none() && !whole {
@@ -94,7 +121,8 @@ impl Partition<'_> {
 
     fn fits(&self, triangles: &[u32]) -> bool {
         let body = self.body(triangles);
-        self.probes_showing(triangles[0]).all(|probe| body.fit(|point| probe.points[point as usize]).1 <= self.slack)
+        self.probes_showing(triangles[0])
+            .all(|probe| body.fit(|point| probe.points[point as usize]).1 <= self.slack.of(&body))
     }
 
     /// Joins the islands of an object that share a point's whole path, as the faces of a split mesh do. Touching at
@@ -116,7 +144,7 @@ impl Partition<'_> {
 
     /// Grows regions from the largest triangles. `None` if a triangle deforms, or the parts save nothing over soft.
     fn split_at_hinges(&self, triangles: &[u32]) -> Result<Option<Vec<Vec<u32>>>> {
-        let slack = self.slack * HINGE_TIGHTNESS;
+        let slack = self.slack.of(&self.body(triangles)) * HINGE_TIGHTNESS;
         let probes: Vec<&Probe> = self.probes_showing(triangles[0]).collect();
         let corners = |triangle: u32| self.rest.triangles.triples()[triangle as usize];
         let motions = |body: &Body| -> Option<Vec<Motion>> {
@@ -127,10 +155,11 @@ impl Partition<'_> {
             return Ok(None);
         }
 
-        let mut around: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
+        let mut around: FxHashMap<[u32; 3], Vec<u32>> = FxHashMap::default();
+        let place = |point: u32| self.rest.points[point as usize].to_array().map(f32::to_bits);
         triangles
             .iter()
-            .for_each(|&t| corners(t).into_iter().for_each(|point| around.entry(point).or_default().push(t)));
+            .for_each(|&t| corners(t).into_iter().for_each(|point| around.entry(place(point)).or_default().push(t)));
         let area = |triangle: u32| {
             let [a, b, c] = corners(triangle).map(|point| self.rest.points[point as usize]);
             (b - a).cross(c - a).length()
@@ -158,7 +187,7 @@ impl Partition<'_> {
                 };
                 let mut next = 0;
                 while next < part.len() && part.len() < 2 * fitted_size {
-                    for &neighbour in corners(part[next]).iter().flat_map(|point| &around[point]) {
+                    for &neighbour in corners(part[next]).iter().flat_map(|&point| &around[&place(point)]) {
                         if free.contains(&neighbour) && corners(neighbour).into_iter().all(follows) {
                             free.remove(&neighbour);
                             part.push(neighbour);

@@ -3,6 +3,7 @@
 use glam::DAffine3;
 
 use super::fit::{Body, Motion};
+pub use super::partition::Slack;
 use super::partition::{Partition, Probe};
 use super::rest::Rest;
 use crate::clip::{Clip, Frame};
@@ -14,8 +15,8 @@ const PROBES: usize = 6;
 const ROUNDS: usize = 8;
 /// Islands that were wrongly joined this often are left apart.
 const JOINING_ROUNDS: usize = 3;
-/// A movement under this share of the tolerance is the simulation's noise.
-const NOISE: f64 = 0.02;
+/// A movement under this share of a piece's slack is the simulation's noise.
+const NOISE: f64 = 0.04;
 
 pub struct Piece {
     pub object: usize,
@@ -31,7 +32,7 @@ pub struct Pieces {
     pub of_triangle: Vec<u32>,
     /// By frame, then piece.
     pub motions: Vec<Vec<Motion>>,
-    tolerance: f64,
+    slack: Slack,
 }
 
 impl Pieces {
@@ -39,11 +40,10 @@ impl Pieces {
     pub fn discover(
         clip: &Clip,
         rest: &Rest,
-        tolerance: f32,
+        slack: Slack,
         insist: bool,
         progress: &Progress,
     ) -> Result<std::result::Result<Self, String>> {
-        let (tolerance, slack) = (f64::from(tolerance), f64::from(tolerance) / 2.0);
         let mut suspects: Vec<usize> = (0..clip.frame_count()).collect();
         let mut probes = Vec::new();
         let mut round = 0;
@@ -61,7 +61,7 @@ impl Pieces {
             }
 
             let mut pieces =
-                Self { list: Vec::new(), of_triangle: vec![0; rest.triangles.len()], motions: Vec::new(), tolerance };
+                Self { list: Vec::new(), of_triangle: vec![0; rest.triangles.len()], motions: Vec::new(), slack };
             for triangles in &division.pieces {
                 triangles.iter().for_each(|&triangle| pieces.of_triangle[triangle as usize] = pieces.list.len() as u32);
                 let object = partition.object(triangles[0]);
@@ -89,17 +89,16 @@ impl Pieces {
 
     /// Each piece's motion on a frame, and the first object that does not fit. Hidden pieces get a centre of NaN.
     pub fn fit(&self, frame: &Frame) -> (Vec<Motion>, Option<usize>) {
-        let noise = self.tolerance * NOISE;
         let mut misfit = None;
         let fit = |Piece { object: number, body, start, to_local }: &Piece| {
-            let object = &frame.objects[*number];
+            let (object, noise) = (&frame.objects[*number], self.slack.of(body) * NOISE);
             if !object.visible {
                 return Motion { scale: 0.0, centre: glam::DVec3::NAN, ..body.at_rest() };
             }
             let mut motion =
                 to_local.and_then(|to_local| body.follow(object.transform * to_local, noise)).unwrap_or_else(|| {
                     let (motion, residual) = body.fit(|point| object.world_point((point - start) as usize));
-                    if residual > self.tolerance / 2.0 {
+                    if residual > self.slack.of(body) {
                         misfit.get_or_insert(*number);
                     }
                     motion

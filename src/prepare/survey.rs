@@ -42,7 +42,7 @@ pub struct Tracks {
 
 struct FrameFacts {
     bounds: Aabb,
-    area: f32,
+    size: Size,
     points: usize,
     has_color: bool,
     colors_fit_bytes: bool,
@@ -51,24 +51,34 @@ struct FrameFacts {
 }
 
 #[derive(Clone, Copy, Default)]
+struct Size {
+    /// Doubled.
+    area: f32,
+    /// Those that are more than a line.
+    open_faces: u32,
+}
+
+#[derive(Clone, Copy, Default)]
 struct Growth {
-    first: f32,
-    largest: f32,
+    first: Size,
+    largest: Size,
     largest_frame: usize,
 }
 
 impl Growth {
-    fn note(&mut self, frame: usize, area: f32) {
+    fn note(&mut self, frame: usize, size: Size) {
         if frame == 0 {
-            self.first = area;
+            self.first = size;
         }
-        if area > self.largest || (area == self.largest && frame < self.largest_frame) {
-            (self.largest, self.largest_frame) = (area, frame);
+        if size.area > self.largest.area || (size.area == self.largest.area && frame < self.largest_frame) {
+            (self.largest, self.largest_frame) = (size, frame);
         }
     }
 
     fn typical_frame(self) -> usize {
-        if self.first < GROWING * self.largest { self.largest_frame } else { 0 }
+        // A box that rises from a height of 0 has area in its lid, but no sides and so no edges to tell hard from soft.
+        let flattened = f64::from(self.first.open_faces) < 0.75 * f64::from(self.largest.open_faces);
+        if flattened || self.first.area < GROWING * self.largest.area { self.largest_frame } else { 0 }
     }
 }
 
@@ -82,21 +92,22 @@ struct Tracker {
 }
 
 impl Survey {
-    pub fn new(clip: &Clip, progress: &Progress) -> Result<Self> {
+    /// Points that no face uses count only `as_particles`.
+    pub fn new(clip: &Clip, as_particles: bool, progress: &Progress) -> Result<Self> {
         let first = clip.frame(0, &[])?;
         let tracker = match topology_change(clip, &first, progress)? {
             Some(change) => Err(change),
             None => Ok(Tracker::new(clip, &first)),
         };
-        let frames =
-            progress.map("reading", 0..clip.frame_count(), |frame| examine(clip, frame, tracker.as_ref().ok()))?;
+        let frames = progress
+            .map("reading", 0..clip.frame_count(), |frame| examine(clip, frame, as_particles, tracker.as_ref().ok()))?;
 
         let bounds: Aabb = frames.iter().map(|facts| facts.bounds).collect();
         if bounds.is_empty() {
             return Err(Error::input("nothing is visible on any frame", "check the export, --objects and --frames"));
         }
         let mut growth = Growth::default();
-        frames.iter().enumerate().for_each(|(frame, facts)| growth.note(frame, facts.area));
+        frames.iter().enumerate().for_each(|(frame, facts)| growth.note(frame, facts.size));
         let most_of = |slot: usize| frames.iter().map(|facts| facts.triangles[slot]).max().unwrap_or(0);
         Ok(Self {
             bounds,
@@ -134,12 +145,12 @@ fn topology_change(clip: &Clip, first: &Frame, progress: &Progress) -> Result<Op
     Ok(None)
 }
 
-fn examine(clip: &Clip, index: usize, tracker: Option<&Tracker>) -> Result<FrameFacts> {
+fn examine(clip: &Clip, index: usize, as_particles: bool, tracker: Option<&Tracker>) -> Result<FrameFacts> {
     let frame = clip.frame(index, &[names::COLOR, names::ALPHA])?;
     let (points, starts) = (frame.world_points(), frame.point_starts());
     let mut facts = FrameFacts {
         bounds: Aabb::EMPTY,
-        area: 0.0,
+        size: Size::default(),
         points: 0,
         has_color: false,
         colors_fit_bytes: true,
@@ -149,7 +160,7 @@ fn examine(clip: &Clip, index: usize, tracker: Option<&Tracker>) -> Result<Frame
     if tracker.is_some_and(|tracker| tracker.island.len() != points.len()) {
         return Err(Error::damaged("its number of points changes where it is declared constant"));
     }
-    let mut island_areas = vec![0.0; tracker.map_or(0, |tracker| lock(&tracker.growth).len())];
+    let mut island_sizes = vec![Size::default(); tracker.map_or(0, |tracker| lock(&tracker.growth).len())];
     for (number, object) in frame.objects.iter().enumerate() {
         let (start, own) = (starts[number], &points[starts[number]..starts[number + 1]]);
         check_finite(own).map_err(|point| {
@@ -160,15 +171,19 @@ fn examine(clip: &Clip, index: usize, tracker: Option<&Tracker>) -> Result<Frame
         if !object.visible {
             continue;
         }
-        facts.bounds = facts.bounds.union(Aabb::of(own.iter().copied()));
+        facts.bounds = facts.bounds.union(match object.shape.has_loose_points() && !as_particles {
+            true => Aabb::of(object.shape.topology.corners.iter().map(|&point| own[point as usize])),
+            false => Aabb::of(own.iter().copied()),
+        });
         facts.points += own.len();
         facts.has_color |= object.shape.colors().exist();
         facts.colors_fit_bytes &= object.shape.colors().all_within_unit_range();
-        for_each_face(object, own, |face, corners, area| {
-            facts.area += area;
+        for_each_face(object, own, |face, corners, size| {
+            facts.size.area += size.area;
             facts.triangles[object.shape.topology.material(face) as usize] += corners.len() - 2;
             if let Some(tracker) = tracker {
-                island_areas[tracker.number[start + corners[0] as usize] as usize] += area;
+                let island = &mut island_sizes[tracker.number[start + corners[0] as usize] as usize];
+                (island.area, island.open_faces) = (island.area + size.area, island.open_faces + size.open_faces);
             }
         });
         if let Some(tracker) = tracker {
@@ -176,7 +191,7 @@ fn examine(clip: &Clip, index: usize, tracker: Option<&Tracker>) -> Result<Frame
         }
     }
     if let Some(tracker) = tracker {
-        lock(&tracker.growth).iter_mut().zip(island_areas).for_each(|(growth, area)| growth.note(index, area));
+        lock(&tracker.growth).iter_mut().zip(island_sizes).for_each(|(growth, size)| growth.note(index, size));
     }
     Ok(facts)
 }
@@ -190,8 +205,8 @@ fn check_finite(points: &[Vec3]) -> std::result::Result<(), usize> {
     }
 }
 
-/// Visits each face that has three corners or more, with twice its area.
-fn for_each_face(object: &Placed, points: &[Vec3], mut visit: impl FnMut(usize, &[u32], f32)) {
+/// Visits each face that has three corners or more.
+fn for_each_face(object: &Placed, points: &[Vec3], mut visit: impl FnMut(usize, &[u32], Size)) {
     let topology = &object.shape.topology;
     let at = |point: u32| Vec3A::from(points[point as usize]);
     for (face, range) in topology.faces().enumerate() {
@@ -202,7 +217,8 @@ fn for_each_face(object: &Placed, points: &[Vec3], mut visit: impl FnMut(usize, 
             [a, b, c, d] => (at(c) - at(a)).cross(at(d) - at(b)),
             [a, ..] => corners[1..].windows(2).map(|edge| (at(edge[0]) - at(a)).cross(at(edge[1]) - at(a))).sum(),
         };
-        visit(face, corners, doubled.length());
+        let (area, span) = (doubled.length(), at(corners[0]).distance_squared(at(corners[2])));
+        visit(face, corners, Size { area, open_faces: u32::from(area > 1e-4 * span) });
     }
 }
 

@@ -15,6 +15,8 @@ use crate::files;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Recipe,
+    /// Settings alone, as the C API takes them.
+    Overrides,
     /// `vatkit.json`
     Folder,
     /// `vatkit.local.json`
@@ -33,6 +35,7 @@ impl Kind {
         let (settings, own): (_, &[&str]) = match self {
             Self::Recipe => (Settings::keys(), &["source"]),
             Self::Folder => (Settings::keys().into_iter().filter(|key| key != "name").collect(), &["roots"]),
+            Self::Overrides => (Settings::keys(), &[]),
             Self::Local => (Vec::new(), &["roots"]),
         };
         own.iter().chain(&["$schema"]).map(|key| key.to_string()).chain(settings).collect()

@@ -20,36 +20,47 @@ use crate::files::paths;
 const FOLDER_FILE: &str = "vatkit.json";
 const LOCAL_FILE: &str = "vatkit.local.json";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Recipe {
+    /// Empty for a clip in memory.
     pub source: PathBuf,
     /// The source as written, if it starts with a named root; that spelling works on every machine.
     rooted_source: Option<String>,
     pub file: Option<PathBuf>,
+    /// The `vatkit.json` that applies.
+    folder_file: Option<PathBuf>,
     pub name: String,
     /// All layers together.
     pub settings: Settings,
+}
+
+impl Settings {
+    pub fn from_json(text: &str) -> Result<Self> {
+        Ok(Document::parse(text, Kind::Overrides)?.settings)
+    }
 }
 
 impl Recipe {
     /// `path` is a cache or a recipe.
     pub fn load(path: &Path, flags: &Settings) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        let shared =
-            nearest(folder, FOLDER_FILE, Kind::Folder)?.map(|(_, document)| document.settings).unwrap_or_default();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let shared = nearest(folder, FOLDER_FILE, Kind::Folder)?;
+        let folder_file = shared.as_ref().map(|(holder, _)| holder.join(FOLDER_FILE));
+        let shared = shared.map(|(_, document)| document.settings).unwrap_or_default();
         if !is_recipe(path) {
-            return Self::new(path.to_owned(), None, None, flags.over(&shared), &stem);
+            return Ok(Self { folder_file, ..Self::new(path.to_owned(), "", flags.over(&shared))? });
         }
         let Document { settings, source, .. } = Document::read(path, Kind::Recipe)?;
         let from_file = || {
             let written =
                 source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
-            let source = resolve(&written, folder, folder)?;
-            let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            Self::new(source, Some(written), Some(path.to_owned()), flags.over(&settings).over(&shared), &stem)
+            Self::new(resolve(&written, folder, folder)?, &written, flags.over(&settings).over(&shared))
         };
-        from_file().map_err(|error| error.in_file(path))
+        Ok(Self { file: Some(path.to_owned()), folder_file, ..from_file().map_err(|error| error.in_file(path))? })
+    }
+
+    pub fn in_memory(settings: Settings) -> Result<Self> {
+        Self::new(PathBuf::new(), "", settings)
     }
 
     /// The recipe that a manifest in `dir` records.
@@ -59,33 +70,37 @@ impl Recipe {
             source.ok_or_else(|| Error::input("the bake was not made from a file", "bake it from a cache"))?;
         let file = origin.recipe_file.as_ref().map(|file| paths::absolute(&dir.join(file)));
         let source = paths::absolute(&resolve(&written, dir, file.as_deref().and_then(Path::parent).unwrap_or(dir))?);
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self::new(source, Some(written), file, settings, &stem)
+        Ok(Self { file, ..Self::new(source, &written, settings)? })
     }
 
-    fn new(
-        source: PathBuf,
-        written: Option<String>,
-        file: Option<PathBuf>,
-        settings: Settings,
-        stem: &str,
-    ) -> Result<Self> {
-        if settings.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+    fn new(source: PathBuf, written: &str, settings: Settings) -> Result<Self> {
+        let stem = source.file_stem().map_or("clip".into(), |stem| stem.to_string_lossy().into_owned());
+        let name = settings.name.clone().unwrap_or(stem);
+        if name.trim().is_empty() {
             return Err(Error::settings("the name is empty", "give a name, or leave the setting out"));
         }
-        let name = settings.name.clone().unwrap_or_else(|| stem.to_owned());
-        let rooted_source = written.filter(|path| path.starts_with("${")).map(|path| path.replace('\\', "/"));
-        Ok(Self { source, rooted_source, file, name, settings })
+        let rooted_source = written.starts_with("${").then(|| written.replace('\\', "/"));
+        Ok(Self { source, rooted_source, name, settings, ..Self::default() })
+    }
+
+    /// The source, then the files that the settings came from.
+    pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.source]
+            .into_iter()
+            .filter(|source| !source.as_os_str().is_empty())
+            .chain(&self.file)
+            .chain(&self.folder_file)
     }
 
     /// The source's path as a manifest in `dir` holds it.
-    pub fn source_from(&self, dir: &Path) -> String {
-        self.rooted_source.clone().unwrap_or_else(|| paths::relative(&self.source, dir))
+    pub fn source_from(&self, dir: &Path) -> Option<String> {
+        let relative = || paths::relative(&self.source, dir);
+        (!self.source.as_os_str().is_empty()).then(|| self.rooted_source.clone().unwrap_or_else(relative))
     }
 
     /// As a manifest in `dir` holds it: a valid recipe, less what does not change the bake.
     pub fn record(&self, dir: &Path) -> Value {
-        let mut keys = Map::from_iter([("source".to_owned(), self.source_from(dir).into())]);
+        let mut keys = Map::from_iter(self.source_from(dir).map(|source| ("source".to_owned(), source.into())));
         keys.extend(Settings { force: None, ..self.settings.clone() }.stated());
         keys.into()
     }

@@ -2,6 +2,7 @@
 
 mod alembic;
 mod cached_file;
+pub mod memory;
 
 use std::path::Path;
 

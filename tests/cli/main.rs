@@ -11,6 +11,7 @@ mod fluid;
 mod generated_uvs;
 mod layout;
 mod precision;
+mod production_scenes;
 mod public_caches;
 mod publishing;
 mod recipes;

@@ -71,6 +71,7 @@ impl Geometry {
             kind: self.kind,
             deforms: self.points.as_ref().is_some_and(|points| !points.is_constant()),
             remeshes,
+            always_hidden: false,
             attributes: self.params.iter().map(info).collect(),
             samplings: self.points.iter().chain(self.changing()).map(|samples| samples.sampling.clone()).collect(),
         })
@@ -99,9 +100,9 @@ impl Geometry {
             return read(time, wanted).map(Arc::new);
         }
         let wanted = [wanted, &[names::ID]].concat();
-        let (near, far) = (bracket.nearest(), 2 * bracket.before + 1 - bracket.nearest());
+        let (near, far, share) = bracket.near_and_far();
         let mut shape = read(lead.sampling.time(near), &wanted)?;
-        shape.blend_towards(&read(lead.sampling.time(far), &wanted)?, bracket.blend.min(1.0 - bracket.blend) as f32);
+        shape.blend_towards(&read(lead.sampling.time(far), &wanted)?, share);
         Ok(Arc::new(shape))
     }
 
@@ -116,18 +117,16 @@ impl Geometry {
             true => cached(&self.fixed_topology, || self.read_topology(archive, time, warnings))?,
             false => Arc::new(self.read_topology(archive, time, warnings)?),
         };
-        if topology.points_needed > points.len() {
-            let message =
-                format!("a face uses point {}, but there are only {}", topology.points_needed - 1, points.len());
-            return Err(Error::input(message, "repair the mesh and export it again"));
-        }
         let mut shape = Shape { points, topology, ..Shape::default() };
+        shape.check_faces()?;
         let any_points = !shape.points.is_empty();
         for param in self.params.iter().filter(|param| any_points && wanted.contains(&param.name.as_str())) {
             let outcome = if param.name == names::ID {
                 param.read_ids(archive, time, &shape)?.map(|ids| shape.ids = Some(ids))
             } else {
-                param.read(archive, time, &shape)?.map(|values| shape.attributes.push((param.name.clone(), values)))
+                param
+                    .read(archive, time, &shape)?
+                    .map(|values| shape.attributes.push((param.name.clone(), Arc::new(values))))
             };
             if let Err(reason) = outcome {
                 warnings.add(format!("{}: the attribute {} is dropped, because {reason}", self.path, param.name));

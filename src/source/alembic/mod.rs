@@ -124,7 +124,11 @@ impl Walk<'_> {
     fn add_object(&mut self, joint: usize, geometry: Geometry) -> Result<()> {
         let mut object = geometry.describe(self.archive)?;
         let joints = &self.found.joints;
-        for ancestor in std::iter::successors(Some(joint), |&joint| joints[joint].parent).map(|joint| &joints[joint]) {
+        let ancestors = std::iter::successors(Some(joint), |&joint| joints[joint].parent).map(|joint| &joints[joint]);
+        let deciding =
+            ancestors.clone().map(|joint| &joint.visibility).find(|own| !matches!(own, Visibility::Fixed(None)));
+        object.always_hidden = matches!(deciding, Some(Visibility::Fixed(Some(false))));
+        for ancestor in ancestors {
             object.samplings.extend(ancestor.xform.iter().flat_map(Xform::samplings).cloned());
             if let Visibility::Animated(samples) = &ancestor.visibility {
                 object.samplings.push(samples.sampling.clone());

@@ -17,15 +17,15 @@ pub struct Param {
 /// Why an attribute cannot be used.
 pub type Inconsistency = String;
 
-/// Other spellings of the attributes that vatkit understands, best first, with the numbers each value needs.
-const SPELLINGS: [(&str, &[&str], usize); 7] = [
-    (names::NORMAL, &["N"], 3),
-    (names::UV, &["uv", "st"], 2),
-    (names::VELOCITY, &[".velocities", "v", "velocity"], 3),
-    (names::WIDTH, &[".widths", "width", "widths"], 1),
-    (names::ID, &[".pointIds", "id"], 1),
-    (names::COLOR, &["Cd"], 3),
-    (names::ALPHA, &["Alpha"], 1),
+/// Other spellings of the attributes that vatkit understands, best first.
+const SPELLINGS: [(&str, &[&str]); 7] = [
+    (names::NORMAL, &["N"]),
+    (names::UV, &["uv", "st"]),
+    (names::VELOCITY, &[".velocities", "v", "velocity"]),
+    (names::WIDTH, &[".widths", "width", "widths"]),
+    (names::ID, &[".pointIds", "id"]),
+    (names::COLOR, &["Cd"]),
+    (names::ALPHA, &["Alpha"]),
 ];
 
 /// All numeric attributes of a schema.
@@ -36,9 +36,9 @@ pub fn list(archive: &Archive, schema: &Properties) -> Result<Vec<Param>> {
     for property in built_in.chain(&custom.0) {
         found.extend(Param::new(archive, property)?.map(|param| (param, &property.metadata)));
     }
-    for (name, spellings, arity) in SPELLINGS {
+    for (name, spellings) in SPELLINGS {
         let fitting = |test: &dyn Fn(&Param, &super::archive::Metadata) -> bool| {
-            found.iter().position(|(param, metadata)| param.arity >= arity && test(param, metadata))
+            found.iter().position(|(param, metadata)| param.arity >= names::least_arity(name) && test(param, metadata))
         };
         let mut chosen = spellings.iter().find_map(|spelling| fitting(&|param, _| param.name == *spelling));
         if name == names::COLOR {

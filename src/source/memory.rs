@@ -1,0 +1,201 @@
+//! An animation that a program records frame by frame, as an editor does with its skinned meshes and simulations.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3, Vec3};
+
+use crate::clip::{
+    Attribute, AttributeInfo, DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape, Topology,
+    blend_transforms, names,
+};
+use crate::error::{Error, Result};
+use crate::progress::Warnings;
+use crate::vat3::axes::Target;
+
+/// Each object keeps its state until it is set again, so what does not change is stored once.
+pub struct Recording {
+    fps: f64,
+    samples_per_frame: usize,
+    to_source_space: DAffine3,
+    material_slots: Vec<String>,
+    objects: Vec<Object>,
+    current: Vec<Placed>,
+    samples: Vec<Arc<[Placed]>>,
+}
+
+struct Samples {
+    sampling: Sampling,
+    samples: Vec<Arc<[Placed]>>,
+}
+
+impl Recording {
+    /// Everything recorded is in the axes and units of `space`.
+    pub fn new(fps: f64, samples_per_frame: usize, space: Target) -> Self {
+        let [x, y, z] = Vec3::AXES.map(|axis| space.axes.source_vector(axis).as_dvec3());
+        let to_source_space = DAffine3::from_mat3(DMat3::from_cols(x, y, z) / f64::from(space.units_per_metre));
+        let material_slots = vec![DEFAULT_SLOT.to_owned()];
+        Self {
+            fps,
+            samples_per_frame,
+            to_source_space,
+            material_slots,
+            objects: vec![],
+            current: vec![],
+            samples: vec![],
+        }
+    }
+
+    pub fn add_slot(&mut self, name: &str) -> usize {
+        self.material_slots.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.material_slots.push(name.to_owned());
+            self.material_slots.len() - 1
+        })
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.material_slots.len()
+    }
+
+    pub fn object_count(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub fn add_object(&mut self, name: &str) -> Result<usize> {
+        if !self.samples.is_empty() {
+            return Err(Error::input(
+                "an object is added after the first frame",
+                "add it first, and hide it until it appears",
+            ));
+        }
+        let path = format!("/{}", name.trim_start_matches('/'));
+        self.objects.push(Object {
+            path,
+            kind: ObjectKind::Points,
+            deforms: false,
+            remeshes: false,
+            always_hidden: true,
+            attributes: vec![],
+            samplings: vec![],
+        });
+        self.current.push(Placed { transform: self.to_source_space, visible: true, shape: Arc::default() });
+        Ok(self.objects.len() - 1)
+    }
+
+    pub fn set_transform(&mut self, object: usize, transform: DAffine3, visible: bool) {
+        (self.current[object].transform, self.current[object].visible) = (self.to_source_space * transform, visible);
+    }
+
+    pub fn set_faces(&mut self, object: usize, topology: Topology) {
+        self.shape(object).topology = Arc::new(topology);
+    }
+
+    pub fn set_points(&mut self, object: usize, points: Vec<Vec3>, ids: Option<Vec<u64>>) {
+        let shape = self.shape(object);
+        (shape.points, shape.ids) = (points, ids);
+    }
+
+    /// `None` removes it.
+    pub fn set_attribute(&mut self, object: usize, name: &str, attribute: Option<Attribute>) {
+        let attributes = &mut self.shape(object).attributes;
+        attributes.retain(|(own, _)| own != name);
+        attributes.extend(attribute.map(|attribute| (name.to_owned(), Arc::new(attribute))));
+    }
+
+    fn shape(&mut self, object: usize) -> &mut Shape {
+        Arc::make_mut(&mut self.current[object].shape)
+    }
+
+    /// Records the current state as the next sample. An inconsistent state records nothing.
+    pub fn push(&mut self) -> Result<()> {
+        let previous = self.samples.last().cloned();
+        let before = |object: usize| previous.as_ref().map(|sample| &sample[object].shape);
+        let changed: Vec<usize> = (0..self.objects.len())
+            .filter(|&object| !before(object).is_some_and(|old| Arc::ptr_eq(old, &self.current[object].shape)))
+            .collect();
+        for &object in &changed {
+            check(&self.current[object].shape).map_err(|error| error.about(&self.objects[object].path))?;
+        }
+        for object in changed {
+            note_changes(&mut self.objects[object], before(object).map(|old| &**old), &self.current[object].shape);
+        }
+        self.objects.iter_mut().zip(&self.current).for_each(|(object, placed)| object.always_hidden &= !placed.visible);
+        self.samples.push(self.current.clone().into());
+        Ok(())
+    }
+
+    /// Shares the samples so far; recording more does not change it.
+    pub fn scene(&self) -> Result<Scene> {
+        if self.samples.is_empty() {
+            return Err(Error::input("the clip has no frames", "push at least one"));
+        }
+        let times =
+            (0..self.samples_per_frame).map(|sub| sub as f64 / self.samples_per_frame as f64 / self.fps).collect();
+        let sampling = Sampling { times, period: Some(self.fps.recip()), count: self.samples.len(), in_seconds: true };
+        Ok(Scene {
+            objects: self
+                .objects
+                .iter()
+                .map(|object| Object { samplings: vec![sampling.clone()], ..object.clone() })
+                .collect(),
+            skipped: Vec::new(),
+            material_slots: self.material_slots.clone(),
+            stated_fps: Some(self.fps),
+            sampler: Box::new(Samples { sampling, samples: self.samples.clone() }),
+        })
+    }
+}
+
+fn check(shape: &Shape) -> Result<()> {
+    shape.check_faces()?;
+    for (name, attribute) in &shape.attributes {
+        let (found, needed) = (attribute.values.len() / attribute.arity, shape.count(attribute.scope));
+        if found != needed {
+            let message = format!("the attribute {name} has {found} values, and the geometry needs {needed}");
+            return Err(Error::input(message, "set the attribute again whenever the geometry's counts change"));
+        }
+        if !attribute.values.iter().all(|value| value.is_finite()) {
+            return Err(Error::input(format!("the attribute {name} has values that are not finite"), "correct them"));
+        }
+    }
+    Ok(())
+}
+
+fn note_changes(object: &mut Object, old: Option<&Shape>, new: &Shape) {
+    if new.topology.face_count() > 0 {
+        object.kind = ObjectKind::Mesh;
+    }
+    object.deforms |= old.is_some_and(|old| old.points != new.points);
+    object.remeshes |= old.is_some_and(|old| !old.same_topology(new));
+    for name in new.attributes.iter().map(|(name, _)| name.as_str()).chain(new.ids.as_ref().map(|_| names::ID)) {
+        if !object.has(name) {
+            object.attributes.push(AttributeInfo { name: name.to_owned(), animated: false });
+        }
+    }
+    for info in &mut object.attributes {
+        info.animated |= old.is_some_and(|old| old.attribute(&info.name) != new.attribute(&info.name));
+    }
+}
+
+impl Sampler for Samples {
+    fn sample(&self, time: f64, objects: &[usize], _: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
+        let bracket = self.sampling.bracket(time);
+        let place = |&object: &usize| {
+            let mut placed = self.samples[bracket.before][object].clone();
+            if bracket.blend > 0.0 {
+                placed.transform = blend_transforms(
+                    placed.transform,
+                    self.samples[bracket.before + 1][object].transform,
+                    bracket.blend,
+                );
+                let (near, far, share) = bracket.near_and_far();
+                let [near, far] = [near, far].map(|sample| &self.samples[sample][object].shape);
+                placed.shape = near.clone();
+                if !Arc::ptr_eq(near, far) {
+                    Arc::make_mut(&mut placed.shape).blend_towards(far, share);
+                }
+            }
+            placed
+        };
+        Ok(objects.iter().map(place).collect())
+    }
+}
