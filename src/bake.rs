@@ -7,6 +7,7 @@ use crate::clip::{Aabb, Timeline};
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::axes::Target;
+use crate::vat3::bounds::Embedded;
 
 #[derive(Clone, Debug)]
 pub struct Bake {
@@ -97,6 +98,9 @@ impl ClipRange {
 pub struct Playback {
     /// In target axes and units, with the embedded codes. Also the box to cull with.
     pub bounds: Aabb,
+    /// For a Houdini export, what its exporter embedded. The decoder then follows this rather than the stock shaders'
+    /// reading of the bounds, and leaves out their random card sizes.
+    pub exported: Option<Embedded>,
     /// Frames in the textures.
     pub frames: f32,
     pub fps: f32,
@@ -132,6 +136,7 @@ impl Default for Playback {
     fn default() -> Self {
         Self {
             bounds: Aabb { min: Vec3::ZERO, max: Vec3::ZERO },
+            exported: None,
             frames: 0.0,
             fps: 60.0,
             auto_play: true,

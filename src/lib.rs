@@ -8,6 +8,7 @@ mod encode;
 mod engine;
 mod error;
 mod files;
+mod houdini;
 mod limits;
 mod pipeline;
 mod prepare;

@@ -10,8 +10,8 @@ use clap::{Parser, Subcommand};
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::pipeline::stored::{Stored, pose_as_obj};
-use crate::pipeline::{self, inspect, verify};
+use crate::pipeline::stored::{self, Hints, pose_as_obj};
+use crate::pipeline::{self, adopt, inspect, verify};
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::text;
@@ -44,12 +44,14 @@ enum Command {
         #[command(flatten)]
         settings: Box<Settings>,
     },
-    /// Describe a cache or a bake
+    /// Describe a cache, a bake or a Houdini export
     Inspect {
-        /// A cache, a recipe, a bake's folder or any of its files
+        /// A cache, a recipe, or the folder or any file of a bake or an export
         path: PathBuf,
+        #[command(flatten)]
+        hints: Hints,
     },
-    /// Write one pose of a bake as an OBJ file, in source space
+    /// Write one pose of a bake or a Houdini export as an OBJ file, in source space
     Decode {
         /// A bake's folder, or any of its files
         bake: PathBuf,
@@ -62,11 +64,25 @@ enum Command {
         /// Replace a file that vatkit did not write
         #[arg(long)]
         force: bool,
+        #[command(flatten)]
+        hints: Hints,
     },
-    /// Check a bake's files, its import settings, and its error against the source
+    /// Check a bake's files, its import settings, and its error against the source; or name a Houdini export's flaws
     Verify {
         /// A bake's folder, or any of its files
         bake: PathBuf,
+        #[command(flatten)]
+        hints: Hints,
+    },
+    /// Give a Houdini export for Unity its import settings and a complete material
+    Adopt {
+        /// An export's folder, or any of its files
+        export: PathBuf,
+        /// Replace a material or .meta file that cannot be read
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        hints: Hints,
     },
 }
 
@@ -129,26 +145,32 @@ fn run(command: Command, progress: &Progress) -> Result<Outcome> {
             let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
         }
-        Command::Inspect { path } => {
-            let description = inspect::inspect(&path, progress)?;
+        Command::Inspect { path, hints } => {
+            let description = inspect::inspect(&path, &hints, progress)?;
             Ok(Outcome::new(&description, print::description(&description)))
         }
-        Command::Decode { bake, frame, out, force } => decode(&bake, frame, &out, force),
-        Command::Verify { bake } => {
-            let verdict = verify::verify(&Stored::open(&bake)?, progress)?;
+        Command::Decode { bake, frame, out, force, hints } => decode(&bake, &hints, frame, &out, force, progress),
+        Command::Verify { bake, hints } => {
+            let verdict = verify::verify(&bake, &hints, progress)?;
             let outcome = Outcome::new(&verdict, print::verdict(&verdict));
-            Ok(Outcome { problems: verdict.problems, ..outcome })
+            Ok(Outcome { problems: verdict.problems, warnings: verdict.warnings, ..outcome })
+        }
+        Command::Adopt { export, force, hints } => {
+            let adopted = adopt::adopt(&export, &hints, force, progress)?;
+            let outcome = Outcome::new(&adopted, print::adopted(&adopted));
+            let remaining = adopted.remaining.iter().map(|flaw| format!("{flaw}; {}", flaw.remedy));
+            Ok(Outcome { warnings: remaining.chain(adopted.warnings).collect(), ..outcome })
         }
     }
 }
 
-fn decode(bake: &Path, frame: f64, out: &Path, force: bool) -> Result<Outcome> {
+fn decode(bake: &Path, hints: &Hints, frame: f64, out: &Path, force: bool, progress: &Progress) -> Result<Outcome> {
     /// Marks the files that a later `decode` may replace.
     const SIGNATURE: &str = "# A pose decoded by vatkit\n";
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
         return Err(Error::settings("a pose is written as OBJ", "give --out a name that ends in .obj").in_file(out));
     }
-    let obj = pose_as_obj(&Stored::open(bake)?.load()?, frame).map_err(|error| error.in_file(bake))?;
+    let obj = pose_as_obj(&stored::load(bake, hints, progress)?.bake, frame).map_err(|error| error.in_file(bake))?;
     if !force && std::fs::read(out).is_ok_and(|old| !old.is_empty() && !old.starts_with(SIGNATURE.as_bytes())) {
         let remedy = "choose another name, or replace it with --force";
         return Err(

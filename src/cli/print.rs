@@ -6,8 +6,9 @@ use std::path::Path;
 use crate::clip::ObjectKind;
 use crate::engine::unity::Published;
 use crate::error::Error;
-use crate::files::manifest::Manifest;
-use crate::pipeline::inspect::{BakeInfo, CacheInfo, Description, ObjectInfo};
+use crate::files::manifest::{Manifest, TextureFile};
+use crate::pipeline::adopt::Adopted;
+use crate::pipeline::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use crate::pipeline::verify::Verdict;
 use crate::report::MeasuredError;
 use crate::text::{self, count, length, significant};
@@ -50,8 +51,10 @@ impl Table {
         self.row("mode", format_args!("{}: {}", report.mode, report.mode_reason));
         self.row("frames", format_args!("{} at {} fps", report.frame_count, significant(report.fps, 5)));
         self.row("precision", format_args!("{}: {}", report.precision, report.precision_reason));
-        let sizes: Vec<_> = manifest.textures.iter().map(|t| format!("{} {}×{}", t.role, t.width, t.height)).collect();
-        self.row("textures", format_args!("{}; {} on the GPU", sizes.join(", "), text::bytes(manifest.texture_bytes)));
+        self.row(
+            "textures",
+            format_args!("{}; {} on the GPU", sizes(&manifest.textures), text::bytes(manifest.texture_bytes)),
+        );
         self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
         self.row("error", measured(&report.error));
     }
@@ -79,6 +82,10 @@ impl Table {
     }
 }
 
+fn sizes(textures: &[TextureFile]) -> String {
+    textures.iter().map(|t| format!("{} {}×{}", t.role, t.width, t.height)).collect::<Vec<_>>().join(", ")
+}
+
 fn measured(error: &MeasuredError) -> String {
     let between =
         error.max_between_frames.map(|between| format!(", {} between frames", length(between))).unwrap_or_default();
@@ -98,6 +105,7 @@ pub fn published(published: &Published, dir: &Path) -> String {
 pub fn description(description: &Description) -> String {
     match description {
         Description::Cache(cache) => cache_description(cache),
+        Description::Export(export) => export_description(export),
         Description::Bake(BakeInfo { manifest, embedded }) => {
             let mut table = Table(format!("{}, a bake", manifest.report.name));
             table.manifest(manifest);
@@ -107,6 +115,31 @@ pub fn description(description: &Description) -> String {
             table.0
         }
     }
+}
+
+fn export_description(export: &ExportInfo) -> String {
+    let mut table = Table(format!("{}, a Houdini export", export.name));
+    table.row("mode", format_args!("{}: {}", export.mode, export.mode_reason));
+    table.row("axes", format_args!("{}: {}", export.axes, export.axes_reason));
+    table.row("units", format_args!("{} per metre", export.units_per_metre));
+    let rate = export.fps.map_or("an unknown rate".into(), |fps| format!("{} fps", significant(fps.into(), 5)));
+    table.row("frames", format_args!("{} at {rate}", export.frame_count));
+    table.row("textures", sizes(&export.textures));
+    table.row("bounds", format_args!("{} to {}", export.coded_bounds.min, export.coded_bounds.max));
+    table.embedded(&export.embedded, export.mode);
+    table.rows("files", [&export.mesh].into_iter().chain(&export.material).chain(&export.data).cloned());
+    table.rows("warnings", export.warnings.iter().cloned());
+    table.0
+}
+
+pub fn adopted(adopted: &Adopted) -> String {
+    let mut table = Table(match adopted.changed_files {
+        0 => format!("{} is up to date", adopted.name),
+        changed => format!("Adopted {} ({} written)", adopted.name, count(changed, "file")),
+    });
+    table.row("mode", adopted.mode);
+    table.row("material", &adopted.material);
+    table.0
 }
 
 fn cache_description(cache: &CacheInfo) -> String {

@@ -12,6 +12,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 pub use cards::View;
 pub use pieces::PiecePose;
+pub use pose::Pose;
 
 use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
@@ -53,7 +54,8 @@ impl<'a> Player<'a> {
         Ok(Self {
             bake,
             mesh,
-            embedded: Embedded::as_shaders_read(bake.playback.bounds, bake.target),
+            embedded: (bake.playback.exported)
+                .unwrap_or_else(|| Embedded::as_shaders_read(bake.playback.bounds, bake.target)),
             playback: &bake.playback,
             addresses: &mesh.uv_sets[bake.mode.address_set()],
             textures: Role::ALL.map(|role| bake.texture(role)),
@@ -95,7 +97,7 @@ impl<'a> Player<'a> {
     }
 
     /// The stored position or offset, and position alpha.
-    fn position(&self, uv: Vec2) -> (Vec3, f32) {
+    pub fn position(&self, uv: Vec2) -> (Vec3, f32) {
         let texel = self.fetch(Role::Pos, uv);
         (self.position_from(texel, self.playback.split_positions.then(|| self.fetch(Role::Pos2, uv))).into(), texel.w)
     }
@@ -113,7 +115,10 @@ impl<'a> Player<'a> {
 
     #[inline]
     pub fn is_helper(&self, vertex: usize) -> bool {
-        layout::is_helper(self.addresses[vertex])
+        let address = self.addresses[vertex];
+        // In an export of one frame, real vertices reach down among the helpers.
+        layout::is_helper(address)
+            && !(address.y > 0.0 && self.playback.exported.is_some() && self.playback.frames == 1.0)
     }
 
     #[inline]

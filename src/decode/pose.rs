@@ -30,7 +30,8 @@ impl Pose {
 
 impl Moment<'_> {
     pub fn pose(&self, view: View) -> Pose {
-        self.pose_with(view, |vertex| stock_random(self.player.address(vertex)))
+        let stock = self.player.playback.exported.is_none();
+        self.pose_with(view, |vertex| if stock { stock_random(self.player.address(vertex)) } else { 0.0 })
     }
 
     pub fn source_pose(&self, view: View) -> Pose {

@@ -56,6 +56,10 @@ impl Moment<'_> {
     }
 
     pub fn normals(&self, vertices: Range<usize>) -> Values {
+        if self.lacks_normals() {
+            let rest = &self.player.mesh.normals[vertices];
+            return std::array::from_fn(|index| rest.get(index).copied().unwrap_or_default().into());
+        }
         if !self.player.playback.compressed_normals {
             return self.turned_axes(vertices, Vec3::Y);
         }
@@ -66,7 +70,19 @@ impl Moment<'_> {
 
     /// Zero with compressed normals, which carry none.
     pub(super) fn tangents(&self, vertices: Range<usize>) -> Values {
-        if self.player.playback.compressed_normals { [Vec3A::ZERO; RUN] } else { self.turned_axes(vertices, Vec3::X) }
+        if self.player.playback.compressed_normals || self.lacks_normals() {
+            [Vec3A::ZERO; RUN]
+        } else {
+            self.turned_axes(vertices, Vec3::X)
+        }
+    }
+
+    /// Houdini can export positions alone; the mesh's own normals are then the best there is.
+    fn lacks_normals(&self) -> bool {
+        let playback = self.player.playback;
+        playback.exported.is_some()
+            && !playback.compressed_normals
+            && self.player.textures[Role::Rot as usize].is_none()
     }
 
     fn turned_axes(&self, vertices: Range<usize>, source_axis: Vec3) -> Values {

@@ -1,9 +1,11 @@
 //! Mesh, image, Unity YAML and manifest files, in both directions, and safe publishing.
 
 pub mod fbx;
+mod glb;
 pub mod hash;
 pub mod image;
 pub mod manifest;
+pub mod mesh;
 pub mod paths;
 pub mod publish;
 pub mod text;

@@ -1,4 +1,4 @@
-//! Describes a cache or a bake.
+//! Describes a cache, a bake or a Houdini export.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,15 +7,17 @@ use serde::Serialize;
 
 use super::baking::Study;
 use super::open;
-use super::stored::Stored;
+use super::stored::{Asset, Hints};
 use crate::bake::ClipRange;
 use crate::clip::{Aabb, Clip, Frame, ObjectKind};
 use crate::error::Result;
-use crate::files::manifest::Manifest;
+use crate::files::manifest::{Manifest, TextureFile};
+use crate::houdini::Export;
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::source;
 use crate::vat3::Mode;
+use crate::vat3::axes::Axes;
 use crate::vat3::bounds::Embedded;
 
 #[derive(Serialize)]
@@ -23,6 +25,57 @@ use crate::vat3::bounds::Embedded;
 pub enum Description {
     Cache(Box<CacheInfo>),
     Bake(BakeInfo),
+    #[serde(rename = "bake")]
+    Export(Box<ExportInfo>),
+}
+
+/// Paths are relative to the export's folder.
+#[derive(Serialize)]
+pub struct ExportInfo {
+    pub exporter: &'static str,
+    pub name: String,
+    pub mode: Mode,
+    pub mode_reason: &'static str,
+    pub axes: Axes,
+    pub axes_reason: &'static str,
+    pub units_per_metre: f32,
+    pub frame_count: usize,
+    /// `None` if no file records it.
+    pub fps: Option<f32>,
+    /// In target axes and units, with the embedded codes.
+    pub coded_bounds: Aabb,
+    pub embedded: Embedded,
+    pub mesh: String,
+    pub lod_count: usize,
+    pub textures: Vec<TextureFile>,
+    pub material: Option<String>,
+    pub data: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl ExportInfo {
+    pub(super) fn of(export: &Export) -> Self {
+        let Export { folder, bake, .. } = export;
+        Self {
+            exporter: "houdini",
+            name: folder.name.clone(),
+            mode: bake.mode,
+            mode_reason: export.mode_reason,
+            axes: bake.target.axes,
+            axes_reason: export.axes_reason,
+            units_per_metre: bake.target.units_per_metre,
+            frame_count: bake.frame_count(),
+            fps: export.fps,
+            coded_bounds: bake.playback.bounds,
+            embedded: export.embedded,
+            mesh: folder.mesh.clone(),
+            lod_count: bake.lods.len(),
+            textures: export.textures.clone(),
+            material: folder.material.clone(),
+            data: folder.data.clone(),
+            warnings: export.warnings(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -74,21 +127,17 @@ pub struct Skipped {
     pub kind: String,
 }
 
-pub fn inspect(path: &Path, progress: &Progress) -> Result<Description> {
+pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Description> {
     let is_source = source::has_cache_extension(path) || crate::recipe::is_recipe(path);
     let stored = if path.is_dir() {
-        Some(Stored::open(path)?)
+        Some(Asset::open(path, hints)?)
     } else if is_source {
         None
     } else {
-        Stored::find(path)?
+        Asset::find(path, hints)?
     };
     match stored {
-        Some(stored) => {
-            let bake = stored.load()?;
-            let embedded = Embedded::as_shaders_read(bake.playback.bounds, bake.target);
-            Ok(Description::Bake(BakeInfo { manifest: Box::new(stored.manifest), embedded }))
-        }
+        Some(asset) => Ok(asset.load(hints, progress)?.description),
         None => {
             let recipe = Recipe::load(path, &Settings::default())?;
             describe_cache(&recipe, progress)

@@ -1,5 +1,6 @@
 //! What the command line and the C API call: a recipe in, a checked bake or published files out.
 
+pub mod adopt;
 mod baking;
 pub mod inspect;
 mod open;

@@ -1,14 +1,96 @@
-//! A bake on disk.
+//! A bake or a Houdini export on disk.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+use super::inspect::{BakeInfo, Description, ExportInfo};
 use crate::bake::Bake;
 use crate::decode::{Player, View};
 use crate::engine::unity;
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
+use crate::houdini::{Export, Folder, Given};
+use crate::progress::Progress;
 use crate::texture::Role;
+use crate::vat3::Mode;
+use crate::vat3::axes::Axes;
+use crate::vat3::bounds::Embedded;
+
+/// What the files may leave open.
+#[derive(Clone, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None)]
+pub struct Hints {
+    /// The asset to take from a folder that holds several
+    #[arg(long)]
+    pub name: Option<String>,
+    /// A Houdini export's mode: soft, rigid, fluid or sprite [default: from its files]
+    #[arg(long, value_parser = by_name::<Mode>)]
+    pub mode: Option<Mode>,
+    /// A Houdini export's axes: right-y, right-z, left-y (Unity) or left-z (Unreal) [default: from its files]
+    #[arg(long, value_parser = by_name::<Axes>)]
+    pub axes: Option<Axes>,
+}
+
+impl Hints {
+    pub(super) fn given(&self, skip_damaged_material: bool) -> Given {
+        Given { mode: self.mode, axes: self.axes, skip_damaged_material }
+    }
+}
+
+fn by_name<T: DeserializeOwned>(name: &str) -> std::result::Result<T, value::Error> {
+    T::deserialize(name.into_deserializer())
+}
+
+pub struct Loaded {
+    pub bake: Bake,
+    pub description: Description,
+}
+
+/// `path` is the folder of a bake or a Houdini export, or any of its files.
+pub fn load(path: &Path, hints: &Hints, progress: &Progress) -> Result<Loaded> {
+    Asset::open(path, hints)?.load(hints, progress)
+}
+
+pub(super) enum Asset {
+    Bake(Box<Stored>),
+    Export(Folder),
+}
+
+impl Asset {
+    pub fn find(path: &Path, hints: &Hints) -> Result<Option<Self>> {
+        match Stored::find(path, hints.name.as_deref())? {
+            Some(stored) => stored.check_hints(hints).map(|()| Some(Self::Bake(Box::new(stored)))),
+            None => Ok(Folder::find(path, hints.name.as_deref())?.map(Self::Export)),
+        }
+    }
+
+    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        let remedy = "name the folder that holds NAME.bake.json or the exported mesh and textures, or a file in it";
+        let missing = || Error::input("there is no bake or Houdini export here", remedy).in_file(path);
+        Self::find(path, hints)?.ok_or_else(missing)
+    }
+
+    pub fn load(self, hints: &Hints, progress: &Progress) -> Result<Loaded> {
+        Ok(match self {
+            Self::Bake(stored) => {
+                let bake = stored.load()?;
+                let embedded = Embedded::as_shaders_read(bake.playback.bounds, bake.target);
+                Loaded {
+                    bake,
+                    description: Description::Bake(BakeInfo { manifest: Box::new(stored.manifest), embedded }),
+                }
+            }
+            Self::Export(folder) => {
+                let export = Export::read(folder, hints.given(false), progress)?;
+                Loaded { description: Description::Export(Box::new(ExportInfo::of(&export))), bake: export.bake }
+            }
+        })
+    }
+}
 
 pub struct Stored {
     pub dir: PathBuf,
@@ -18,17 +100,24 @@ pub struct Stored {
 
 impl Stored {
     /// `path` is the bake's folder, or any of its files.
-    pub fn find(path: &Path) -> Result<Option<Self>> {
+    fn find(path: &Path, name: Option<&str>) -> Result<Option<Self>> {
         path.metadata().or_cannot("open it", path)?;
-        let Some(manifest_path) = manifest::find(path)? else { return Ok(None) };
+        let found = match name.filter(|_| path.is_dir()) {
+            Some(name) => Some(manifest::path(path, name)).filter(|manifest| manifest.is_file()),
+            None => manifest::find(path)?,
+        };
+        let Some(manifest_path) = found else { return Ok(None) };
         let dir = manifest_path.parent().unwrap_or(Path::new("")).to_owned();
         Ok(Some(Self { dir, manifest: Manifest::read(&manifest_path)?, manifest_path }))
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
-        let missing =
-            || Error::input("there is no bake here", "name the folder that holds NAME.bake.json, or a file in it");
-        Self::find(path)?.ok_or_else(|| missing().in_file(path))
+    fn check_hints(&self, hints: &Hints) -> Result<()> {
+        let (mode, axes) = (self.manifest.report.mode, Axes::LeftY);
+        if hints.mode.is_none_or(|given| given == mode) && hints.axes.is_none_or(|given| given == axes) {
+            return Ok(());
+        }
+        let message = format!("the manifest says that this is a {mode} bake in {axes} axes");
+        Err(Error::settings(message, "leave out --mode and --axes").in_file(&self.manifest_path))
     }
 
     pub fn load(&self) -> Result<Bake> {

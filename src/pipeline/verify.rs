@@ -1,14 +1,16 @@
-//! Checks a bake's files, its import settings, and its error against the source.
+//! Checks a bake's files, its import settings, and its error against the source; or a Houdini export's flaws.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::baking::Study;
-use super::stored::Stored;
+use super::stored::{Asset, Hints, Stored};
 use crate::engine::unity;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::hash;
+use crate::houdini::Export;
 use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::report::MeasuredError;
@@ -19,11 +21,35 @@ pub struct Verdict {
     pub ok: bool,
     pub name: String,
     pub problems: Vec<Error>,
-    /// `None` if a problem kept it from being measured.
+    pub warnings: Vec<String>,
+    /// `None` for a Houdini export, which has no source, or if a problem kept it from being measured.
     pub error: Option<MeasuredError>,
 }
 
-pub fn verify(stored: &Stored, progress: &Progress) -> Result<Verdict> {
+pub fn verify(path: &Path, hints: &Hints, progress: &Progress) -> Result<Verdict> {
+    match Asset::open(path, hints)? {
+        Asset::Bake(stored) => of_bake(&stored, progress),
+        Asset::Export(folder) => of_export(&Export::read(folder, hints.given(false), progress)?, progress),
+    }
+}
+
+pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict> {
+    let (mut problems, mut warnings) = (Vec::new(), export.warnings());
+    for flaw in export.flaws(progress)? {
+        match flaw.harmful {
+            true => problems.push(flaw.error),
+            false => warnings.push(format!("{}; {}", flaw.error.message, flaw.error.remedy)),
+        }
+    }
+    if export.is_for_unity() {
+        let (in_unity, notes) = export.for_unity().check();
+        problems.extend(in_unity);
+        warnings.extend(notes);
+    }
+    Ok(Verdict { ok: problems.is_empty(), name: export.folder.name.clone(), problems, warnings, error: None })
+}
+
+fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
     let mut problems = unity::check(&stored.dir, &stored.manifest, progress)?;
     let claimed = stored.manifest.report.error.max_position;
     let measured = fresh_recipe(stored, progress).and_then(|recipe| measure(stored, &recipe, progress));
@@ -41,7 +67,8 @@ pub fn verify(stored: &Stored, progress: &Progress) -> Result<Verdict> {
         }
         _ => {}
     }
-    Ok(Verdict { ok: problems.is_empty(), name: stored.manifest.report.name.clone(), problems, error: measured.ok() })
+    let name = stored.manifest.report.name.clone();
+    Ok(Verdict { ok: problems.is_empty(), name, problems, warnings: Vec::new(), error: measured.ok() })
 }
 
 /// The recorded recipe, if its source is still what was baked.

@@ -16,6 +16,12 @@ pub enum Axes {
     LeftZ,
 }
 
+impl std::fmt::Display for Axes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Axes {
     #[inline]
     pub fn vector(self, v: Vec3) -> Vec3 {

@@ -74,9 +74,9 @@ fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback
     }
 }
 
-struct Findings<'a> {
-    dir: &'a Path,
-    problems: Vec<Error>,
+pub(super) struct Findings<'a> {
+    pub dir: &'a Path,
+    pub problems: Vec<Error>,
 }
 
 impl Findings<'_> {
@@ -89,7 +89,7 @@ impl Findings<'_> {
     }
 
     /// Returns the asset's GUID, if it has one.
-    fn check_meta(&mut self, asset: &str, importer: Importer) -> Option<String> {
+    pub fn check_meta(&mut self, asset: &str, importer: Importer) -> Option<String> {
         let path = self.dir.join(meta::path_of(asset));
         let mut meta = self.note(present(&path).and_then(Meta::read))?;
         let problems = match importer.has_settings() && meta.yaml.root.get(importer.key()).is_none() {

@@ -17,7 +17,7 @@ use crate::report::Report;
 use crate::texture::Role;
 
 const FOLDERS: [&str; 3] = ["geo", "tex", "unity"];
-const GAMMA_WARNING: &str = "the Unity project uses the Gamma colour space, in which the importer clamps negative \
+pub(super) const GAMMA_WARNING: &str = "the Unity project uses the Gamma colour space, in which the importer clamps negative \
     values in EXR textures; switch it to Linear in the Player settings, or bake with --precision 8bit";
 
 pub struct Export<'a> {
@@ -137,13 +137,13 @@ fn stage_data(
 }
 
 /// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.
-struct Writer<'a> {
-    publication: Publication<'a>,
-    dir: &'a Path,
-    name: String,
-    project: Option<&'a Project>,
-    previous: Option<&'a Manifest>,
-    force: bool,
+pub(super) struct Writer<'a> {
+    pub publication: Publication<'a>,
+    pub dir: &'a Path,
+    pub name: String,
+    pub project: Option<&'a Project>,
+    pub previous: Option<&'a Manifest>,
+    pub force: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -218,12 +218,12 @@ impl<'a> Writer<'a> {
         self.publication.put_staged(file, ours || self.force)
     }
 
-    fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
+    pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
         self.put_edited_meta(asset, None, importer, |_| ())
     }
 
     /// Returns the asset's GUID.
-    fn put_edited_meta(
+    pub fn put_edited_meta(
         &mut self,
         asset: &str,
         moved_from: Option<&str>,

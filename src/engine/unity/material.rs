@@ -5,7 +5,7 @@ use std::path::Path;
 use super::properties::{self, Owner, PROPERTIES, SURFACE_SWITCHES, stock_shader_guid};
 use super::wrong_value;
 use crate::bake::Playback;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::yaml::{self, Node, Yaml};
 use crate::texture::Role;
 use crate::vat3::Mode;
@@ -41,6 +41,29 @@ impl Material {
                     .in_file(path))
             }
         }
+    }
+
+    /// One that vatkit did not write, and that baking again would not restore.
+    pub fn read_foreign(path: &Path) -> Result<Self> {
+        Self::read(path).map_err(|error| match error.kind {
+            ErrorKind::Input if !error.message.contains("LFS") => {
+                Error { remedy: super::foreign::REPLACE.into(), ..error }
+            }
+            _ => error,
+        })
+    }
+
+    pub fn has_bounds(&self) -> bool {
+        self.float("_boundMaxX").is_some()
+    }
+
+    pub fn fps(&self) -> Option<f32> {
+        self.float("_houdiniFPS")?.value().parse().ok()
+    }
+
+    pub fn texture_guid(&self, role: Role) -> Option<&str> {
+        let (name, ..) = properties::TEXTURES.iter().find(|(.., own)| *own == role)?;
+        self.0.root.get(&format!("{TEXTURES}.{name}.m_Texture"))?.field("guid")
     }
 
     /// The mode whose stock shader this is on. None for anyone else's shader.
@@ -115,8 +138,7 @@ impl Material {
         }
         for (name, role) in properties::textures(mode) {
             let Some(guid) = guid_of(role, texture_guids) else { continue };
-            let reference = self.0.root.get(&format!("{TEXTURES}.{name}.m_Texture"));
-            let found = reference.and_then(|reference| reference.field("guid"));
+            let found = self.texture_guid(role);
             if found != Some(guid) {
                 problems.push(wrong_value(&format!("texture {name}"), found, &format!("{guid}, the {role} texture")));
             }

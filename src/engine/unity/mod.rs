@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod foreign;
 mod import;
 mod importers;
 mod material;
@@ -13,7 +14,9 @@ mod tests;
 
 pub use check::check;
 pub use export::{Export, Published, export};
+pub use foreign::Foreign;
 pub use import::import;
+pub use material::Material;
 
 use crate::error::Error;
 

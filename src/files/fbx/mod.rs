@@ -4,7 +4,7 @@ mod nodes;
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{read, read_all};
 pub use write::write;
 
 /// Unity derives a mesh's id from its name, so another name would break every reference to it.

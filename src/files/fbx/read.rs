@@ -8,10 +8,16 @@ use rustc_hash::FxHashMap;
 use super::MESH_NAME;
 use crate::bake::{Mesh, Submesh};
 use crate::error::{Error, Result};
+use crate::files::mesh::MeshFile;
 use crate::limits;
 
 /// Control points keep their numbers. Corners that differ from their point's first corner follow them.
 pub fn read(path: &Path) -> Result<Mesh> {
+    Ok(read_all(path)?.lods.swap_remove(0))
+}
+
+/// With the models `LOD0`, `LOD1` and so on, if the file has those.
+pub fn read_all(path: &Path) -> Result<MeshFile> {
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: true,
@@ -24,11 +30,30 @@ pub fn read(path: &Path) -> Result<Mesh> {
     };
     let scene = ufbx::load_memory(&crate::files::read(path)?, options)
         .map_err(|cause| Error::damaged(&*cause.description).in_file(path))?;
-    let with_mesh = scene.nodes.iter().filter(|node| node.mesh.is_some());
-    let node = with_mesh.min_by_key(|node| &*node.element.name != MESH_NAME);
-    let mesh = node.and_then(|node| node.mesh.as_ref());
-    let mesh = mesh.ok_or_else(|| Error::input("the file holds no mesh", "export it again").in_file(path))?;
-    convert(mesh).ok_or_else(|| Error::damaged("a face refers to a missing vertex").in_file(path))
+    let models = || scene.nodes.iter().filter_map(|node| Some((&*node.element.name, &**node.mesh.as_ref()?)));
+    let lod = |level: usize| models().find(|(name, _)| *name == format!("LOD{level}"));
+    let mut sources: Vec<_> = (0..).map_while(lod).collect();
+    if sources.is_empty() {
+        let main = models().min_by_key(|(name, _)| *name != MESH_NAME);
+        sources.push(main.ok_or_else(|| Error::input("the file holds no mesh", "export it again").in_file(path))?);
+    }
+    let (mut lods, mut material_names) = (Vec::new(), Vec::<String>::new());
+    for (level, (_, source)) in sources.into_iter().enumerate() {
+        let mut mesh =
+            convert(source).ok_or_else(|| Error::damaged("a face refers to a missing vertex").in_file(path))?;
+        let names: Vec<_> = source.materials.iter().map(|material| material.element.name.to_string()).collect();
+        if level == 0 {
+            material_names = names;
+        } else {
+            // Each model numbers its materials for itself.
+            for submesh in &mut mesh.submeshes {
+                let name = names.get(submesh.slot);
+                submesh.slot = material_names.iter().position(|known| Some(known) == name).unwrap_or(0);
+            }
+        }
+        lods.push(mesh);
+    }
+    Ok(MeshFile { lods, material_names, creator: scene.metadata.creator.to_string() })
 }
 
 fn convert(source: &ufbx::Mesh) -> Option<Mesh> {

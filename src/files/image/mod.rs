@@ -1,12 +1,16 @@
-//! Textures as files: PNG for 8 bits, EXR for half and float. Values are never colour-converted.
+//! Textures as files: PNG for 8 bits, EXR for half and float. TGA and TIFF are read too.
+//! Values are never colour-converted.
 
 mod exr_read;
 mod exr_write;
 mod png;
+mod raster;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
+
+use image::ImageFormat;
 
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
@@ -39,8 +43,11 @@ pub fn read(path: &Path, role: Role) -> Result<Texture> {
     let mut input = BufReader::new(super::open(path)?);
     match input.fill_buf().or_cannot("read the file", path)? {
         [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role),
-        [0x89, b'P', b'N', b'G', ..] => png::read(input, role),
-        _ => Err(Error::damaged("it is neither an EXR nor a PNG image")),
+        [0x89, b'P', b'N', b'G', ..] => raster::read(input, ImageFormat::Png, role),
+        [b'I', b'I', ..] | [b'M', b'M', ..] => raster::read(input, ImageFormat::Tiff, role),
+        // TGA has no signature.
+        _ if ImageFormat::from_path(path).ok() == Some(ImageFormat::Tga) => raster::read(input, ImageFormat::Tga, role),
+        _ => Err(Error::damaged("it is not an EXR, PNG, TGA or TIFF image")),
     }
     .map_err(|error| error.in_file(path))
 }

@@ -1,0 +1,112 @@
+//! Turns an export's mesh and texels into what the decoder's formulas need, by inverting the exporter's.
+
+use glam::{BVec4A, Vec2, Vec3, Vec4};
+
+use super::marks::Marks;
+use super::{Flaw, pieces};
+use crate::bake::Bake;
+use crate::clip::Aabb;
+use crate::text;
+use crate::texture::{Role, Texels, Texture};
+use crate::vat3::axes::Axes;
+use crate::vat3::{Mode, lookup};
+
+/// `bake` holds the files as they are. Also returns the flaws that no longer show afterwards.
+pub fn repair(mut bake: Bake, marks: &Marks, axes: Axes) -> (Bake, Vec<Flaw>) {
+    let mut flaws = Vec::new();
+    bake.target.axes = axes;
+    bake.playback.bounds = marks.bounds.map(|corner| axes.vector(corner) + 0.0);
+    bake.lods.iter_mut().for_each(|mesh| mesh.convert_axes(|vector| axes.vector(vector), axes.handedness()));
+    if !marks.embedded.hdr {
+        let written_in = if bake.mode == Mode::Fluid { fluid_box(&bake, marks) } else { marks.bounds };
+        flaws.extend(box_mismatch(written_in, marks));
+        renormalise(&mut bake, [written_in.min, written_in.max].map(|corner| axes.vector(corner)));
+    }
+    if let (Axes::RightZ, Some(rotations)) = (axes, texture_mut(&mut bake, Role::Rot)) {
+        reflect(rotations, BVec4A::new(false, true, true, false), !marks.embedded.hdr);
+        let cause = "rotations for right-handed Z-up axes turn about the wrong axes";
+        flaws
+            .push(Flaw::harmful("Z-up rotations", cause, "negate green and blue in your shader").in_texture(Role::Rot));
+    }
+    if bake.mode == Mode::Rigid {
+        flaws.extend(pieces::repair(&mut bake, &marks.embedded));
+    }
+    (bake, flaws)
+}
+
+pub fn texture_mut(bake: &mut Bake, role: Role) -> Option<&mut Texture> {
+    bake.textures.iter_mut().find(|texture| texture.role == role)
+}
+
+/// Makes the texture float, so that nothing is rounded a second time.
+pub fn rewrite(texture: &mut Texture, change: impl Fn(Vec4) -> Vec4) {
+    let texels = (0..texture.width * texture.height).map(|index| change(texture.texel(index)).to_array());
+    texture.texels = Texels::Float(texels.collect());
+}
+
+/// Negates the lanes, or takes them from 1 if they are `normalised`.
+fn reflect(texture: &mut Texture, lanes: BVec4A, normalised: bool) {
+    match &mut texture.texels {
+        Texels::Byte(texels) if normalised => {
+            let masks = <[bool; 4]>::from(lanes).map(|on| if on { u8::MAX } else { 0 });
+            texels.iter_mut().for_each(|texel| texel.iter_mut().zip(masks).for_each(|(byte, mask)| *byte ^= mask));
+        }
+        _ => rewrite(texture, |texel| Vec4::select(lanes, f32::from(normalised) - texel, texel)),
+    }
+}
+
+/// Houdini's 0 and 1 stand for `zero` and `one`; on a mirrored axis those are the upper and the lower corner.
+fn renormalise(bake: &mut Bake, [zero, one]: [Vec3; 2]) {
+    let (bounds, split) = (bake.playback.bounds, bake.playback.split_positions);
+    let (scale, offset) = ((one - zero) / bounds.size(), (zero - bounds.min) / bounds.size());
+    if let Some(low) = texture_mut(bake, Role::Pos2) {
+        rewrite(low, |texel| texel * scale.extend(1.0));
+    }
+    let Some(positions) = texture_mut(bake, Role::Pos) else { return };
+    if !split && Aabb::of([zero, one]) == bounds {
+        let mirrored = zero.cmpgt(one);
+        if mirrored.any() {
+            reflect(positions, BVec4A::new(mirrored.x, mirrored.y, mirrored.z, false), true);
+        }
+        return;
+    }
+    rewrite(positions, |texel| {
+        // The high part of a split position was a whole number of hundredths before it became a byte.
+        let share = if split { (texel.truncate() * 100.0).round() / 100.0 } else { texel.truncate() };
+        (offset + share * scale).extend(texel.w)
+    });
+}
+
+/// A fluid's data textures come from a second pass, whose box has the codes of one row and of their own padding.
+fn fluid_box(bake: &Bake, marks: &Marks) -> Aabb {
+    let (embedded, step) = (&marks.embedded, marks.units_per_metre / 10.0);
+    let used = fluid_data_used(bake, marks).unwrap_or(Vec2::ONE);
+    let in_mesh =
+        Vec3::new(1.0 - embedded.used.y, (embedded.rows_per_frame % 100) as f32 / 100.0, 1.0 - embedded.used.x);
+    let min = marks.bounds.min + (in_mesh - Vec3::new(1.0 - used.y, 0.01, 1.0 - used.x)) * step;
+    let mut max = marks.bounds.max;
+    if embedded.rows_per_frame >= 100 {
+        max.z = ((max.z / step).floor() + if embedded.split_positions { 0.25 } else { 0.0 }) * step;
+    }
+    Aabb { min, max }
+}
+
+/// The share of the data textures' width and height that the lookup table reaches.
+fn fluid_data_used(bake: &Bake, marks: &Marks) -> Option<Vec2> {
+    let (table, data) = (bake.texture(Role::Lookup)?, bake.texture(Role::Pos)?);
+    let base = if marks.embedded.hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE };
+    let uvs = (0..table.width * table.height).map(|index| lookup::decode(table.texel(index), base));
+    let farthest = uvs.fold(Vec2::ZERO, |farthest, uv| farthest.max(Vec2::new(uv.x, 1.0 - uv.y)));
+    let size = Vec2::new(data.width as f32, data.height as f32);
+    let used = ((farthest * size).floor() + 1.0).min(size) / size;
+    // A single row is not filled, so it tells nothing about the width.
+    (data.width.is_power_of_two() && data.height.is_power_of_two() && data.height > 1).then_some(used)
+}
+
+fn box_mismatch(written_in: Aabb, marks: &Marks) -> Option<Flaw> {
+    let shift = (written_in.min - marks.bounds.min).abs().max((written_in.max - marks.bounds.max).abs());
+    let metres = shift.max_element() / marks.units_per_metre;
+    let cause = format!("8-bit positions were scaled by a box {} off the one the shaders use", text::length(metres));
+    let shows = shift.cmpgt(marks.bounds.size() / 255.0).any();
+    (metres > 1e-4).then(|| Flaw::new(shows, "fluid box", cause, "export HDR textures").in_texture(Role::Pos))
+}
