@@ -7,6 +7,8 @@ mod decode;
 mod encode;
 mod engine;
 mod error;
+#[allow(unsafe_code)]
+mod ffi;
 mod files;
 mod houdini;
 mod limits;

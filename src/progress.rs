@@ -1,20 +1,27 @@
 //! Progress, cancellation and warnings of one job, and the parallel loop that serves them.
 
 use std::collections::BTreeSet;
+use std::iter::Peekable;
+use std::num::NonZero;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use rayon::prelude::*;
 
 use crate::error::{Error, ErrorKind, Result};
 
 /// Shared between a job and whoever watches it. Watchers poll, so a job never calls out.
-#[derive(Default)]
 pub struct Progress {
     cancelled: AtomicBool,
     stage: Mutex<(&'static str, usize)>,
     done: AtomicUsize,
+    spare_cores: AtomicIsize,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
+        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -73,23 +80,67 @@ impl Progress {
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut S, I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let queue = Mutex::new(items.enumerate());
-        let failed = AtomicBool::new(false);
-        let next = || if failed.load(Relaxed) { None } else { lock(&queue).next() };
-        let drain = |_| {
-            let mut scratch = S::default();
-            let mut results = Vec::new();
-            while let Some((index, item)) = next() {
-                let result = self.check().and_then(|()| work(&mut scratch, item));
-                failed.fetch_or(result.is_err(), Relaxed);
-                self.done.fetch_add(1, Relaxed);
-                results.push((index, result));
-            }
-            results
+        let shared = Loop {
+            progress: self,
+            queue: Mutex::new(items.enumerate().peekable()),
+            failed: AtomicBool::new(false),
+            work,
         };
-        let mut results: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().flat_map_iter(drain).collect();
+        let mut results = shared.run();
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn take_core(&self) -> bool {
+        self.spare_cores.fetch_update(Relaxed, Relaxed, |spare| (spare > 0).then_some(spare - 1)).is_ok()
+    }
+}
+
+/// Threads live only as long as their loop, so a job leaves nothing behind in an editor, as a pool would.
+struct Loop<'a, Q: Iterator, W> {
+    progress: &'a Progress,
+    queue: Mutex<Peekable<Q>>,
+    failed: AtomicBool,
+    work: W,
+}
+
+impl<I: Send, Q: Iterator<Item = (usize, I)> + Send, W: Sync> Loop<'_, Q, W> {
+    /// Works through the queue, and starts helpers whenever the job has a core to spare.
+    fn run<S: Default, T: Send>(&self) -> Vec<(usize, Result<T>)>
+    where
+        W: Fn(&mut S, I) -> Result<T>,
+    {
+        let progress = self.progress;
+        std::thread::scope(|scope| {
+            let (mut scratch, mut results, mut helpers) = (S::default(), Vec::new(), Vec::new());
+            while let Some((index, item, more)) = self.next() {
+                if more && progress.take_core() {
+                    // If the system refuses a thread, this one does the work alone.
+                    helpers.extend(thread().spawn_scoped(scope, || {
+                        let results = self.run();
+                        progress.spare_cores.fetch_add(1, Relaxed);
+                        results
+                    }));
+                }
+                let result = progress.check().and_then(|()| catching_panics(|| (self.work)(&mut scratch, item)));
+                self.failed.fetch_or(result.is_err(), Relaxed);
+                progress.done.fetch_add(1, Relaxed);
+                results.push((index, result));
+            }
+            // A loop inside a helper's item may use this core while it waits.
+            progress.spare_cores.fetch_add(1, Relaxed);
+            for helper in helpers {
+                results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            progress.spare_cores.fetch_sub(1, Relaxed);
+            results
+        })
+    }
+
+    fn next(&self) -> Option<(usize, I, bool)> {
+        let mut queue = lock(&self.queue);
+        let (index, item) = queue.next_if(|_| !self.failed.load(Relaxed))?;
+        Some((index, item, queue.peek().is_some()))
     }
 }
 
@@ -97,12 +148,19 @@ pub fn batches(count: usize, size: usize) -> impl ExactSizeIterator<Item = Range
     (0..count).step_by(size).map(move |first| first..count.min(first + size))
 }
 
-/// Runs `job` on threads of its own, all joined before this returns, so an editor can unload or reload safely.
-pub fn on_own_threads<T: Send>(job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new()
-        .stack_size(8 << 20)
-        .build_scoped(|thread| thread.run(), |pool| pool.install(|| catching_panics(job)))
-        .map_err(|cause| Error::limit(format!("cannot start threads: {cause}"), "close other programs"))?
+/// All cores, unless `VATKIT_THREADS` says otherwise.
+pub fn thread_count() -> usize {
+    let stated = std::env::var("VATKIT_THREADS").ok().and_then(|text| text.parse().ok());
+    stated.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
+/// With room for the deepest hierarchy, whatever the host gives its own threads.
+pub fn thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(8 << 20)
+}
+
+pub fn no_thread(cause: std::io::Error) -> Error {
+    Error::limit(format!("cannot start a thread: {cause}"), "close other programs")
 }
 
 pub fn catching_panics<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::Result;
-use crate::progress::{Progress, on_own_threads};
+use crate::progress::{Progress, catching_panics};
 
 const REDRAW: Duration = Duration::from_millis(80);
 
@@ -33,7 +33,7 @@ pub fn run<T: Send>(job: impl FnOnce(&Progress) -> Result<T> + Send) -> Result<T
             }
             bar.finish_and_clear();
         });
-        let result = on_own_threads(|| job(progress));
+        let result = catching_panics(|| job(progress));
         drop(running);
         result
     })

@@ -67,9 +67,8 @@ fn bake_file(recipe: &Recipe, previous: Option<Mode>, progress: &Progress) -> Re
     let path = &recipe.source;
     let before = stamp(path)?;
     let baked = source::open(path).and_then(|scene| {
-        let bake = || baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress);
-        let (baked, hash) = rayon::join(bake, || hash::of_file(path, progress));
-        Ok((baked?, hash?))
+        let hash = hash::of_file(path, progress)?;
+        Ok((baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?, hash))
     });
     // Whatever was read, good or bad, may be a mixture of two exports.
     if stamp(path).ok() != Some(before) && progress.check().is_ok() {

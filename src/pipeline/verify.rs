@@ -22,7 +22,7 @@ pub struct Verdict {
     pub name: String,
     pub problems: Vec<Error>,
     pub warnings: Vec<String>,
-    /// `None` for a Houdini export, which has no source, or if a problem kept it from being measured.
+    /// `None` without a source, or if a problem kept it from being measured.
     pub error: Option<MeasuredError>,
 }
 
@@ -51,6 +51,11 @@ pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict>
 
 fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
     let mut problems = unity::check(&stored.dir, &stored.manifest, progress)?;
+    let name = stored.manifest.report.name.clone();
+    if stored.manifest.origin.sources.is_empty() {
+        let warnings = vec!["the bake was made from memory, so there is no source to measure it against".to_owned()];
+        return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
+    }
     let claimed = stored.manifest.report.error.max_position;
     let measured = fresh_recipe(stored, progress).and_then(|recipe| measure(stored, &recipe, progress));
     progress.check()?;
@@ -67,7 +72,6 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
         }
         _ => {}
     }
-    let name = stored.manifest.report.name.clone();
     Ok(Verdict { ok: problems.is_empty(), name, problems, warnings: Vec::new(), error: measured.ok() })
 }
 

@@ -65,6 +65,20 @@ impl Embedded {
         (rows > 0 && rows.is_multiple_of(self.rows_per_frame)).then(|| rows / self.rows_per_frame)
     }
 
+    /// As [`Self::frame_count`], and says why there is none. Far from the origin, the code of a padded height is too
+    /// coarse to count a tall image's rows.
+    pub fn frame_count_within(
+        &self,
+        bounds: Aabb,
+        target: Target,
+        image_height: usize,
+    ) -> std::result::Result<usize, Unreadable> {
+        if self.used.y < 1.0 && float_spacing(bounds, target)[0] * image_height as f64 > 1.0 {
+            return Err(Unreadable::Lost);
+        }
+        self.frame_count(image_height).ok_or(Unreadable::NoCodes)
+    }
+
     /// The code on max z, in hundredths.
     fn format_code(&self, style: Style) -> usize {
         let hundreds = self.rows_per_frame / 100;
@@ -146,9 +160,7 @@ impl Embedded {
         }
         let source = bounds.map(|corner| target.axes.source_vector(corner));
         let steps = 10.0 / f64::from(target.units_per_metre);
-        // In grid steps. An engine that keeps a centre and an extent rounds each face as coarsely as the farther one.
-        let spacing =
-            source.min.abs().max(source.max.abs()).to_array().map(|far| f64::from(far.next_up() - far) * steps);
+        let spacing = float_spacing(bounds, target);
         if spacing.iter().any(|&spacing| spacing > 0.004) {
             return Err(Unreadable::Lost);
         }
@@ -192,6 +204,13 @@ impl Embedded {
             ..Self::plain(false, 0).with_format_code(hundredths(above.z), hundredths(below.y))
         }
     }
+}
+
+/// Per source axis, in grid steps. An engine that keeps a centre and an extent rounds each face as coarsely as the
+/// farther one.
+fn float_spacing(bounds: Aabb, target: Target) -> [f64; 3] {
+    let far = target.axes.source_vector(bounds.min.abs().max(bounds.max.abs())).abs();
+    far.to_array().map(|far| f64::from(far.next_up() - far) * 10.0 / f64::from(target.units_per_metre))
 }
 
 /// Two triangles, in source axes and target units, that stretch a mesh's bounds to a box.

@@ -31,7 +31,7 @@ fn one_thread_and_two_give_the_same_bytes_in_any_folder() {
         let [one, two] = ["1", "2"].map(|threads| {
             let sandbox = Sandbox::with(&scene);
             let mut command = sandbox.command("bake --out out");
-            finish(command.arg(sandbox.path("a.abc")).env("RAYON_NUM_THREADS", threads)).exits(0);
+            finish(command.arg(sandbox.path("a.abc")).env("VATKIT_THREADS", threads)).exits(0);
             sandbox.hashes("out")
         });
         assert!(one.len() >= 7);
@@ -43,13 +43,13 @@ fn one_thread_and_two_give_the_same_bytes_in_any_folder() {
 fn the_second_run_touches_no_file() {
     for (mode, scene) in stock::all(4) {
         let sandbox = Sandbox::with(&scene);
-        finish(sandbox.command("bake a.abc --out out").env("RAYON_NUM_THREADS", "1")).exits(0);
+        finish(sandbox.command("bake a.abc --out out").env("VATKIT_THREADS", "1")).exits(0);
         // A time long past shows a rewrite even on a disk with a coarse clock.
         for path in files_below(&sandbox.path("out")) {
             fs::File::options().write(true).open(path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         }
         let before = sandbox.snapshot("out");
-        finish(sandbox.command("bake a.abc --out out").env("RAYON_NUM_THREADS", "2")).exits(0);
+        finish(sandbox.command("bake a.abc --out out").env("VATKIT_THREADS", "2")).exits(0);
         assert_eq!(sandbox.snapshot("out"), before, "{mode}");
     }
 }

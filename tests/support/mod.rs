@@ -7,6 +7,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod asset;
+mod c_program;
 mod compare;
 mod obj;
 mod ogawa;
@@ -17,6 +18,7 @@ mod shape;
 pub mod stock;
 
 pub use asset::*;
+pub use c_program::*;
 pub use compare::*;
 pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 pub use obj::*;

@@ -1,0 +1,10 @@
+//! Names the shared library, so that a program finds it by search path and not where it was linked.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("linux") => println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libvatkit.so"),
+        Ok("macos") => println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libvatkit.dylib"),
+        _ => {}
+    }
+}

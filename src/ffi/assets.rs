@@ -1,0 +1,97 @@
+use std::ffi::{CString, c_char};
+use std::path::Path;
+
+use super::bake::{VatkitBake, json};
+use super::error::{VatkitError, VatkitStatus};
+use super::guard::{self, Out, Outcome, guard, optional_text, text};
+use crate::error::{Error, Result};
+use crate::pipeline::stored::{self, Hints};
+use crate::pipeline::{adopt, inspect, verify};
+use crate::progress::Progress;
+
+unsafe fn on_asset<T: Send>(
+    path: *const c_char,
+    hints_json: *const c_char,
+    work: impl FnOnce(&Path, &Hints, &Progress) -> Result<T> + Send,
+) -> Outcome<T> {
+    let path = guard::path(unsafe { text(path, "path") }?, "path")?;
+    let hints = unsafe { optional_text(hints_json, "hints_json") }?.map(serde_json::from_str::<Hints>).transpose();
+    let wrong =
+        |cause| Error::settings(format!("hints_json is wrong: {cause}"), "give an object with name, mode or axes");
+    let hints = hints.map_err(wrong)?.unwrap_or_default();
+    guard::on_own_thread(|| work(&path, &hints, &Progress::default()))
+}
+
+unsafe fn report_on_asset<T: Send + serde::Serialize>(
+    path: *const c_char,
+    hints_json: *const c_char,
+    result_json: *mut *mut c_char,
+    work: impl FnOnce(&Path, &Hints, &Progress) -> Result<T> + Send,
+) -> Outcome {
+    unsafe { Out::cleared(result_json, "result_json")?.put(json(&on_asset(path, hints_json, work)?).into_raw()) }
+}
+
+/// Loads a published bake or a Houdini export. `path` is its folder or any of its files.
+///
+/// `hints_json` is optional, and settles what an export's files leave open. It is an object with any of "name" (one
+/// of several assets in a folder), "mode", and "axes" ("right-y", "right-z", "left-y" or "left-z").
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_open(
+    path: *const c_char,
+    hints_json: *const c_char,
+    bake: *mut *mut VatkitBake,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (out, loaded) = (Out::cleared(bake, "bake")?, on_asset(path, hints_json, stored::load)?);
+            out.give(VatkitBake::opened(loaded.bake, json(&loaded.description)))
+        })
+    }
+}
+
+/// Describes a cache, a bake or a Houdini export, as `vatkit inspect --json` does. `hints_json` is as for
+/// vatkit_bake_open. Release the result with vatkit_string_free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_inspect(
+    path: *const c_char,
+    hints_json: *const c_char,
+    result_json: *mut *mut c_char,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe { guard(error, || report_on_asset(path, hints_json, result_json, inspect::inspect)) }
+}
+
+/// Checks a bake or a Houdini export, as `vatkit verify --json` does. Finding problems is a success: the result's
+/// "ok" is then false. Release it with vatkit_string_free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_verify(
+    path: *const c_char,
+    hints_json: *const c_char,
+    result_json: *mut *mut c_char,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe { guard(error, || report_on_asset(path, hints_json, result_json, verify::verify)) }
+}
+
+/// Gives a Houdini export its import settings and material, as `vatkit adopt --json` does. `force` lets it replace
+/// a material or .meta file that cannot be read. Release the result with vatkit_string_free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_adopt(
+    path: *const c_char,
+    hints_json: *const c_char,
+    force: u32,
+    result_json: *mut *mut c_char,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    let adopt = |path: &Path, hints: &Hints, progress: &Progress| adopt::adopt(path, hints, force != 0, progress);
+    unsafe { guard(error, || report_on_asset(path, hints_json, result_json, adopt)) }
+}
+
+/// Releases text that a function gave you as `char *`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_string_free(text: *mut c_char) {
+    if !text.is_null() {
+        drop(unsafe { CString::from_raw(text) });
+    }
+}

@@ -1,0 +1,197 @@
+use std::ffi::c_char;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+
+use super::bake::VatkitBake;
+use super::clip::VatkitClip;
+use super::enums::Crossing;
+use super::error::{Failure, VatkitError, VatkitStatus};
+use super::guard::{self, Out, Outcome, given, guard, optional_text, sized_input, sized_output, struct_size};
+use crate::clip::Scene;
+use crate::error::{Error, Result};
+use crate::pipeline::{self, Finished};
+use crate::progress::{Progress, catching_panics, lock, no_thread, thread};
+use crate::recipe::{Recipe, Settings};
+use crate::vat3::Mode;
+
+/// What to bake. Set exactly one of `path` and `clip`.
+#[repr(C)]
+pub struct VatkitRequest {
+    pub struct_size: u32,
+    /// The VatkitMode of the bake that this one replaces, which automatic mode keeps while it meets the tolerance.
+    /// With 0 it is that of the bake in `out_dir`, if there is one.
+    pub previous_mode: u32,
+    /// A cache, or a recipe (NAME.vatkit).
+    pub path: *const c_char,
+    pub clip: *const VatkitClip,
+    /// Optional: a JSON object with the keys of a recipe, less "source". It overrides the recipe, as flags do.
+    pub settings_json: *const c_char,
+    /// Optional: a folder to publish the bake in, as the command line does.
+    pub out_dir: *const c_char,
+}
+
+/// A bake that runs in the background.
+pub struct VatkitJob {
+    shared: Arc<Shared>,
+    thread: Mutex<Option<JoinHandle<Result<VatkitBake>>>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    progress: Progress,
+    finished: AtomicBool,
+}
+
+#[repr(C)]
+pub struct VatkitProgress {
+    pub struct_size: u32,
+    /// Whether vatkit_job_wait would return at once.
+    pub finished: u32,
+    /// How much of the current stage is done, from 0 to 1. The number of stages is not known in advance.
+    pub fraction: f32,
+    /// The stage, for people to read, such as "encoding".
+    pub stage: [c_char; 64],
+}
+
+/// A request that no longer depends on the caller's memory.
+struct Work {
+    path: Option<PathBuf>,
+    scene: Option<Scene>,
+    settings: Settings,
+    previous_mode: Option<Mode>,
+    out_dir: Option<PathBuf>,
+}
+
+impl Work {
+    unsafe fn new(request: *const VatkitRequest) -> Outcome<Self> {
+        let request = unsafe { sized_input(request, "request") }?;
+        let path_of =
+            |text, name| unsafe { optional_text(text, name) }?.map(|text| guard::path(text, name)).transpose();
+        let (path, clip) = (path_of(request.path, "path")?, unsafe { request.clip.as_ref() });
+        if path.is_some() == clip.is_some() {
+            return Err(Failure::argument("exactly one of path and clip must be set"));
+        }
+        let settings = unsafe { optional_text(request.settings_json, "settings_json") }?.map(Settings::from_json);
+        Ok(Self {
+            path,
+            scene: clip.map(|clip| clip.0.scene()).transpose()?,
+            settings: settings.transpose()?.unwrap_or_default(),
+            previous_mode: (request.previous_mode != 0)
+                .then(|| Mode::from_c(request.previous_mode, "previous_mode"))
+                .transpose()?,
+            out_dir: path_of(request.out_dir, "out_dir")?,
+        })
+    }
+
+    fn run(self, progress: &Progress) -> Result<VatkitBake> {
+        catching_panics(|| {
+            // The only way for a C test to see a panic stopped; release builds do not have it.
+            debug_assert!(self.settings.name.as_deref() != Some("vatkit:panic"), "a test asked for this panic");
+            let recipe = match &self.path {
+                Some(path) => Recipe::load(path, &self.settings)?,
+                None => Recipe::in_memory(self.settings)?,
+            };
+            let published_mode =
+                self.out_dir.as_ref().map(|dir| pipeline::previous_mode(&recipe, dir, progress)).transpose()?;
+            let finished =
+                Finished::bake(recipe, self.scene, self.previous_mode.or(published_mode.flatten()), progress)?;
+            let published = self.out_dir.map(|dir| finished.publish(&dir, progress)).transpose()?;
+            Ok(VatkitBake::baked(finished, published))
+        })
+    }
+}
+
+/// Bakes on all cores, and returns when it is done.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_new(
+    request: *const VatkitRequest,
+    bake: *mut *mut VatkitBake,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (out, work) = (Out::cleared(bake, "bake")?, Work::new(request)?);
+            out.give(guard::on_own_thread(|| work.run(&Progress::default()))?)
+        })
+    }
+}
+
+/// Starts the same work as vatkit_bake_new, and returns at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_job_new(
+    request: *const VatkitRequest,
+    job: *mut *mut VatkitJob,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (out, work, shared) = (Out::cleared(job, "job")?, Work::new(request)?, Arc::new(Shared::default()));
+            let own = shared.clone();
+            let thread = thread().spawn(move || {
+                let result = work.run(&own.progress);
+                own.finished.store(true, Ordering::Release);
+                result
+            });
+            out.give(VatkitJob { shared, thread: Mutex::new(Some(thread.map_err(no_thread)?)) })
+        })
+    }
+}
+
+/// Never waits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_job_poll(
+    job: Option<&VatkitJob>,
+    progress: *mut VatkitProgress,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (shared, out) = (&given(job, "job")?.shared, sized_output(progress, "progress")?);
+            let (finished, status) = (shared.finished.load(Ordering::Acquire), shared.progress.status());
+            let mut stage = [0; 64];
+            stage[..63].iter_mut().zip(status.stage.bytes()).for_each(|(letter, byte)| *letter = byte as c_char);
+            let fraction = if finished { 1.0 } else { status.done as f32 / status.total.max(1) as f32 };
+            out.put(VatkitProgress {
+                struct_size: struct_size::<VatkitProgress>(),
+                finished: finished.into(),
+                fraction,
+                stage,
+            })
+        })
+    }
+}
+
+/// Asks the job to stop, and returns at once. Unless it had finished already, vatkit_job_wait then gives
+/// VATKIT_STATUS_CANCELLED, and the last good bake in `out_dir` is untouched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_job_cancel(job: Option<&VatkitJob>, error: *mut *mut VatkitError) -> VatkitStatus {
+    unsafe { guard(error, || given(job, "job").map(|job| job.shared.progress.cancel())) }
+}
+
+/// Waits for the job, and gives its bake or its failure. The result can be taken once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_job_wait(
+    job: Option<&VatkitJob>,
+    bake: *mut *mut VatkitBake,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let out = Out::cleared(bake, "bake")?;
+            let thread = lock(&given(job, "job")?.thread).take();
+            let thread = thread.ok_or_else(|| Failure::argument("the job's result was taken already"))?;
+            out.give(thread.join().map_err(|_| Error::internal("a job's thread ended early"))??)
+        })
+    }
+}
+
+/// Cancels the job if it is running, and waits until its threads have ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn vatkit_job_free(job: Option<Box<VatkitJob>>) {
+    if let Some(job) = job {
+        job.shared.progress.cancel();
+        drop(lock(&job.thread).take().map(JoinHandle::join));
+    }
+}

@@ -1,0 +1,126 @@
+use super::bake::VatkitBake;
+use super::error::{Failure, VatkitError, VatkitStatus};
+use super::guard::{Buffer, Outcome, given, guard, index, item, sized_input, sized_output, struct_size};
+use crate::bake::Bake;
+use crate::decode::{Player, View};
+use crate::vat3::Mode;
+
+/// Your buffers for one decoded frame. Each is optional, and gets a value for each vertex of the mesh.
+#[repr(C)]
+pub struct VatkitPose {
+    pub struct_size: u32,
+    /// The vertices that each buffer has room for.
+    pub vertex_capacity: u32,
+    /// 3 floats each.
+    pub positions: *mut f32,
+    /// 3 floats each.
+    pub normals: *mut f32,
+    /// 3 floats each; zero with compressed normals.
+    pub tangents: *mut f32,
+    /// 4 floats each; white without a colour texture.
+    pub colors: *mut f32,
+    /// 2 floats each: the surface UV.
+    pub uvs: *mut f32,
+    /// 1 byte each: 0 for the triangles that only carry the bounds, and for hidden pieces and cards.
+    pub visible: *mut u8,
+}
+
+/// A rest point p of the piece is now at position + scale * rotate(rotation, p - pivot).
+#[repr(C)]
+pub struct VatkitPieceTransform {
+    pub struct_size: u32,
+    pub visible: u32,
+    /// One of its vertices in LOD 0. The others are those with the same UV set 1.
+    pub vertex: u32,
+    pub scale: f32,
+    pub pivot: [f32; 3],
+    pub position: [f32; 3],
+    /// A unit quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+}
+
+/// The first vertex of each rigid slot, in the order of the texture.
+pub(super) fn piece_vertices(bake: &Bake) -> Vec<usize> {
+    let Some(player) = Player::new(bake).ok().filter(|_| bake.mode == Mode::Rigid) else { return Vec::new() };
+    let mut vertices: Vec<usize> =
+        (0..player.mesh.positions.len()).filter(|&vertex| !player.is_helper(vertex)).collect();
+    vertices.sort_by(|&a, &b| {
+        let (a, b) = (player.address(a), player.address(b));
+        b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x))
+    });
+    vertices.dedup_by_key(|vertex| player.address(*vertex));
+    vertices
+}
+
+fn repeating(bake: &Bake, frame: f64) -> Outcome<f64> {
+    match frame.is_finite() {
+        true => Ok(frame.rem_euclid(bake.frame_count() as f64)),
+        false => Err(Failure::argument(format!("frame cannot be {frame}"))),
+    }
+}
+
+/// Decodes a frame on the CPU, as the bake's shader does. `frame` is seconds times fps: it may be fractional, and
+/// repeats outside the bake's range. Cards face +Z of source space.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_decode(
+    bake: Option<&VatkitBake>,
+    lod: u32,
+    frame: f64,
+    pose: *const VatkitPose,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (bake, out) = (given(bake, "bake")?.bake(), sized_input(pose, "pose")?);
+            index(lod, bake.lods.len(), "LOD")?;
+            let player = Player::new(bake)?;
+            let pose = player.at(repeating(bake, frame)?).pose(View::front(bake.target.axes));
+            let visible: Vec<u8> = pose.hidden.iter().map(|&hidden| u8::from(!hidden)).collect();
+            let parts: [(*mut u8, &[u8], &str); 6] = [
+                (out.positions.cast(), bytemuck::cast_slice(&pose.positions), "positions"),
+                (out.normals.cast(), bytemuck::cast_slice(&pose.normals), "normals"),
+                (out.tangents.cast(), bytemuck::cast_slice(&pose.tangents), "tangents"),
+                (out.colors.cast(), bytemuck::cast_slice(&pose.colors), "colors"),
+                (out.uvs.cast(), bytemuck::cast_slice(&pose.uvs), "uvs"),
+                (out.visible, &visible, "visible"),
+            ];
+            for (start, bytes, name) in parts.into_iter().filter(|(start, ..)| !start.is_null()) {
+                let room = bytes.len() / visible.len().max(1) * out.vertex_capacity as usize;
+                Buffer::new(start, room, bytes.len(), name)?.append(bytes);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Where a rigid piece is on a frame, for colliders and attachments. `frame` is as for vatkit_bake_decode.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_piece_transform(
+    bake: Option<&VatkitBake>,
+    piece: u32,
+    frame: f64,
+    transform: *mut VatkitPieceTransform,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let (handle, out) = (given(bake, "bake")?, sized_output(transform, "transform")?);
+            let (&vertex, player) = (item(&handle.pieces, piece, "piece")?, Player::new(handle.bake())?);
+            let (pose, pivot) = (player.at(repeating(handle.bake(), frame)?).piece(vertex), player.pivot(vertex));
+            let (position, rotation, scale) = if pose.shows_rest {
+                (pivot, glam::Vec4::W, 1.0)
+            } else {
+                (pose.centre, pose.rotation.normalize(), pose.scale.min_element())
+            };
+            out.put(VatkitPieceTransform {
+                struct_size: struct_size::<VatkitPieceTransform>(),
+                visible: (!pose.hidden).into(),
+                vertex: vertex as u32,
+                scale,
+                pivot: pivot.into(),
+                position: position.into(),
+                rotation: rotation.into(),
+            })
+        })
+    }
+}
