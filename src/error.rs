@@ -33,11 +33,14 @@ pub struct Error {
     pub file: Option<PathBuf>,
     pub message: String,
     pub remedy: String,
+    /// Whether the input looks as it would while it is still being written.
+    #[serde(skip)]
+    pub unfinished: bool,
 }
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { kind, file: None, message: message.into(), remedy: remedy.into() }
+        Self { kind, file: None, message: message.into(), remedy: remedy.into(), unfinished: false }
     }
 
     pub fn settings(message: impl Into<String>, remedy: impl Into<String>) -> Self {
@@ -46,6 +49,10 @@ impl Error {
 
     pub fn input(message: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message, remedy)
+    }
+
+    pub fn unfinished(message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { unfinished: true, ..Self::input(message, remedy) }
     }
 
     pub fn limit(message: impl Into<String>, remedy: impl Into<String>) -> Self {

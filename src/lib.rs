@@ -21,6 +21,7 @@ mod source;
 mod text;
 mod texture;
 mod vat3;
+mod watch;
 
 /// For the `vatkit` program alone; not part of the library's promise.
 #[doc(hidden)]

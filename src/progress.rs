@@ -15,12 +15,12 @@ pub struct Progress {
     stage: Mutex<(&'static str, usize)>,
     done: AtomicUsize,
     spare_cores: AtomicIsize,
+    in_background: bool,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
-        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores }
+        Self::new(false)
     }
 }
 
@@ -32,13 +32,25 @@ pub struct Status {
 }
 
 impl Progress {
+    pub fn new(in_background: bool) -> Self {
+        let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
+        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores, in_background }
+    }
+
+    /// Each thread of a job calls this, since only Linux passes a priority on to new threads.
+    pub fn apply_priority(&self) {
+        if self.in_background {
+            lower_priority();
+        }
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
     pub fn check(&self) -> Result<()> {
         match self.cancelled.load(Relaxed) {
-            true => Err(Error::new(ErrorKind::Cancelled, "cancelled", "the last good bake is untouched")),
+            true => Err(cancelled()),
             false => Ok(()),
         }
     }
@@ -117,6 +129,7 @@ impl<I: Send, Q: Iterator<Item = (usize, I)> + Send, W: Sync> Loop<'_, Q, W> {
                 if more && progress.take_core() {
                     // If the system refuses a thread, this one does the work alone.
                     helpers.extend(thread().spawn_scoped(scope, || {
+                        progress.apply_priority();
                         let results = self.run();
                         progress.spare_cores.fetch_add(1, Relaxed);
                         results
@@ -146,6 +159,17 @@ impl<I: Send, Q: Iterator<Item = (usize, I)> + Send, W: Sync> Loop<'_, Q, W> {
 
 pub fn batches(count: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
     (0..count).step_by(size).map(move |first| first..count.min(first + size))
+}
+
+pub fn cancelled() -> Error {
+    Error::new(ErrorKind::Cancelled, "cancelled", "the last good bake is untouched")
+}
+
+/// Puts this thread behind the artist's programs, without starving it: nice 10, or Windows's "below normal".
+pub fn lower_priority() {
+    if let Ok(value) = 23.try_into() {
+        _ = thread_priority::ThreadPriority::Crossplatform(value).set_for_current();
+    }
 }
 
 /// All cores, unless `VATKIT_THREADS` says otherwise.

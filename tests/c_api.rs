@@ -90,6 +90,15 @@ fn jobs_run_at_once_and_survive_cancelling_freeing_and_truncation() {
 }
 
 #[test]
+fn the_watcher_reports_events_and_stops_in_mid_bake() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("sims/good.abc", stock::cloth(3).alembic());
+    sandbox.write("sims/bad.abc", "not a cache");
+    sandbox.write("large.abc", Scene::of(80, |t| sheet(150, t as u32)).alembic());
+    CProgram::build(&sandbox, "tests/c/watcher.c").run(&[]);
+}
+
+#[test]
 fn bounds_follow_the_worked_examples_and_round_trip() {
     CProgram::build(&Sandbox::empty(), "tests/c/bounds.c").run(&[]);
 }

@@ -1,5 +1,6 @@
 //! The `vatkit` program: its arguments, and what each command calls.
 
+mod folders;
 mod print;
 mod terminal;
 
@@ -15,6 +16,7 @@ use crate::pipeline::{self, adopt, inspect, verify};
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::text;
+use crate::watch::Task;
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -34,9 +36,31 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Asset(AssetCommand),
+    /// Bake what is stale below a folder
+    Build {
+        #[command(flatten)]
+        folders: folders::Folders,
+        /// Write nothing, and exit with 1 if anything is stale
+        #[arg(long)]
+        check: bool,
+    },
+    /// Build, then keep the output current as caches and recipes change
+    Watch {
+        #[command(flatten)]
+        folders: folders::Folders,
+        /// Scan at intervals instead of relying on file events, as a network share needs
+        #[arg(long)]
+        poll: bool,
+    },
+}
+
+#[derive(Subcommand)]
+enum AssetCommand {
     /// Bake a cache into a mesh, textures, materials and import settings
     Bake {
-        /// An Alembic cache, or a recipe (NAME.vatkit)
+        /// An Alembic cache, a sequence of them (flag_####.abc), or a recipe (NAME.vatkit)
         source: PathBuf,
         /// The folder to write to [default: ./NAME_vat]
         #[arg(long, value_name = "DIR")]
@@ -92,11 +116,12 @@ struct Outcome {
     text: String,
     warnings: Vec<String>,
     problems: Vec<Error>,
+    failed: bool,
 }
 
 impl Outcome {
     fn new(json: &impl serde::Serialize, text: String) -> Self {
-        Self { json: print::json(json), text, warnings: Vec::new(), problems: Vec::new() }
+        Self { json: print::json(json), text, warnings: Vec::new(), problems: Vec::new(), failed: false }
     }
 }
 
@@ -105,18 +130,24 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return usage_error(&error),
     };
-    let outcome = terminal::run(|progress| run(command, progress));
+    let one_line = matches!(command, Command::Watch { .. });
+    let outcome = match command {
+        Command::Asset(command) => terminal::run(|progress| run(command, progress)),
+        Command::Build { folders, check } => folders::run(folders, if check { Task::Check } else { Task::Build }, json),
+        Command::Watch { folders, poll } => folders::run(folders, if poll { Task::Poll } else { Task::Watch }, json),
+    };
     ExitCode::from(match outcome {
         Ok(outcome) => {
             outcome.warnings.iter().for_each(|warning| print::warning(warning));
             outcome.problems.iter().for_each(print::error);
             print::out(if json { &outcome.json } else { &outcome.text });
-            if outcome.problems.is_empty() { 0 } else { FAILED }
+            if outcome.failed { FAILED } else { 0 }
         }
         Err(error) => {
             print::error(&error);
             if json {
-                print::out(&print::json(&json!({ "error": error })));
+                let failure = json!({ "error": error });
+                print::out(&if one_line { failure.to_string() } else { print::json(&failure) });
             }
             if error.kind == ErrorKind::Cancelled { INTERRUPTED } else { FAILED }
         }
@@ -136,26 +167,26 @@ fn usage_error(error: &clap::Error) -> ExitCode {
     ExitCode::from(BAD_USAGE)
 }
 
-fn run(command: Command, progress: &Progress) -> Result<Outcome> {
+fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
     match command {
-        Command::Bake { source, out, settings } => {
+        AssetCommand::Bake { source, out, settings } => {
             let recipe = Recipe::load(&source, &settings)?;
             let dir = out.unwrap_or_else(|| pipeline::default_folder(&recipe));
             let published = pipeline::publish(&recipe, &dir, progress)?;
             let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
         }
-        Command::Inspect { path, hints } => {
+        AssetCommand::Inspect { path, hints } => {
             let description = inspect::inspect(&path, &hints, progress)?;
             Ok(Outcome::new(&description, print::description(&description)))
         }
-        Command::Decode { bake, frame, out, force, hints } => decode(&bake, &hints, frame, &out, force, progress),
-        Command::Verify { bake, hints } => {
+        AssetCommand::Decode { bake, frame, out, force, hints } => decode(&bake, &hints, frame, &out, force, progress),
+        AssetCommand::Verify { bake, hints } => {
             let verdict = verify::verify(&bake, &hints, progress)?;
             let outcome = Outcome::new(&verdict, print::verdict(&verdict));
-            Ok(Outcome { problems: verdict.problems, warnings: verdict.warnings, ..outcome })
+            Ok(Outcome { failed: !verdict.ok, problems: verdict.problems, warnings: verdict.warnings, ..outcome })
         }
-        Command::Adopt { export, force, hints } => {
+        AssetCommand::Adopt { export, force, hints } => {
             let adopted = adopt::adopt(&export, &hints, force, progress)?;
             let outcome = Outcome::new(&adopted, print::adopted(&adopted));
             let remaining = adopted.remaining.iter().map(|flaw| format!("{flaw}; {}", flaw.remedy));

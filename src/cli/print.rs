@@ -22,6 +22,10 @@ pub fn out(text: &str) {
     _ = writeln!(std::io::stdout(), "{text}");
 }
 
+pub fn message(text: &str) {
+    _ = writeln!(std::io::stderr(), "{text}");
+}
+
 pub fn warning(text: &str) {
     _ = writeln!(std::io::stderr(), "warning: {text}");
 }

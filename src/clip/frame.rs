@@ -27,6 +27,16 @@ impl Placed {
         self.transform.transform_point3(self.shape.points[point].as_dvec3()).as_vec3()
     }
 
+    /// The share `t` of the way to the next sample. Where the two shapes differ in kind, the nearer one is used.
+    pub fn blended(&self, next: &Self, t: f64) -> Self {
+        let (near, far, share) = if t > 0.5 { (next, self, 1.0 - t) } else { (self, next, t) };
+        let mut shape = near.shape.clone();
+        if !Arc::ptr_eq(&shape, &far.shape) {
+            Arc::make_mut(&mut shape).blend_towards(&far.shape, share as f32);
+        }
+        Self { transform: blend_transforms(self.transform, next.transform, t), visible: self.visible, shape }
+    }
+
     pub fn is_mirrored(&self) -> bool {
         self.transform.matrix3.determinant() < 0.0
     }

@@ -39,7 +39,7 @@ pub struct Shape {
     pub attributes: Vec<(String, Arc<Attribute>)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Topology {
     face_ends: Vec<u32>,
     /// The point at each polygon corner.

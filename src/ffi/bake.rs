@@ -45,8 +45,7 @@ pub(super) fn json(value: &impl serde::Serialize) -> CString {
 impl VatkitBake {
     pub(super) fn baked(finished: Finished, published: Option<Published>) -> Self {
         let report = published.map_or_else(|| json(&finished.baked.report), |published| json(&published.manifest));
-        let sources =
-            finished.recipe.dependencies().map(|path| c_string(&paths::absolute(path).to_string_lossy())).collect();
+        let sources = finished.dependencies().map(|path| c_string(&paths::absolute(path).to_string_lossy())).collect();
         Self::new(Content::Baked(Box::new(finished)), report, sources)
     }
 
@@ -219,7 +218,7 @@ pub unsafe extern "C" fn vatkit_bake_clip(
     }
 }
 
-/// The absolute path of a file that the bake depends on: the cache first, then its recipe and vatkit.json. A bake
+/// The absolute path of a file that the bake depends on: the cache or its sequence first, then its recipe and vatkit.json. A bake
 /// from memory, or one that was opened, has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vatkit_bake_source(
@@ -247,7 +246,7 @@ pub unsafe extern "C" fn vatkit_bake_publish(
             let Content::Baked(finished) = &given(bake, "bake")?.content else {
                 return Err(Failure::argument("a bake that was opened cannot be published"));
             };
-            guard::on_own_thread(|| finished.publish(&dir, &Progress::default()).map(drop))
+            guard::on_own_thread(|| finished.publish(&dir, "", &Progress::default()).map(drop))
         })
     }
 }

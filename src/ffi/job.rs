@@ -97,7 +97,7 @@ impl Work {
                 self.out_dir.as_ref().map(|dir| pipeline::previous_mode(&recipe, dir, progress)).transpose()?;
             let finished =
                 Finished::bake(recipe, self.scene, self.previous_mode.or(published_mode.flatten()), progress)?;
-            let published = self.out_dir.map(|dir| finished.publish(&dir, progress)).transpose()?;
+            let published = self.out_dir.map(|dir| finished.publish(&dir, "", progress)).transpose()?;
             Ok(VatkitBake::baked(finished, published))
         })
     }

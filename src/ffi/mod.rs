@@ -19,6 +19,8 @@ mod playback;
 
 mod assets;
 
+mod watcher;
+
 mod enums;
 
 mod guard;

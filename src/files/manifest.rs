@@ -30,6 +30,9 @@ pub struct Manifest {
     pub origin: Origin,
     /// Meshes and textures only, because editors rewrite the rest.
     pub files: Vec<HashedFile>,
+    /// The places below a watched output folder that the bake, and its GUIDs, were moved from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved_from: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -151,6 +154,6 @@ fn manifests_in(dir: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Hidden files do not count: macOS leaves `._NAME` beside each file on a shared drive.
-fn asset_name(manifest: &Path) -> Option<&str> {
+pub fn asset_name(manifest: &Path) -> Option<&str> {
     manifest.file_name()?.to_str()?.strip_suffix(ENDING).filter(|name| !name.starts_with('.'))
 }

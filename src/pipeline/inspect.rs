@@ -148,7 +148,7 @@ pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Descri
 }
 
 fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
-    let (scene, settings) = (Arc::new(source::open(&recipe.source)?), &recipe.settings);
+    let (scene, settings) = (Arc::new(source::open(&recipe.source, progress)?), &recipe.settings);
     let wanted = settings.mode.and_then(|choice| choice.fixed());
     let study = Study::new(&scene, &recipe.name, settings, wanted, progress)?;
     let plan = study.plan(wanted)?;

@@ -2,10 +2,12 @@
 
 pub mod adopt;
 mod baking;
+mod fingerprint;
 pub mod inspect;
 mod open;
 mod publishing;
 pub mod stored;
 pub mod verify;
 
-pub use publishing::{Finished, default_folder, previous_mode, publish};
+pub use fingerprint::Fingerprint;
+pub use publishing::{Finished, default_folder, origin, previous_mode, publish};

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
+use super::Fingerprint;
 use super::baking::{self, Baked};
 use crate::clip::Scene;
 use crate::engine::unity::{self, Export, Published};
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::error::Result;
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
-use crate::files::{self, hash, paths, publish};
+use crate::files::{self, paths, publish};
 use crate::progress::Progress;
 use crate::recipe::{Compression, Recipe};
-use crate::source;
 use crate::vat3::Mode;
 
 pub fn default_folder(recipe: &Recipe) -> PathBuf {
@@ -22,12 +21,13 @@ pub fn default_folder(recipe: &Recipe) -> PathBuf {
 /// A bake with all that is needed to publish it.
 pub struct Finished {
     pub baked: Baked,
-    pub recipe: Recipe,
-    source_hash: Option<String>,
+    recipe: Recipe,
+    /// `None` for a clip in memory.
+    fingerprint: Option<Fingerprint>,
 }
 
 pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
-    Finished::bake(recipe.clone(), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, progress)
+    Finished::bake(recipe.clone(), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, "", progress)
 }
 
 /// The mode of the bake that the recipe would replace in `dir`.
@@ -37,48 +37,52 @@ pub fn previous_mode(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result
     Ok(files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?.map(|old| old.report.mode))
 }
 
+/// What a manifest in `dir` says of where its bake came from.
+pub fn origin(recipe: &Recipe, fingerprint: Option<&Fingerprint>, dir: &Path) -> Origin {
+    let files = fingerprint.into_iter().flat_map(|fingerprint| fingerprint.files().zip(fingerprint.hashes()));
+    Origin {
+        vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
+        recipe: recipe.record(dir),
+        recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
+        sources: files
+            .map(|(file, hash)| HashedFile { path: recipe.path_from(file, dir), hash: hash.clone() })
+            .collect(),
+    }
+}
+
 impl Finished {
     /// Bakes `scene`, or without one the recipe's source.
     pub fn bake(recipe: Recipe, scene: Option<Scene>, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
-        let (baked, source_hash) = match scene {
-            Some(scene) => (baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?, None),
-            None => bake_file(&recipe, previous, progress).map(|(baked, hash)| (baked, Some(hash)))?,
+        let Some(scene) = scene else {
+            let fingerprint = Fingerprint::take(&recipe.source, progress)?;
+            let scene = fingerprint.open(progress)?;
+            return Self::from_file(recipe, fingerprint, scene, previous, progress);
         };
-        Ok(Self { baked, recipe, source_hash })
+        let baked = baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?;
+        Ok(Self { baked, recipe, fingerprint: None })
     }
 
-    pub fn publish(&self, dir: &Path, progress: &Progress) -> Result<Published> {
-        let Self { baked: Baked { bake, report }, recipe, source_hash } = self;
-        let source = recipe.source_from(dir).zip(source_hash.clone());
-        let origin = Origin {
-            vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
-            recipe: recipe.record(dir),
-            recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
-            sources: source.map(|(path, hash)| HashedFile { path, hash }).into_iter().collect(),
-        };
+    pub fn from_file(
+        recipe: Recipe,
+        fingerprint: Fingerprint,
+        scene: Scene,
+        previous: Option<Mode>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let finished = fingerprint.unless_changed(Self::bake(recipe, Some(scene), previous, progress), progress)?;
+        Ok(Self { fingerprint: Some(fingerprint), ..finished })
+    }
+
+    /// The source's files, then those that the settings came from.
+    pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
+        self.fingerprint.iter().flat_map(Fingerprint::files).chain(self.recipe.settings_files())
+    }
+
+    pub fn publish(&self, dir: &Path, guid_salt: &str, progress: &Progress) -> Result<Published> {
+        let Self { baked: Baked { bake, report }, recipe, fingerprint } = self;
+        let origin = origin(recipe, fingerprint.as_ref(), dir);
         let (zip, force) =
             (recipe.settings.compression != Some(Compression::None), recipe.settings.force == Some(true));
-        unity::export(Export { dir, bake, report: report.clone(), origin, zip, force }, progress)
+        unity::export(Export { dir, bake, report: report.clone(), origin, guid_salt, zip, force }, progress)
     }
-}
-
-/// The bake, and the hash of the source that it was made from.
-fn bake_file(recipe: &Recipe, previous: Option<Mode>, progress: &Progress) -> Result<(Baked, String)> {
-    let path = &recipe.source;
-    let before = stamp(path)?;
-    let baked = source::open(path).and_then(|scene| {
-        let hash = hash::of_file(path, progress)?;
-        Ok((baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?, hash))
-    });
-    // Whatever was read, good or bad, may be a mixture of two exports.
-    if stamp(path).ok() != Some(before) && progress.check().is_ok() {
-        let remedy = "wait for the export to finish, then bake again";
-        return Err(Error::new(ErrorKind::Io, "the file changed while it was being baked", remedy).in_file(path));
-    }
-    baked.map_err(|error| error.in_file(path))
-}
-
-fn stamp(path: &Path) -> Result<(u64, Option<SystemTime>)> {
-    let metadata = path.metadata().or_cannot("open the file", path)?;
-    Ok((metadata.len(), metadata.modified().ok()))
 }

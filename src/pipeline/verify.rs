@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::Fingerprint;
 use super::baking::Study;
 use super::stored::{Asset, Hints, Stored};
 use crate::engine::unity;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::hash;
 use crate::houdini::Export;
 use crate::progress::Progress;
 use crate::recipe::Recipe;
@@ -52,7 +52,7 @@ pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict>
 fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
     let mut problems = unity::check(&stored.dir, &stored.manifest, progress)?;
     let name = stored.manifest.report.name.clone();
-    if stored.manifest.origin.sources.is_empty() {
+    if stored.manifest.origin.recipe.get("source").is_none() {
         let warnings = vec!["the bake was made from memory, so there is no source to measure it against".to_owned()];
         return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
     }
@@ -78,13 +78,13 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
 /// The recorded recipe, if its source is still what was baked.
 fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
     let recipe = Recipe::recorded(&stored.manifest.origin, &stored.dir)?;
-    if !recipe.source.is_file() {
+    if !source::files(&recipe.source).is_ok_and(|files| files.iter().any(|file| file.is_file())) {
         return Err(
             Error::input("the source is missing", "restore it, or bake from its new place").in_file(&recipe.source)
         );
     }
-    let hash = hash::of_file(&recipe.source, progress)?;
-    if !stored.manifest.origin.sources.iter().any(|source| source.hash == hash) {
+    let fingerprint = Fingerprint::take(&recipe.source, progress)?;
+    if !stored.manifest.origin.sources.iter().map(|source| &source.hash).eq(fingerprint.hashes()) {
         return Err(
             Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&recipe.source)
         );
@@ -94,7 +94,8 @@ fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
 
 fn measure(stored: &Stored, recipe: &Recipe, progress: &Progress) -> Result<MeasuredError> {
     let (bake, mode) = (stored.load()?, Some(stored.manifest.report.mode));
-    let study = Study::new(&Arc::new(source::open(&recipe.source)?), &recipe.name, &recipe.settings, mode, progress)?;
+    let study =
+        Study::new(&Arc::new(source::open(&recipe.source, progress)?), &recipe.name, &recipe.settings, mode, progress)?;
     let encoder = study.plan(mode)?.encoder()?;
     let error = encoder.measure(&bake, f32::INFINITY)?;
     Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })

@@ -28,13 +28,17 @@ pub struct Document {
     pub settings: Settings,
     pub source: Option<String>,
     pub roots: BTreeMap<String, String>,
+    pub include: Option<Vec<String>>,
+    pub exclude: Option<Vec<String>>,
 }
 
 impl Kind {
-    fn keys(self) -> Vec<String> {
+    pub fn keys(self) -> Vec<String> {
         let (settings, own): (_, &[&str]) = match self {
             Self::Recipe => (Settings::keys(), &["source"]),
-            Self::Folder => (Settings::keys().into_iter().filter(|key| key != "name").collect(), &["roots"]),
+            Self::Folder => {
+                (Settings::keys().into_iter().filter(|key| key != "name").collect(), &["roots", "include", "exclude"])
+            }
             Self::Overrides => (Settings::keys(), &[]),
             Self::Local => (Vec::new(), &["roots"]),
         };
@@ -61,6 +65,8 @@ impl Document {
                 "$schema" => {}
                 "source" => document.source = Some(value_of(key, value, value)?),
                 "roots" => document.roots = value_of(key, value, value)?,
+                "include" => document.include = value_of::<Patterns>(key, value, value)?.0,
+                "exclude" => document.exclude = value_of::<Patterns>(key, value, value)?.0,
                 _ => {
                     value_of::<Settings>(key, value, &serde_json::json!({ key: value }))?;
                     settings.insert(key.clone(), value.clone());
@@ -68,8 +74,12 @@ impl Document {
             }
         }
         // JSON reads the \n of "sims\new.abc" as a line break without complaint.
-        if let Some(path) =
-            document.source.iter().chain(document.roots.values()).find(|path| path.contains(char::is_control))
+        if let Some(path) = document
+            .source
+            .iter()
+            .chain(document.roots.values())
+            .chain(document.include.iter().chain(&document.exclude).flatten())
+            .find(|path| path.contains(char::is_control))
         {
             return Err(Error::settings(
                 format!("the path {path:?} has a backslash that JSON reads as an escape"),
@@ -80,6 +90,9 @@ impl Document {
         Ok(document)
     }
 }
+
+#[derive(Deserialize)]
+struct Patterns(#[serde(deserialize_with = "super::settings::one_or_many")] Option<Vec<String>>);
 
 const SLASH_REMEDY: &str = "write each backslash in a path as / or as \\\\";
 

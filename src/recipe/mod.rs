@@ -1,7 +1,10 @@
 //! What to bake and how: flags over a recipe over the nearest `vatkit.json`.
 
 mod document;
+mod filter;
 pub mod objects;
+#[cfg(test)]
+mod schema;
 mod settings;
 mod values;
 
@@ -10,6 +13,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use document::{Document, Kind};
+pub use filter::Filter;
 pub use settings::Settings;
 pub use values::{Compression, Tolerance, Up};
 
@@ -74,7 +78,7 @@ impl Recipe {
     }
 
     fn new(source: PathBuf, written: &str, settings: Settings) -> Result<Self> {
-        let stem = source.file_stem().map_or("clip".into(), |stem| stem.to_string_lossy().into_owned());
+        let stem = crate::source::stem(&source).unwrap_or_else(|| "clip".into());
         let name = settings.name.clone().unwrap_or(stem);
         if name.trim().is_empty() {
             return Err(Error::settings("the name is empty", "give a name, or leave the setting out"));
@@ -83,27 +87,32 @@ impl Recipe {
         Ok(Self { source, rooted_source, name, settings, ..Self::default() })
     }
 
-    /// The source, then the files that the settings came from.
-    pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.source]
-            .into_iter()
-            .filter(|source| !source.as_os_str().is_empty())
-            .chain(&self.file)
-            .chain(&self.folder_file)
+    pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.file.iter().chain(&self.folder_file)
     }
 
-    /// The source's path as a manifest in `dir` holds it.
-    pub fn source_from(&self, dir: &Path) -> Option<String> {
-        let relative = || paths::relative(&self.source, dir);
-        (!self.source.as_os_str().is_empty()).then(|| self.rooted_source.clone().unwrap_or_else(relative))
+    /// The path of the source, or of a file of its sequence, as a manifest in `dir` holds it.
+    pub fn path_from(&self, file: &Path, dir: &Path) -> String {
+        match self.rooted_source.as_ref().map(|rooted| (rooted, rooted.rsplit_once('/'))) {
+            Some((_, Some((folder, _)))) => {
+                format!("{folder}/{}", file.file_name().unwrap_or_default().to_string_lossy())
+            }
+            Some((rooted, None)) => rooted.clone(),
+            None => paths::relative(file, dir),
+        }
     }
 
     /// As a manifest in `dir` holds it: a valid recipe, less what does not change the bake.
     pub fn record(&self, dir: &Path) -> Value {
-        let mut keys = Map::from_iter(self.source_from(dir).map(|source| ("source".to_owned(), source.into())));
+        let source = Some(&self.source).filter(|source| !source.as_os_str().is_empty());
+        let mut keys = Map::from_iter(source.map(|source| ("source".to_owned(), self.path_from(source, dir).into())));
         keys.extend(Settings { force: None, ..self.settings.clone() }.stated());
         keys.into()
     }
+}
+
+pub fn is_settings_file(path: &Path) -> bool {
+    path.ends_with(FOLDER_FILE) || path.ends_with(LOCAL_FILE)
 }
 
 pub fn is_recipe(path: &Path) -> bool {

@@ -8,6 +8,7 @@ use crate::report::{Engine, Shader};
 
 /// `None` leaves the choice to the layer below, and finally to the default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Settings")]
 pub struct Settings {
@@ -21,6 +22,7 @@ pub struct Settings {
 
     /// The largest error, such as 0.5mm, 2cm or 0.1% of the size. Missing a stated one fails the bake [default: 0.1%]
     #[arg(long)]
+    #[cfg_attr(test, schemars(with = "Option<String>", pattern(r"^\s*[0-9.eE+-]+\s*(%|mm|cm|m)\s*$")))]
     pub tolerance: Option<Tolerance>,
 
     /// The format of the position texture; auto takes the smallest that meets the tolerance [default: auto]
@@ -29,6 +31,7 @@ pub struct Settings {
 
     /// The frames to bake, such as 1001-1100: inclusive, in the source's own numbers [default: all]
     #[arg(long, value_name = "FIRST-LAST", allow_hyphen_values = true)]
+    #[cfg_attr(test, schemars(with = "Option<String>", extend("type" = ["string", "integer", "null"])))]
     pub frames: Option<Frames>,
 
     /// The bake's frame rate; the source is resampled to it [default: the source's]
@@ -38,6 +41,7 @@ pub struct Settings {
     /// Patterns of object paths to take, with * and ?; a leading ! leaves out [default: all]
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     #[serde(deserialize_with = "one_or_many")]
+    #[cfg_attr(test, schemars(extend("type" = ["array", "string", "null"])))]
     pub objects: Option<Vec<String>>,
 
     /// The source's frame rate, where it has none or a wrong one

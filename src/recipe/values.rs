@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::vat3::{Mode, Precision};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ModeChoice {
     Auto,
@@ -31,6 +32,7 @@ impl ModeChoice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum PrecisionChoice {
     Auto,
@@ -53,6 +55,7 @@ impl PrecisionChoice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Compression {
     Zip,
@@ -60,6 +63,7 @@ pub enum Compression {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Up {
     Y,
@@ -68,6 +72,8 @@ pub enum Up {
 
 /// A finite number above zero.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(extend("exclusiveMinimum" = 0)))]
 #[serde(try_from = "f64")]
 pub struct Positive(pub f64);
 

@@ -32,11 +32,7 @@ pub struct CachedFile {
 
 impl CachedFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let metadata = path.metadata().or_cannot("open the file", path)?;
-        // Opening a pipe would wait for ever.
-        if !metadata.is_file() {
-            return Err(Error::input("this is not a file", "name a cache or a recipe").in_file(path));
-        }
+        let metadata = super::file_metadata(path)?;
         let file = File::open(path).and_then(RandomAccessFile::try_new).or_cannot("open the file", path)?;
         let pages = std::iter::repeat_with(Mutex::default).take(PAGE_SLOTS).collect();
         Ok(Self { path: path.to_owned(), file, len: metadata.len(), pages })
@@ -49,7 +45,7 @@ impl CachedFile {
     pub fn check_range(&self, offset: u64, size: u64) -> Result<()> {
         match offset.checked_add(size) {
             Some(end) if end <= self.len => Ok(()),
-            _ => Err(Error::input(
+            _ => Err(Error::unfinished(
                 format!("the file is cut short or damaged: it refers to data beyond its {} bytes", self.len),
                 "export or copy it again, or wait for the export to finish",
             )),

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, Vec3};
 
 use crate::clip::{
     Attribute, AttributeInfo, DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape, Topology,
-    blend_transforms, names,
+    names,
 };
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
@@ -180,21 +180,12 @@ impl Sampler for Samples {
     fn sample(&self, time: f64, objects: &[usize], _: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
         let bracket = self.sampling.bracket(time);
         let place = |&object: &usize| {
-            let mut placed = self.samples[bracket.before][object].clone();
-            if bracket.blend > 0.0 {
-                placed.transform = blend_transforms(
-                    placed.transform,
-                    self.samples[bracket.before + 1][object].transform,
-                    bracket.blend,
-                );
-                let (near, far, share) = bracket.near_and_far();
-                let [near, far] = [near, far].map(|sample| &self.samples[sample][object].shape);
-                placed.shape = near.clone();
-                if !Arc::ptr_eq(near, far) {
-                    Arc::make_mut(&mut placed.shape).blend_towards(far, share);
-                }
+            let before = &self.samples[bracket.before][object];
+            if bracket.blend == 0.0 {
+                before.clone()
+            } else {
+                before.blended(&self.samples[bracket.before + 1][object], bracket.blend)
             }
-            placed
         };
         Ok(objects.iter().map(place).collect())
     }

@@ -180,6 +180,25 @@ static void assets_and_bounds(void) {
     BAD(vatkit_bounds_encode(&box, 0, 1, &embedded, 1, 2, &box, E)), GIVES(LIMIT, vatkit_bounds_encode(&box, 0, 1, &embedded, 1, 0, &box, E));
 }
 
+static void watchers(void) {
+    VatkitWatcher *watcher;
+    SIZED(VatkitEvent, event);
+    SIZED(VatkitWatchRequest, request);
+    BAD(vatkit_watcher_new(NULL, &watcher, E)), BAD(vatkit_watcher_new(&request, &watcher, E));
+    request.folder = ".";
+    BAD(vatkit_watcher_new(&request, &watcher, E));
+    request.out_dir = NOT_UTF8;
+    BAD(vatkit_watcher_new(&request, &watcher, E));
+    request.out_dir = "out";
+    BAD(vatkit_watcher_new(&request, NULL, E));
+    BAD(vatkit_watcher_poll(NULL, &event, E)), BAD(vatkit_watcher_stop(NULL, E)), BAD(vatkit_watcher_join(NULL, E));
+    OK(vatkit_watcher_new(&request, &watcher, E)), BAD(vatkit_watcher_poll(watcher, NULL, E));
+    OK(vatkit_watcher_join(watcher, E)), OK(vatkit_watcher_join(watcher, E)), OK(vatkit_watcher_stop(watcher, E));
+    vatkit_watcher_free(watcher), vatkit_watcher_free(NULL);
+    request.folder = "missing";
+    GIVES(IO, vatkit_watcher_new(&request, &watcher, E)), CHECK(watcher == NULL);
+}
+
 int main(int count, char **arguments) {
     (void)arguments;
     vatkit_bake_free(NULL), vatkit_clip_free(NULL), vatkit_job_free(NULL), vatkit_error_free(NULL), vatkit_string_free(NULL);
@@ -188,6 +207,7 @@ int main(int count, char **arguments) {
     clips();
     requests(count > 1);
     assets_and_bounds();
+    watchers();
     VatkitBake *bake = bake_recording(VATKIT_MODE_RIGID, NULL);
     results(bake);
     vatkit_bake_free(bake);

@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::report::Report;
 use crate::texture::Role;
 
-const FOLDERS: [&str; 3] = ["geo", "tex", "unity"];
+pub const FOLDERS: [&str; 3] = ["geo", "tex", "unity"];
 pub(super) const GAMMA_WARNING: &str = "the Unity project uses the Gamma colour space, in which the importer clamps negative \
     values in EXR textures; switch it to Linear in the Player settings, or bake with --precision 8bit";
 
@@ -25,6 +25,8 @@ pub struct Export<'a> {
     pub bake: &'a Bake,
     pub report: Report,
     pub origin: Origin,
+    /// Goes into new GUIDs, where the path alone would not make them unique.
+    pub guid_salt: &'a str,
     pub zip: bool,
     pub force: bool,
 }
@@ -37,7 +39,7 @@ pub struct Published {
 }
 
 pub fn export(export: Export, progress: &Progress) -> Result<Published> {
-    let Export { dir, bake, report, origin, zip, force } = export;
+    let Export { dir, bake, report, origin, guid_salt, zip, force } = export;
     let publication = Publication::begin(dir, progress)?;
     // Read under the lock, since another bake may have published a moment ago.
     let previous = read_existing(&manifest::path(dir, &report.name), force, Manifest::read)?;
@@ -51,7 +53,7 @@ pub fn export(export: Export, progress: &Progress) -> Result<Published> {
     manifest.files = stage_data(&publication, bake, &manifest, zip, progress)?;
 
     let name = safe_name(&manifest.report.name);
-    let mut writer = Writer { publication, dir, name, project: project.as_ref(), previous, force };
+    let mut writer = Writer { publication, dir, name, guid_salt, project: project.as_ref(), previous, force };
     let obsolete = writer.obsolete_files(&manifest)?;
     for folder in FOLDERS {
         writer.put_meta(folder, Importer::Folder)?;
@@ -68,6 +70,17 @@ pub fn export(export: Export, progress: &Progress) -> Result<Published> {
         writer.publication.remove(&meta::path_of(path));
     }
     Ok(Published { changed_files: writer.publication.commit()?, manifest })
+}
+
+/// Every file that a bake consists of but its manifest, each `.meta` before its asset.
+pub fn published_files(manifest: &Manifest) -> Vec<String> {
+    let assets =
+        manifest.files.iter().map(|file| &file.path).chain(manifest.materials.iter().map(|material| &material.path));
+    let only_metas = FOLDERS.map(String::from).into_iter().chain([manifest::file_name(&manifest.report.name)]);
+    assets
+        .flat_map(|asset| [meta::path_of(asset), asset.clone()])
+        .chain(only_metas.map(|path| meta::path_of(&path)))
+        .collect()
 }
 
 /// The manifest, but for its hashes.
@@ -89,6 +102,7 @@ fn plan(bake: &Bake, report: Report, origin: Origin, previous: Option<&Manifest>
         materials: material_files(&name, &bake.material_slots, previous.map_or(&[], |previous| &previous.materials)),
         origin,
         files: Vec::new(),
+        moved_from: previous.map(|previous| previous.moved_from.clone()).unwrap_or_default(),
     }
 }
 
@@ -141,6 +155,7 @@ pub(super) struct Writer<'a> {
     pub publication: Publication<'a>,
     pub dir: &'a Path,
     pub name: String,
+    pub guid_salt: &'a str,
     pub project: Option<&'a Project>,
     pub previous: Option<&'a Manifest>,
     pub force: bool,
@@ -190,6 +205,7 @@ impl<'a> Writer<'a> {
             let existing = read_existing(&self.dir.join(path), self.force, Material::read)?;
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
             let mut material = existing.clone().map_or_else(|| Material::new(&stem, bake.mode), Ok)?;
+            material.set_name(&stem);
             material.update(bake.mode, old_mode.is_some(), &bake.playback, textures);
             if let (Some(old_mode), None) = (old_mode, material.stock_mode()) {
                 manifest.report.warnings.push(format!(
@@ -251,9 +267,10 @@ impl<'a> Writer<'a> {
 
     /// The same on every machine, and different for each path of a project.
     fn new_guid(&self, asset: &str) -> String {
-        meta::guid_from(&match self.project {
+        let place = match self.project {
             Some(project) => paths::relative(&self.dir.join(asset), &project.root),
             None => format!("{}:{asset}", self.name),
-        })
+        };
+        meta::guid_from(&(place + self.guid_salt))
     }
 }

@@ -59,7 +59,15 @@ impl Foreign<'_> {
     pub fn adopt(&self, force: bool, progress: &Progress) -> Result<usize> {
         let (publication, project) = (Publication::begin(self.dir, progress)?, Project::around(self.dir));
         let name = self.name.to_owned();
-        let mut writer = Writer { publication, dir: self.dir, name, project: project.as_ref(), previous: None, force };
+        let mut writer = Writer {
+            publication,
+            dir: self.dir,
+            name,
+            guid_salt: "",
+            project: project.as_ref(),
+            previous: None,
+            force,
+        };
         self.put_all(&mut writer).map_err(|error| match error.kind {
             ErrorKind::Conflict => Error { remedy: REPLACE.into(), ..error },
             _ => error,

@@ -26,7 +26,7 @@ impl Material {
     /// On the mode's stock shader, without properties.
     pub fn new(name: &str, mode: Mode) -> Result<Self> {
         let mut material = Self(Yaml::parse(include_str!("templates/material.yaml"))?);
-        material.0.root.set("Material.m_Name", &yaml::quote(name));
+        material.set_name(name);
         material.use_stock_shader(mode);
         SURFACE_SWITCHES.iter().for_each(|name| material.set_float(name, 0.0));
         Ok(material)
@@ -64,6 +64,13 @@ impl Material {
     pub fn texture_guid(&self, role: Role) -> Option<&str> {
         let (name, ..) = properties::TEXTURES.iter().find(|(.., own)| *own == role)?;
         self.0.root.get(&format!("{TEXTURES}.{name}.m_Texture"))?.field("guid")
+    }
+
+    /// Unity warns when a material's name is not its file's.
+    pub fn set_name(&mut self, name: &str) {
+        if self.0.root.get("Material.m_Name").is_none_or(|own| own.string() != name) {
+            self.0.root.set("Material.m_Name", &yaml::quote(name));
+        }
     }
 
     /// The mode whose stock shader this is on. None for anyone else's shader.

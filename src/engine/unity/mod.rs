@@ -13,10 +13,11 @@ pub mod properties;
 mod tests;
 
 pub use check::check;
-pub use export::{Export, Published, export};
+pub use export::{Export, FOLDERS, Published, export, published_files};
 pub use foreign::Foreign;
 pub use import::import;
 pub use material::Material;
+pub use meta::path_of as meta_path;
 
 use crate::error::Error;
 

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use journal::{Change, Journal};
 use state::State;
+pub use state::{create_state_folder, forget, is_interrupted, state_folder};
 
 use super::hash;
 use super::manifest::HashedFile;
@@ -22,7 +23,7 @@ use crate::progress::Progress;
 
 /// Undoes an interrupted publication in `dir`, if there is one, and clears what it had staged.
 pub fn recover(dir: &Path, progress: &Progress) -> Result<()> {
-    if State::has_leftovers(dir) { Publication::begin(dir, progress).map(drop) } else { Ok(()) }
+    if is_interrupted(dir) { Publication::begin(dir, progress).map(drop) } else { Ok(()) }
 }
 
 /// The sole right to write in a folder. Dropped without [`Self::commit`], it changes nothing.
@@ -115,7 +116,7 @@ impl<'a> Publication<'a> {
 }
 
 /// Goes by permission bits: renaming would get past them, but Perforce uses them to mark what is not checked out.
-fn refuse_read_only(dir: &Path, targets: impl Iterator<Item = PathBuf>) -> Result<()> {
+pub fn refuse_read_only(dir: &Path, targets: impl Iterator<Item = PathBuf>) -> Result<()> {
     let mut locked = BTreeSet::new();
     for target in targets {
         // Windows sets a folder's read-only flag for other purposes.

@@ -26,11 +26,30 @@ pub struct State {
     _lock: Handle,
 }
 
-impl State {
-    pub fn has_leftovers(dir: &Path) -> bool {
-        [STAGING, JOURNAL].iter().any(|name| dir.join(FOLDER).join(name).exists())
-    }
+pub fn state_folder(dir: &Path) -> PathBuf {
+    dir.join(FOLDER)
+}
 
+pub fn is_interrupted(dir: &Path) -> bool {
+    [STAGING, JOURNAL].iter().any(|name| state_folder(dir).join(name).exists())
+}
+
+/// It ignores itself in git.
+pub fn create_state_folder(dir: &Path) -> Result<()> {
+    let ignore = state_folder(dir).join(IGNORE);
+    if fs::metadata(&ignore).is_ok_and(|metadata| metadata.len() > 0) {
+        return Ok(());
+    }
+    fs::create_dir_all(state_folder(dir)).and_then(|()| fs::write(&ignore, "*\n")).or_cannot("write in the folder", dir)
+}
+
+/// Removes the state of a folder that nothing is being published in.
+pub fn forget(dir: &Path) {
+    [IGNORE, LOCK].iter().for_each(|name| drop(fs::remove_file(state_folder(dir).join(name))));
+    drop(fs::remove_dir(state_folder(dir)));
+}
+
+impl State {
     pub fn lock(dir: &Path, progress: &Progress) -> Result<Self> {
         let (folder, mut created) = (dir.join(FOLDER), Vec::new());
         let lock = loop {
@@ -53,10 +72,7 @@ impl State {
             std::thread::sleep(RETRY_AFTER);
         };
         let state = Self { folder, created, _lock: lock };
-        let ignore = state.folder.join(IGNORE);
-        if !fs::metadata(&ignore).is_ok_and(|metadata| metadata.len() > 0) {
-            fs::write(&ignore, "*\n").or_cannot("write the file", &ignore)?;
-        }
+        create_state_folder(dir)?;
         Ok(state)
     }
 

@@ -29,7 +29,7 @@ fn only_differences_are_published() {
     let (dir, progress) = (published(), Progress::default());
     assert_eq!(second(dir.path(), &progress).commit().unwrap(), STEPS);
     assert_eq!(second(dir.path(), &progress).commit().unwrap(), 0);
-    assert!(!dir.path().join("tex/old").exists() && !State::has_leftovers(dir.path()));
+    assert!(!dir.path().join("tex/old").exists() && !is_interrupted(dir.path()));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use super::CachedFile;
 use crate::clip::{DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Scene};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::progress::Warnings;
+use crate::progress::{Progress, Warnings};
 
 /// A place in the hierarchy. Parents come before their children.
 struct Joint {
@@ -41,12 +41,13 @@ struct Hierarchy {
     shapes: Vec<(usize, Geometry)>,
 }
 
-pub fn read(file: CachedFile) -> Result<Scene> {
+pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
     let archive = Archive::open(file)?;
     let stated_fps = ["_ai_DCC_FPS", "FramesPerTimeUnit"]
         .iter()
         .find_map(|key| archive.top.metadata.get(key)?.parse::<f64>().ok().filter(|fps| (0.01..1e5).contains(fps)));
-    let mut walk = Walk { archive: &archive, found: Found::default(), listings: FxHashMap::default(), visited: 0 };
+    let mut walk =
+        Walk { archive: &archive, progress, found: Found::default(), listings: FxHashMap::default(), visited: 0 };
     walk.found.material_slots.push(DEFAULT_SLOT.to_owned());
     for child in archive.children(&archive.top)? {
         walk.visit(child, "", None, 0)?;
@@ -66,6 +67,7 @@ struct Found {
 
 struct Walk<'a> {
     archive: &'a Archive,
+    progress: &'a Progress,
     found: Found,
     /// Children by name, for the paths that instances have led through.
     listings: FxHashMap<String, Arc<FxHashMap<String, Node>>>,
@@ -75,6 +77,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn visit(&mut self, node: Node, parent_path: &str, parent: Option<usize>, depth: usize) -> Result<()> {
         let path = format!("{parent_path}/{}", node.name);
+        self.progress.check()?;
         self.visited += 1;
         if depth >= limits::HIERARCHY_DEPTH || self.visited > limits::OBJECTS {
             let message = format!(

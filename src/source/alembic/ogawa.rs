@@ -37,7 +37,7 @@ impl Ogawa {
     pub fn open(file: CachedFile) -> Result<(Self, Group)> {
         let header: Vec<u8> = file.read_vec(0, 8)?;
         if header[5] != FINISHED {
-            return Err(Error::input(
+            return Err(Error::unfinished(
                 "the file is unfinished: its exporter is still writing it, or crashed",
                 "wait for the export to finish, or export it again",
             ));

@@ -1,0 +1,54 @@
+//! `build` and `watch`.
+
+use std::path::PathBuf;
+
+use super::{Outcome, print};
+use crate::error::Result;
+use crate::text::count;
+use crate::watch::{AssetState, Event, Options, Summary, Task, Watcher};
+
+#[derive(clap::Args)]
+pub struct Folders {
+    /// The folder to search for caches and recipes
+    folder: PathBuf,
+    /// The folder to write to; FOLDER/a/b.abc goes to DIR/a/b/
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace files that vatkit did not write
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(Folders { folder, out, force }: Folders, task: Task, json: bool) -> Result<Outcome> {
+    let watcher = Watcher::new(Options { task, folder, out, force })?;
+    let stopper = watcher.stopper();
+    _ = ctrlc::set_handler(move || stopper.stop());
+    if task.is_continuous() {
+        let line =
+            |event: Event| if json { serde_json::to_string(&event).unwrap_or_default() } else { event.to_string() };
+        watcher.run(&mut |event| print::out(&line(event)))?;
+        return Ok(Outcome { json: r#"{"event":"stopped"}"#.to_owned(), ..Outcome::new(&(), "stopped".to_owned()) });
+    }
+    let summary = watcher.run(&mut |event| match event {
+        Event::Failed { error, .. } => print::error(&error),
+        Event::Started { .. } => {}
+        event => print::message(&event.to_string()),
+    })?;
+    Ok(Outcome { failed: !summary.ok, ..Outcome::new(&summary, text(&summary)) })
+}
+
+fn text(summary: &Summary) -> String {
+    let stale = summary.assets.iter().filter(|asset| asset.state == AssetState::Stale);
+    let lines: String = stale
+        .map(|asset| format!("stale     {}: {}\n", asset.asset, asset.reason.as_deref().unwrap_or_default()))
+        .collect();
+    let states = [
+        (AssetState::Baked, "baked"),
+        (AssetState::Fresh, "up to date"),
+        (AssetState::Stale, "stale"),
+        (AssetState::Failed, "failed"),
+    ];
+    let counts = states.map(|(state, name)| (summary.count(state), name)).into_iter().filter(|(number, _)| *number > 0);
+    counts
+        .fold(lines + &count(summary.assets.len(), "asset"), |text, (number, name)| format!("{text}, {number} {name}"))
+}

@@ -1,0 +1,103 @@
+//! One cache or recipe, and cheap fingerprints of the files that go into its bake and come out of it.
+
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::engine::unity;
+use crate::error::Result;
+use crate::files::manifest::{self, Manifest};
+use crate::files::publish;
+use crate::recipe::Recipe;
+use crate::source;
+
+#[derive(Clone)]
+pub struct Asset {
+    /// Its path below the watched folder, with forward slashes.
+    pub key: String,
+    /// Its folder below the output folder.
+    pub out: String,
+    pub dir: PathBuf,
+    pub recipe: Result<Recipe>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Inputs {
+    /// Changes with the settings, and whenever a source file is written, replaced, added or removed.
+    pub stamp: u64,
+    pub bytes: u64,
+    pub newest: Option<SystemTime>,
+    /// For a sequence: the time between its two newest files.
+    pub pace: Option<Duration>,
+}
+
+impl Inputs {
+    pub fn age(&self) -> Duration {
+        self.newest.and_then(|time| time.elapsed().ok()).unwrap_or_default()
+    }
+
+    /// Whether a further write could leave the stamp as it is, by falling within one tick of the file system's clock.
+    pub fn is_too_recent(&self) -> bool {
+        let whole_seconds = self
+            .newest
+            .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok())
+            .is_some_and(|t| t.subsec_nanos() == 0);
+        let tick = Duration::from_millis(if whole_seconds { 2000 } else { 20 });
+        self.newest.and_then(|time| time.elapsed().ok()).is_some_and(|age| age < tick)
+    }
+}
+
+impl Asset {
+    pub fn inputs(&self) -> Inputs {
+        let (mut hasher, mut inputs, mut times) = (Xxh3::new(), Inputs::default(), Vec::new());
+        match &self.recipe {
+            Err(error) => error.to_string().hash(&mut hasher),
+            Ok(recipe) => {
+                (env!("CARGO_PKG_VERSION"), &recipe.source, serde_json::to_string(&recipe.settings).ok())
+                    .hash(&mut hasher);
+                for file in source::files(&recipe.source).unwrap_or_default() {
+                    if let Some(metadata) = stamp(&file, &mut hasher) {
+                        inputs.bytes += metadata.len();
+                        times.extend(metadata.modified());
+                    }
+                }
+                times.sort_unstable_by(|a, b| b.cmp(a));
+                let pace = || times.first()?.duration_since(*times.get(1)?).ok();
+                inputs.pace = source::is_sequence(&recipe.source).then(|| pace().unwrap_or_default());
+            }
+        }
+        Inputs { stamp: hasher.finish(), newest: times.first().copied(), ..inputs }
+    }
+
+    pub fn manifest_path(&self) -> Option<PathBuf> {
+        self.recipe.as_ref().ok().map(|recipe| manifest::path(&self.dir, &recipe.name))
+    }
+
+    /// The stamp of the published files, and their manifest.
+    pub fn outputs(&self) -> (u64, Option<Manifest>) {
+        let mut hasher = Xxh3::new();
+        let manifest = self.manifest_path().and_then(|path| {
+            stamp(&path, &mut hasher)?;
+            Manifest::read(&path).ok()
+        });
+        for file in manifest.iter().flat_map(unity::published_files) {
+            stamp(&self.dir.join(file), &mut hasher);
+        }
+        publish::is_interrupted(&self.dir).hash(&mut hasher);
+        (hasher.finish(), manifest)
+    }
+}
+
+fn stamp(path: &Path, hasher: &mut Xxh3) -> Option<std::fs::Metadata> {
+    let metadata = path.metadata().ok()?;
+    (path.file_name(), metadata.len(), metadata.modified().ok(), metadata.permissions().readonly()).hash(hasher);
+    // Copying tools restore the time of modification, but cannot restore this one.
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ctime(), metadata.ctime_nsec()).hash(hasher);
+    }
+    Some(metadata)
+}

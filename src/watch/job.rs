@@ -1,0 +1,85 @@
+//! Brings one asset up to date, judging by content.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::asset::Asset;
+use super::event::Event;
+use super::scan::Inventory;
+use super::{Options, Task, relocate};
+use crate::engine::unity;
+use crate::error::Result;
+use crate::files::manifest::{self, Manifest};
+use crate::files::{paths, publish};
+use crate::pipeline::{self, Fingerprint, Finished};
+use crate::progress::Progress;
+use crate::recipe::Recipe;
+
+pub struct Job {
+    pub asset: Asset,
+    pub options: Arc<Options>,
+    pub inventory: Arc<Inventory>,
+}
+
+pub enum Done {
+    Fresh,
+    Stale { reason: String },
+    Baked { reason: String, seconds: f32, manifest: Box<Manifest> },
+}
+
+impl Job {
+    pub fn run(&self, progress: &Progress, report: &dyn Fn(Event)) -> Result<Done> {
+        let (start, Asset { key, out, dir, recipe }) = (Instant::now(), &self.asset);
+        let (recipe, writes) = (recipe.as_ref().map_err(Clone::clone)?, self.options.task != Task::Check);
+        if writes {
+            publish::recover(dir, progress)?;
+        }
+        let fingerprint = Fingerprint::take(&recipe.source, progress)?;
+        let Some(reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
+        if !writes {
+            return Ok(Done::Stale { reason });
+        }
+        let scene = fingerprint.open(progress)?;
+        if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
+            report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
+        }
+        report(Event::Started { asset: key.clone(), out: out.clone(), reason: reason.clone() });
+        let previous = pipeline::previous_mode(recipe, dir, progress)?;
+        let finished = Finished::from_file(recipe.clone(), fingerprint, scene, previous, progress)?;
+        let manifest = Box::new(finished.publish(dir, &self.guid_salt(recipe), progress)?.manifest);
+        Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest })
+    }
+
+    /// Keeps new GUIDs apart from those of an asset of the same name in another folder, or of one that moved from here.
+    fn guid_salt(&self, recipe: &Recipe) -> String {
+        match self.inventory.departures.get(&self.asset.out.to_lowercase()) {
+            Some(count) => format!("{} {count}", self.asset.out),
+            None if self.asset.out == paths::safe_name(&recipe.name) => String::new(),
+            None => self.asset.out.clone(),
+        }
+    }
+}
+
+/// Why the files in `dir` are not what the recipe would make, if they are not.
+fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &Progress) -> Result<Option<String>> {
+    let path = manifest::path(dir, &recipe.name);
+    let Ok(manifest) = Manifest::read(&path) else {
+        return Ok(Some(if path.exists() { "its manifest cannot be read" } else { "it is new" }.to_owned()));
+    };
+    let (old, new) = (&manifest.origin, pipeline::origin(recipe, Some(fingerprint), dir));
+    let reason = if old.sources != new.sources {
+        "the source changed".to_owned()
+    } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
+        "the settings changed".to_owned()
+    } else if old.vatkit_version != new.vatkit_version {
+        format!("vatkit {} baked it", old.vatkit_version)
+    } else if let Some(missing) = unity::published_files(&manifest).into_iter().find(|file| !dir.join(file).exists()) {
+        format!("{missing} is missing")
+    } else if let Some(problem) = unity::check(dir, &manifest, progress)?.first() {
+        format!("{}: {}", paths::relative(problem.file.as_deref().unwrap_or(dir), dir), problem.message)
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(reason))
+}

@@ -1,0 +1,42 @@
+//! Keeps a folder of bakes in step with a folder of caches, once or continuously.
+//!
+//! File events are only hints. Every decision comes from a scan of the disk.
+
+mod asset;
+mod event;
+mod hints;
+mod job;
+mod relocate;
+mod scan;
+mod schedule;
+mod state;
+mod tracked;
+
+use std::path::PathBuf;
+
+pub use event::{AssetState, Event, Summary};
+pub use schedule::{Stopper, Watcher};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    /// Report what is stale, and write nothing.
+    Check,
+    Build,
+    Watch,
+    /// Watch without file events, which network shares do not send.
+    Poll,
+}
+
+impl Task {
+    pub fn is_continuous(self) -> bool {
+        matches!(self, Self::Watch | Self::Poll)
+    }
+}
+
+#[derive(Clone)]
+pub struct Options {
+    pub task: Task,
+    pub folder: PathBuf,
+    pub out: PathBuf,
+    pub force: bool,
+}

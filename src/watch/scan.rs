@@ -1,0 +1,207 @@
+//! Finds the assets below the watched folder, and the bakes in the output folder that none of them makes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use walkdir::{DirEntry, WalkDir};
+
+use super::Options;
+use super::asset::{Asset, Inputs};
+use super::event::Orphan;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::files::manifest::{self, Manifest};
+use crate::files::paths::{self, safe_name};
+use crate::recipe::{self, Filter, Recipe, Settings};
+use crate::{source, text};
+
+pub struct Scan {
+    /// Each with its inputs and the stamp of its outputs.
+    pub assets: Vec<(Asset, Inputs, u64)>,
+    pub inventory: Inventory,
+    /// Folders outside the watched one that hold something a bake depends on.
+    pub other_folders: BTreeSet<PathBuf>,
+    /// Folders that could not be read.
+    pub problems: Vec<Error>,
+}
+
+/// What a job needs to know about the other bakes in the output folder.
+#[derive(Default)]
+pub struct Inventory {
+    pub strays: Vec<Stray>,
+    /// How often a bake has moved away from each output folder, taking the GUIDs of that place along.
+    pub departures: FxHashMap<String, usize>,
+}
+
+pub struct Stray {
+    pub orphan: Orphan,
+    pub manifest_path: PathBuf,
+    pub manifest: Manifest,
+    /// The recipe, or else the cache, that it was made from.
+    pub maker: PathBuf,
+}
+
+/// The folders in `options` have their links resolved.
+pub fn scan(options: &Options) -> Result<Scan> {
+    options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
+    let mut scan = Scan {
+        assets: Vec::new(),
+        inventory: Inventory::default(),
+        other_folders: BTreeSet::new(),
+        problems: Vec::new(),
+    };
+    let mut assets = find_assets(options, &mut scan);
+    refuse_shared_outputs(&mut assets, &options.folder);
+
+    let mut accounted_for = FxHashSet::default();
+    for asset in assets {
+        let (inputs, (outputs, manifest)) = (asset.inputs(), asset.outputs());
+        scan.inventory.note_departures(manifest.as_ref());
+        // An asset whose recipe is broken has no name, so all that is in its folder counts as its own.
+        accounted_for.insert(asset.manifest_path().unwrap_or_else(|| asset.dir.clone()));
+        scan.assets.push((asset, inputs, outputs));
+    }
+    for entry in
+        WalkDir::new(&options.out).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)).flatten()
+    {
+        let path = entry.path();
+        if manifest::asset_name(path).is_some() && !path.ancestors().take(2).any(|own| accounted_for.contains(own)) {
+            let manifest = Manifest::read(path).ok();
+            scan.inventory.note_departures(manifest.as_ref());
+            scan.inventory.strays.extend(manifest.and_then(|manifest| Stray::new(path, manifest, options)));
+        }
+    }
+    scan.other_folders.retain(|folder| !folder.starts_with(&options.folder));
+    Ok(scan)
+}
+
+impl Inventory {
+    fn note_departures(&mut self, manifest: Option<&Manifest>) {
+        for place in manifest.iter().flat_map(|manifest| &manifest.moved_from) {
+            *self.departures.entry(place.to_lowercase()).or_default() += 1;
+        }
+    }
+}
+
+impl Stray {
+    /// `None` for a bake of something outside the watched folder, which is someone else's.
+    fn new(manifest_path: &Path, manifest: Manifest, options: &Options) -> Option<Self> {
+        let (dir, origin) = (manifest_path.parent()?, &manifest.origin);
+        let maker = paths::absolute(&dir.join(origin.recipe_file.as_deref().or(origin.recipe["source"].as_str())?));
+        let orphan = Orphan {
+            asset: slashed(maker.strip_prefix(&options.folder).ok()?),
+            out: slashed(dir.strip_prefix(&options.out).ok()?),
+        };
+        Some(Self { orphan, manifest_path: manifest_path.to_owned(), manifest, maker })
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Also editors' temporary files and macOS's `._` files, and the folders that tools keep for themselves.
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+/// Caches and recipes, each as it was reached and with its folder's links resolved.
+fn find_files(options: &Options, scan: &mut Scan) -> Vec<(PathBuf, PathBuf)> {
+    let mut linked: Vec<PathBuf> = vec![options.folder.clone()];
+    let enter = |entry: &DirEntry| {
+        if is_hidden(entry) || (entry.depth() > 0 && entry.path() == options.out) {
+            return false;
+        }
+        if entry.depth() == 0 || !(entry.path_is_symlink() && entry.file_type().is_dir()) {
+            return true;
+        }
+        // A link into or above what is searched already would find the same files again, perhaps for ever.
+        let target = paths::absolute(entry.path());
+        let is_new = !linked.iter().any(|known| target.starts_with(known) || known.starts_with(&target));
+        linked.extend(is_new.then_some(target));
+        is_new
+    };
+    let (mut files, mut real_folders) = (Vec::new(), FxHashMap::default());
+    for entry in WalkDir::new(&options.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(enter) {
+        match entry {
+            Ok(entry)
+                if entry.file_type().is_file()
+                    && (source::has_cache_extension(entry.path()) || recipe::is_recipe(entry.path())) =>
+            {
+                let folder = entry.path().parent().unwrap_or(&options.folder);
+                let real = real_folders
+                    .entry(folder.to_owned())
+                    .or_insert_with(|| paths::absolute(folder))
+                    .join(entry.file_name());
+                files.push((entry.into_path(), real));
+            }
+            Ok(_) => {}
+            // Dangling and circular links, and files that went away meanwhile, are no assets.
+            Err(cause) => {
+                let denied = cause.io_error().filter(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied);
+                scan.problems
+                    .extend(cause.path().zip(denied).map(|(path, denied)| Error::io(path, "list the folder", denied)));
+            }
+        }
+    }
+    scan.other_folders.extend(real_folders.into_values());
+    files
+}
+
+fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
+    let flags = Settings { force: options.force.then_some(true), ..Settings::default() };
+    let mut filters: FxHashMap<PathBuf, Result<Filter>> = FxHashMap::default();
+    let (mut found, mut claimed) = (Vec::new(), FxHashSet::default());
+    for (path, real) in find_files(options, scan) {
+        let folder = real.parent().unwrap_or(&options.folder);
+        let filter = filters.entry(folder.to_owned()).or_insert_with(|| Filter::for_folder(folder));
+        if filter.as_ref().is_ok_and(|filter| !filter.takes(&real)) {
+            continue;
+        }
+        let relative = path.strip_prefix(&options.folder).unwrap_or(&path);
+        let parts: Vec<String> =
+            relative.with_extension("").iter().map(|part| safe_name(&part.to_string_lossy())).collect();
+        let (out, recipe) =
+            (parts.join("/"), filter.as_ref().map_err(Clone::clone).and_then(|_| Recipe::load(&path, &flags)));
+        let asset = Asset { key: slashed(relative), dir: options.out.join(&out), out, recipe };
+        if recipe::is_recipe(&path) {
+            let sources = claimed_by(&asset, &path);
+            scan.other_folders
+                .extend(asset.recipe.iter().filter_map(|recipe| recipe.source.parent()).map(paths::absolute));
+            claimed.extend(sources.iter().map(|source| paths::absolute(source)));
+        }
+        found.push((asset, path));
+    }
+    scan.other_folders.extend(filters.into_values().filter_map(|filter| filter.ok()?.holder));
+    found
+        .retain(|(_, path)| claimed.is_empty() || recipe::is_recipe(path) || !claimed.contains(&paths::absolute(path)));
+    found.into_iter().map(|(asset, _)| asset).collect()
+}
+
+/// The caches that a recipe names. A broken recipe keeps those of its last bake, and the one of its own name, or a typo
+/// would have them baked with default settings.
+fn claimed_by(asset: &Asset, path: &Path) -> Vec<PathBuf> {
+    let files = |recipe: &Recipe| source::files(&recipe.source).unwrap_or_default();
+    asset.recipe.as_ref().map(files).unwrap_or_else(|_| {
+        let last =
+            || Recipe::recorded(&Manifest::read(&manifest::find(&asset.dir).ok()??).ok()?.origin, &asset.dir).ok();
+        last().iter().flat_map(files).chain([path.with_extension("abc")]).collect()
+    })
+}
+
+/// Case does not count, since the output may be checked out where it does not.
+fn refuse_shared_outputs(assets: &mut [Asset], folder: &Path) {
+    let mut by_output: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    assets
+        .iter()
+        .enumerate()
+        .for_each(|(index, asset)| by_output.entry(asset.out.to_lowercase()).or_default().push(index));
+    for rivals in by_output.into_values().filter(|rivals| rivals.len() > 1) {
+        let names = text::some_of(rivals.iter().map(|&index| &assets[index].key));
+        for index in rivals {
+            let message = format!("{names} would share the output folder {}", assets[index].out);
+            let error = Error::new(ErrorKind::Conflict, message, "rename one, or exclude it in vatkit.json");
+            assets[index].recipe = Err(error.in_file(&folder.join(&assets[index].key)));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What the watcher keeps for one machine in the output folder's `.vatkit-state`: its lock, status and stamps.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::files::publish;
+
+const LOCK: &str = "writer.lock";
+/// Apart from the lock, because Windows lets nobody else read a locked file.
+const HOLDER: &str = "writer.json";
+
+pub fn path(out: &Path, name: &str) -> PathBuf {
+    publish::state_folder(out).join(name)
+}
+
+/// `None` if the file is missing or unreadable, since all of this state can be deleted at any time.
+pub fn read<T: DeserializeOwned>(out: &Path, name: &str) -> Option<T> {
+    serde_json::from_slice(&fs::read(path(out, name)).ok()?).ok()
+}
+
+/// Readers never see part of a file. Each name has one writer, so a draft that a kill left is reused.
+pub fn write(out: &Path, name: &str, value: &impl Serialize) -> Result<()> {
+    let (target, draft) = (path(out, name), path(out, &format!("{name}.draft")));
+    let json = serde_json::to_vec(value).map_err(Error::internal)?;
+    fs::write(&draft, json).and_then(|()| fs::rename(&draft, &target)).or_cannot("write the file", &target)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Holder {
+    pid: u32,
+    host: String,
+    command: String,
+    folder: String,
+}
+
+/// The sole right to build or watch into a folder. The system releases it when its process ends, however that happens.
+pub struct WriterLock {
+    _file: File,
+}
+
+impl WriterLock {
+    pub fn take(options: &Options) -> Result<Self> {
+        let (out, lock) = (&options.out, path(&options.out, LOCK));
+        publish::create_state_folder(out)?;
+        let file =
+            File::options().write(true).create(true).truncate(false).open(&lock).or_cannot("lock the folder", out)?;
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::Error(cause)) => return Err(Error::io(out, "lock the folder", &cause)),
+            Err(TryLockError::WouldBlock) => {
+                // The holder may have locked it only a moment ago.
+                std::thread::sleep(Duration::from_millis(50));
+                let holder =
+                    read(out, HOLDER).map_or("another vatkit".to_owned(), |Holder { pid, host, command, folder }| {
+                        format!("`vatkit {command} {folder}` (process {pid} on {host})")
+                    });
+                let remedy = "stop it first, or choose another --out";
+                return Err(
+                    Error::new(ErrorKind::Conflict, format!("{holder} is writing to this folder"), remedy).in_file(out)
+                );
+            }
+        }
+        let holder = Holder {
+            pid: std::process::id(),
+            host: gethostname::gethostname().to_string_lossy().into_owned(),
+            command: if options.task.is_continuous() { "watch" } else { "build" }.to_owned(),
+            folder: options.folder.to_string_lossy().into_owned(),
+        };
+        let drafts = publish::state_folder(out).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        drafts
+            .filter(|path| path.extension().is_some_and(|extension| extension == "draft"))
+            .for_each(|draft| _ = fs::remove_file(draft));
+        // A full disk must not keep the watcher from starting and waiting for room.
+        _ = write(out, HOLDER, &holder);
+        Ok(Self { _file: file })
+    }
+
+    /// Whether someone deleted the state, or the whole output folder, from under the lock.
+    pub fn is_lost(out: &Path) -> bool {
+        !path(out, LOCK).exists()
+    }
+}

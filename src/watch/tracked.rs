@@ -1,0 +1,198 @@
+//! Where one asset stands, and how each change or result moves it on.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::Task;
+use super::asset::{Asset, Inputs};
+use super::event::{AssetState, AssetSummary, Event};
+use super::job::Done;
+use crate::error::{Error, ErrorKind, Result};
+use crate::progress::Progress;
+
+const SETTLE: Duration = Duration::from_millis(250);
+/// Shares cache what they say about a file, so an unchanged answer proves less.
+const SETTLE_POLLED: Duration = Duration::from_secs(1);
+const SETTLE_SEQUENCE: std::ops::Range<Duration> = Duration::from_secs(2)..Duration::from_secs(120);
+/// A source that stays unfinished this long is reported; its exporter has probably crashed.
+const PATIENCE: Duration = Duration::from_secs(8);
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
+
+/// The stamps of an asset's inputs and outputs.
+pub type Stamps = (u64, u64);
+
+pub struct Tracked {
+    pub asset: Asset,
+    pub inputs: Inputs,
+    outputs: u64,
+    /// When to look at it next.
+    pub due: Option<Instant>,
+    pub running: Option<Running>,
+    /// The stamps at which its files were last found to be right.
+    pub verified: Option<Stamps>,
+    state: AssetState,
+    reason: Option<String>,
+    error: Option<Error>,
+    failures: u32,
+    unfinished_since: Option<Instant>,
+    /// Whether a scan no longer finds it.
+    pub gone: bool,
+}
+
+pub struct Running {
+    pub progress: Arc<Progress>,
+    pub thread: JoinHandle<()>,
+    pub inputs: Inputs,
+    /// Taken before the job read anything.
+    pub too_recent: bool,
+    pub announced: bool,
+}
+
+impl Tracked {
+    /// `waited` is how long its files are known to have been as they are.
+    pub fn new(
+        asset: Asset,
+        inputs: Inputs,
+        outputs: u64,
+        verified: Option<Stamps>,
+        task: Task,
+        waited: Duration,
+    ) -> Self {
+        let fresh = verified == Some((inputs.stamp, outputs));
+        Self {
+            asset,
+            inputs,
+            outputs,
+            due: (!fresh).then(|| Instant::now() + settling(&inputs, task).saturating_sub(waited)),
+            running: None,
+            verified,
+            state: if fresh { AssetState::Fresh } else { AssetState::Waiting },
+            reason: None,
+            error: None,
+            failures: 0,
+            unfinished_since: None,
+            gone: false,
+        }
+    }
+
+    /// Takes note of a scan, and says whether anything differs.
+    pub fn observe(&mut self, asset: Asset, inputs: Inputs, outputs: u64, task: Task) -> bool {
+        let returned = std::mem::take(&mut self.gone);
+        self.asset = asset;
+        if self.observe_inputs(inputs, task) {
+            return true;
+        }
+        let up_to_date = matches!(self.state, AssetState::Fresh | AssetState::Baked);
+        let doubtful = outputs != self.outputs || (up_to_date && self.verified != Some((inputs.stamp, outputs)));
+        if returned || (doubtful && self.running.is_none() && self.due.is_none()) {
+            (self.outputs, self.due) = (outputs, Some(Instant::now() + SETTLE));
+            return true;
+        }
+        false
+    }
+
+    /// A change restarts the wait, and ends a bake of what was there before.
+    pub fn observe_inputs(&mut self, inputs: Inputs, task: Task) -> bool {
+        if inputs.stamp == self.inputs.stamp {
+            return false;
+        }
+        self.cancel();
+        (self.inputs, self.due) = (inputs, Some(Instant::now() + settling(&inputs, task)));
+        (self.state, self.error, self.failures) = (AssetState::Waiting, None, 0);
+        self.unfinished_since = self.unfinished_since.map(|_| Instant::now());
+        true
+    }
+
+    pub fn cancel(&self) {
+        self.running.iter().for_each(|running| running.progress.cancel());
+    }
+
+    /// Whether to pass on that its bake has started; a retry of a failure that was reported stays quiet.
+    pub fn announce(&mut self) -> bool {
+        let is_news = self.error.is_none();
+        if let (Some(running), true) = (&mut self.running, is_news) {
+            (running.announced, self.state) = (true, AssetState::Baking);
+        }
+        is_news
+    }
+
+    /// Ends the running job, and gives the events that its result calls for.
+    pub fn finish(&mut self, result: Result<Done>, task: Task) -> Vec<Event> {
+        let Some(running) = self.running.take() else { return Vec::new() };
+        _ = running.thread.join();
+        self.outputs = self.asset.outputs().0;
+        if task.is_continuous() {
+            self.observe_inputs(self.asset.inputs(), task);
+        }
+        let (asset, out, superseded) =
+            (self.asset.key.clone(), self.asset.out.clone(), running.inputs.stamp != self.inputs.stamp);
+        let mut events = Vec::new();
+        let state = match result {
+            Err(error) if superseded || self.gone || error.kind == ErrorKind::Cancelled => {
+                self.state = AssetState::Waiting;
+                return running.announced.then_some(Event::Cancelled { asset }).into_iter().collect();
+            }
+            Err(error) => return self.fail(error, task).into_iter().collect(),
+            Ok(Done::Stale { reason }) => {
+                (self.state, self.reason) = (AssetState::Stale, Some(reason));
+                return events;
+            }
+            Ok(Done::Fresh) => AssetState::Fresh,
+            Ok(Done::Baked { reason, seconds, manifest }) => {
+                events.extend((!running.announced).then(|| Event::Started {
+                    asset: asset.clone(),
+                    out: out.clone(),
+                    reason: reason.clone(),
+                }));
+                events.push(Event::Finished { asset, out, seconds, manifest });
+                self.reason = Some(reason);
+                AssetState::Baked
+            }
+        };
+        self.state = if superseded { AssetState::Waiting } else { state };
+        (self.error, self.failures, self.unfinished_since) = (None, 0, None);
+        self.verified = (!running.too_recent).then_some((running.inputs.stamp, self.outputs));
+        events
+    }
+
+    fn fail(&mut self, error: Error, task: Task) -> Option<Event> {
+        let (asset, now) = (self.asset.key.clone(), Instant::now());
+        if error.unfinished && task.is_continuous() {
+            let is_news = self.unfinished_since.is_none();
+            let deadline = *self.unfinished_since.get_or_insert(now) + PATIENCE;
+            if now < deadline {
+                (self.state, self.due) = (AssetState::Waiting, Some(deadline));
+                return is_news.then_some(Event::Waiting { asset, reason: error.message });
+            }
+        }
+        let will_retry = error.kind == ErrorKind::Io && task.is_continuous();
+        self.due = will_retry.then(|| now + LONGEST_RETRY.min(Duration::from_secs(1 << self.failures.min(8))));
+        (self.state, self.failures) = (AssetState::Failed, self.failures + 1);
+        // A full disk may stop each try at another file.
+        let is_news =
+            self.error.as_ref().is_none_or(|known| (known.kind, &known.remedy) != (error.kind, &error.remedy));
+        self.error = Some(error.clone());
+        is_news.then_some(Event::Failed { asset, error, will_retry })
+    }
+
+    /// Waiting for a retry is not work in hand.
+    pub fn is_busy(&self) -> bool {
+        self.state != AssetState::Failed && (self.running.is_some() || self.due.is_some())
+    }
+
+    pub fn summary(&self) -> AssetSummary {
+        let (asset, out) = (self.asset.key.clone(), self.asset.out.clone());
+        AssetSummary { asset, out, state: self.state, reason: self.reason.clone(), error: self.error.clone() }
+    }
+}
+
+/// How long the inputs must stay as they are. A sequence's next file may take as long as its last one did.
+fn settling(inputs: &Inputs, task: Task) -> Duration {
+    match (task, inputs.pace) {
+        (Task::Build | Task::Check, _) => Duration::ZERO,
+        (_, Some(pace)) => pace.saturating_mul(2).clamp(SETTLE_SEQUENCE.start, SETTLE_SEQUENCE.end),
+        (Task::Watch, None) => SETTLE,
+        (Task::Poll, None) => SETTLE_POLLED,
+    }
+}
