@@ -18,7 +18,7 @@
 // Numbers   Flags are 0 or 1. A uint32_t that "is a VatkitSomething" takes that enum's values. Frames count from 0.
 // Threads   Any function may be called from any thread. Functions that take a const handle may run at once; one
 //           that takes a handle without const needs it alone. There are no callbacks, and nothing is printed.
-//           The library's threads end with the call or job that started them.
+//           The library's threads end with the call, job or watcher that started them.
 // Units     Meshes, boxes and poses are in the bake's own axes and units, as VatkitBakeInfo gives them. Reports in
 //           JSON are in source space: right-handed, Y up, metres.
 
@@ -152,6 +152,40 @@ typedef uint32_t VatkitPrecision;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Later versions may add kinds; skip any that you do not know.
+enum VatkitEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // No event is waiting.
+  VATKIT_EVENT_KIND_NONE = 0,
+  VATKIT_EVENT_KIND_STARTED = 1,
+  VATKIT_EVENT_KIND_FINISHED = 2,
+  // The last good bake is kept.
+  VATKIT_EVENT_KIND_FAILED = 3,
+  // A newer save, or a stop, ended a bake.
+  VATKIT_EVENT_KIND_CANCELLED = 4,
+  // A source is not complete yet.
+  VATKIT_EVENT_KIND_WAITING = 5,
+  // A bake's files followed their renamed source.
+  VATKIT_EVENT_KIND_RENAMED = 6,
+  // No source makes a bake any longer.
+  VATKIT_EVENT_KIND_ORPHAN = 7,
+  VATKIT_EVENT_KIND_NOTICE = 8,
+  // Nothing is left to do for now.
+  VATKIT_EVENT_KIND_IDLE = 9,
+  // The watcher has ended and no event is left. vatkit_watcher_join says whether it failed.
+  VATKIT_EVENT_KIND_STOPPED = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum VatkitEventKind VatkitEventKind;
+#else
+typedef uint32_t VatkitEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 enum VatkitBoundsStyle
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -222,6 +256,9 @@ typedef struct VatkitError VatkitError;
 
 // A bake that runs in the background.
 typedef struct VatkitJob VatkitJob;
+
+// What `vatkit watch` does, on threads of low priority.
+typedef struct VatkitWatcher VatkitWatcher;
 
 typedef struct VatkitBox {
   float min[3];
@@ -403,6 +440,29 @@ typedef struct VatkitPieceTransform {
   float rotation[4];
 } VatkitPieceTransform;
 
+typedef struct VatkitWatchRequest {
+  uint32_t struct_size;
+  // Whether to scan at intervals instead of relying on file events, as a network share needs.
+  uint32_t poll;
+  // The folder of caches and recipes.
+  const char *folder;
+  const char *out_dir;
+  // Whether to replace files that vatkit did not write.
+  uint32_t force;
+} VatkitWatchRequest;
+
+// Its strings are never NULL, and last until the next call with the same watcher.
+typedef struct VatkitEvent {
+  uint32_t struct_size;
+  VatkitEventKind kind;
+  // The cache or recipe, relative to the watched folder. Empty if the event concerns none.
+  const char *asset;
+  // One line for a log.
+  const char *text;
+  // As `vatkit watch --json` prints it.
+  const char *json;
+} VatkitEvent;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -558,7 +618,7 @@ VatkitStatus vatkit_bake_clip(const struct VatkitBake *bake,
                               struct VatkitClipInfo *info,
                               struct VatkitError **error);
 
-// The absolute path of a file that the bake depends on: the cache first, then its recipe and vatkit.json. A bake
+// The absolute path of a file that the bake depends on: the cache or its sequence first, then its recipe and vatkit.json. A bake
 // from memory, or one that was opened, has none.
 VatkitStatus vatkit_bake_source(const struct VatkitBake *bake,
                                 uint32_t source,
@@ -655,6 +715,25 @@ VatkitStatus vatkit_adopt(const char *path,
 
 // Releases text that a function gave you as `char *`.
 void vatkit_string_free(char *text);
+
+// Bakes what is stale, then follows changes. Gives VATKIT_STATUS_CONFLICT if another watcher or build holds
+// `out_dir`. The newest 10,000 events are kept until they are polled.
+VatkitStatus vatkit_watcher_new(const struct VatkitWatchRequest *request,
+                                struct VatkitWatcher **watcher,
+                                struct VatkitError **error);
+
+// Takes the oldest event. Never waits.
+VatkitStatus vatkit_watcher_poll(struct VatkitWatcher *watcher, struct VatkitEvent *event, struct VatkitError **error);
+
+// Asks the watcher to cancel its bakes and end, and returns at once.
+VatkitStatus vatkit_watcher_stop(const struct VatkitWatcher *watcher, struct VatkitError **error);
+
+// Stops the watcher and waits until its threads have ended and `out_dir` is free. Gives the failure that ended it,
+// if one did. Its last events can still be polled.
+VatkitStatus vatkit_watcher_join(struct VatkitWatcher *watcher, struct VatkitError **error);
+
+// Joins it first.
+void vatkit_watcher_free(struct VatkitWatcher *watcher);
 
 #ifdef __cplusplus
 }  // extern "C"
