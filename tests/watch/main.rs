@@ -1,0 +1,20 @@
+//! `vatkit build` and `vatkit watch`, tested from outside. Sources are in a sandbox's `in`, and bakes in its `out`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod daemon;
+mod project;
+
+mod discovery;
+mod failures;
+mod folders;
+#[cfg(target_os = "linux")]
+mod kills;
+#[cfg(target_os = "linux")]
+mod lost_events;
+mod process;
+mod renames;
+mod saves;
+mod sequences;
+mod staleness;
