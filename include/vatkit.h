@@ -177,6 +177,9 @@ enum VatkitEventKind
   VATKIT_EVENT_KIND_IDLE = 9,
   // The watcher has ended and no event is left. vatkit_watcher_join says whether it failed.
   VATKIT_EVENT_KIND_STOPPED = 10,
+  // Given for each recipe at the start, and again when it or what it depends on has changed and is complete. The
+  // JSON has a "fingerprint", which stays the same until the next change, also across restarts.
+  VATKIT_EVENT_KIND_CHANGED = 11,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -449,6 +452,9 @@ typedef struct VatkitWatchRequest {
   const char *out_dir;
   // Whether to replace files that vatkit did not write.
   uint32_t force;
+  // Whether to bake and write nothing, and only give VATKIT_EVENT_KIND_CHANGED for recipes. This is for an engine
+  // that imports them itself. `out_dir` is then not used.
+  uint32_t track_only;
 } VatkitWatchRequest;
 
 // Its strings are never NULL, and last until the next call with the same watcher.

@@ -88,14 +88,30 @@ impl ClipRange {
             first_frame: 0,
             frame_count: timeline.frame_count,
             fps: timeline.fps,
-            loops: false,
+            loops: timeline.loops,
         }
     }
+}
+
+/// What new materials point at, and so how a bake is decoded. The data plays in both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Shader {
+    #[default]
+    Vatkit,
+    Sidefx,
 }
 
 /// Everything in a material that moves vertices. The defaults are the stock shaders'.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Playback {
+    pub shader: Shader,
+    /// These four are for vatkit's shaders alone. A clip of 0 frames is all of them.
+    pub clip_first: f32,
+    pub clip_frames: f32,
+    pub clip_loops: bool,
+    pub play_once: bool,
     /// In target axes and units, with the embedded codes. Also the box to cull with.
     pub bounds: Aabb,
     /// For a Houdini export, what its exporter embedded. The decoder then follows this rather than the stock shaders'
@@ -135,6 +151,11 @@ pub struct Playback {
 impl Default for Playback {
     fn default() -> Self {
         Self {
+            shader: Shader::Sidefx,
+            clip_first: 0.0,
+            clip_frames: 0.0,
+            clip_loops: false,
+            play_once: false,
             bounds: Aabb { min: Vec3::ZERO, max: Vec3::ZERO },
             exported: None,
             frames: 0.0,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::bake::ClipRange;
+use crate::bake::{ClipRange, Shader};
 use crate::clip::Aabb;
 use crate::vat3::{Mode, Precision};
 
@@ -12,15 +12,6 @@ use crate::vat3::{Mode, Precision};
 pub enum Engine {
     #[default]
     Unity,
-}
-
-/// What new materials point at.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Shader {
-    #[default]
-    Sidefx,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! `include/vatkit.h` is what the source generates, and keeps everything that was released.
+//! The header and the C# bindings are what the source generates, and keep everything that was released.
 
 use std::fs;
 use std::path::Path;
@@ -63,4 +63,30 @@ fn the_header_matches_the_source_and_keeps_every_released_promise() {
             "run: {UPDATE}=1 cargo test --test header"
         );
     }
+}
+
+#[test]
+fn the_csharp_bindings_match_the_source() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut sources: Vec<_> = fs::read_dir(root.join("src/ffi")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    sources.sort();
+    let scratch = tempfile::NamedTempFile::new().unwrap();
+    let builder =
+        sources.iter().fold(csbindgen::Builder::default(), |builder, source| builder.input_extern_file(source));
+    builder
+        .csharp_dll_name("vatkit")
+        .csharp_namespace("Vatkit.Editor.Native")
+        .csharp_use_function_pointer(false)
+        .csharp_use_nint_types(false)
+        .csharp_generate_const_filter(|name| name.starts_with("VATKIT_"))
+        .always_included_types(["VatkitBoundsStyle", "VatkitRowOrder", "VatkitScope"])
+        .generate_csharp_file(scratch.path())
+        .unwrap();
+
+    let (generated, path) =
+        (fs::read_to_string(scratch).unwrap(), root.join("bindings/unity/Editor/Native/NativeMethods.g.cs"));
+    if std::env::var_os(UPDATE).is_some() {
+        fs::write(&path, &generated).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == generated, "run: {UPDATE}=1 cargo test --test header");
 }

@@ -19,8 +19,8 @@ pub struct Folders {
     force: bool,
 }
 
-pub fn run(Folders { folder, out, force }: Folders, task: Task, json: bool) -> Result<Outcome> {
-    let watcher = Watcher::new(Options { task, folder, out, force })?;
+pub fn run(Folders { folder, out, force }: Folders, task: Task, poll: bool, json: bool) -> Result<Outcome> {
+    let watcher = Watcher::new(Options { task, folder, out, force, poll })?;
     let stopper = watcher.stopper();
     _ = ctrlc::set_handler(move || stopper.stop());
     if task.is_continuous() {

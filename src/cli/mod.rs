@@ -98,6 +98,17 @@ enum AssetCommand {
         #[command(flatten)]
         hints: Hints,
     },
+    /// Install or upgrade the package in a Unity project, with the native library and this program
+    Setup {
+        /// The project's folder
+        project: PathBuf,
+        /// The shared library to install [default: the one beside this program]
+        #[arg(long, value_name = "FILE")]
+        library: Option<PathBuf>,
+        /// Replace a newer version of the package
+        #[arg(long)]
+        force: bool,
+    },
     /// Give a Houdini export for Unity its import settings and a complete material
     Adopt {
         /// An export's folder, or any of its files
@@ -133,8 +144,10 @@ pub fn main() -> ExitCode {
     let one_line = matches!(command, Command::Watch { .. });
     let outcome = match command {
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
-        Command::Build { folders, check } => folders::run(folders, if check { Task::Check } else { Task::Build }, json),
-        Command::Watch { folders, poll } => folders::run(folders, if poll { Task::Poll } else { Task::Watch }, json),
+        Command::Build { folders, check } => {
+            folders::run(folders, if check { Task::Check } else { Task::Build }, false, json)
+        }
+        Command::Watch { folders, poll } => folders::run(folders, Task::Watch, poll, json),
     };
     ExitCode::from(match outcome {
         Ok(outcome) => {
@@ -185,6 +198,19 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             let verdict = verify::verify(&bake, &hints, progress)?;
             let outcome = Outcome::new(&verdict, print::verdict(&verdict));
             Ok(Outcome { failed: !verdict.ok, problems: verdict.problems, warnings: verdict.warnings, ..outcome })
+        }
+        AssetCommand::Setup { project, library, force } => {
+            let done = crate::engine::unity::setup(&project, library.as_deref(), force, progress)?;
+            let text = match done.changed_files {
+                0 => format!("{} is up to date", done.package),
+                changed => format!(
+                    "Installed version {} in {} ({} changed)",
+                    done.version,
+                    done.package,
+                    text::count(changed, "file")
+                ),
+            };
+            Ok(Outcome { warnings: done.warnings.clone(), ..Outcome::new(&done, text) })
         }
         AssetCommand::Adopt { export, force, hints } => {
             let adopted = adopt::adopt(&export, &hints, force, progress)?;

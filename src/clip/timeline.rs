@@ -98,6 +98,8 @@ pub struct TimeSettings {
 pub struct Timeline {
     pub frame_count: usize,
     pub fps: f64,
+    /// Whether the last frame leads on to the first.
+    pub loops: bool,
     /// On the file's clock, as is `step`.
     start: f64,
     step: f64,
@@ -174,7 +176,7 @@ impl Timeline {
                 format!("the clip has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);
             return Err(Error::limit(message, "take fewer with --frames, or lower --fps"));
         }
-        Ok(Self { frame_count: frame_count as usize, fps, start, step, numbering, samplings })
+        Ok(Self { frame_count: frame_count as usize, fps, loops: false, start, step, numbering, samplings })
     }
 
     /// The file's time of a frame counted from 0, which may be fractional.

@@ -14,7 +14,7 @@ pub use cards::View;
 pub use pieces::PiecePose;
 pub use pose::Pose;
 
-use crate::bake::{Bake, Mesh, Playback};
+use crate::bake::{Bake, Mesh, Playback, Shader};
 use crate::error::{Error, Result};
 use crate::texture::{Role, Texture};
 use crate::vat3::bounds::{Embedded, denormalise};
@@ -62,12 +62,22 @@ impl<'a> Player<'a> {
         })
     }
 
-    /// Frames count from 0 and repeat.
+    /// Frames count from 0 within the material's clip, and repeat unless it plays once.
     pub fn at(&'a self, frame: f64) -> Moment<'a> {
-        let index = frame.floor() as i64;
-        let blends = self.playback.interpolate && self.bake.mode != Mode::Fluid;
-        let elapsed = [index, index.saturating_add(1)].map(|index| self.elapsed(index));
-        Moment { player: self, index, blend: blends.then_some((frame - frame.floor()) as f32), elapsed }
+        let playback = self.playback;
+        let (index, next, blend) = match playback.shader {
+            Shader::Sidefx => (frame.floor(), frame.floor() + 1.0, frame - frame.floor()),
+            Shader::Vatkit => {
+                let count = f64::from(if playback.clip_frames >= 1.0 { playback.clip_frames } else { playback.frames });
+                let within = if playback.play_once { frame.clamp(0.0, count - 1.0) } else { frame.rem_euclid(count) };
+                let (first, whole) = (f64::from(playback.clip_first), within.floor().min(count - 1.0));
+                let holds = whole + 1.0 >= count && !playback.clip_loops;
+                (first + whole, first + (whole + 1.0) % count, if holds { 0.0 } else { within - whole })
+            }
+        };
+        let blends = playback.interpolate && self.bake.mode != Mode::Fluid;
+        let elapsed = [index, next].map(|index| self.elapsed(index as i64));
+        Moment { player: self, index: index as i64, blend: blends.then_some(blend as f32), elapsed }
     }
 
     fn elapsed(&self, index: i64) -> f32 {
@@ -130,7 +140,11 @@ impl<'a> Player<'a> {
 impl Moment<'_> {
     fn color(&self, vertex: usize) -> Vec4 {
         let playback = self.player.playback;
-        if playback.read_color { self.color_from(Role::Col, playback.interpolate_color, vertex) } else { Vec4::ZERO }
+        match playback.shader {
+            _ if playback.read_color => self.color_from(Role::Col, playback.interpolate_color, vertex),
+            Shader::Vatkit => Vec4::ONE,
+            Shader::Sidefx => Vec4::ZERO,
+        }
     }
 
     fn spare_color(&self, vertex: usize) -> Vec4 {

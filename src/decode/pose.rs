@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::cards::stock_random;
 use super::{Moment, View};
+use crate::bake::Shader;
 use crate::texture::RUN;
 use crate::vat3::Mode;
 
@@ -30,7 +31,7 @@ impl Pose {
 
 impl Moment<'_> {
     pub fn pose(&self, view: View) -> Pose {
-        let stock = self.player.playback.exported.is_none();
+        let stock = self.player.playback.exported.is_none() && self.player.playback.shader == Shader::Sidefx;
         self.pose_with(view, |vertex| if stock { stock_random(self.player.address(vertex)) } else { 0.0 })
     }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::Job;
 use super::storage::Storage;
-use crate::bake::{Bake, ClipRange, Mesh, Playback, Submesh};
+use crate::bake::{Bake, ClipRange, Mesh, Playback, Shader, Submesh};
 use crate::clip::Aabb;
 use crate::clip::groups::Groups;
 use crate::clip::shading::Shading;
@@ -92,8 +92,11 @@ pub fn bake(
         fps: timeline.fps as f32,
         interpolate: true,
         interpolate_color: true,
-        // Also without a colour texture: the stock shaders then read white, and with this off they draw black.
-        read_color: true,
+        // The stock shaders draw black with this off, and read an empty slot as white.
+        read_color: job.survey.has_color || job.shader == Shader::Sidefx,
+        shader: job.shader,
+        clip_frames: timeline.frame_count as f32,
+        clip_loops: timeline.loops,
         ..Playback::default()
     };
     let clip = ClipRange::whole(job.name, timeline);

@@ -13,7 +13,7 @@ pub use mode::{Plan, plan};
 pub use precision::{Encoded, best_encoding};
 use storage::Format;
 
-use crate::bake::Bake;
+use crate::bake::{Bake, Shader};
 use crate::clip::Clip;
 use crate::error::Result;
 use crate::prepare::survey::Survey;
@@ -31,6 +31,7 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
     pub name: &'a str,
     pub target: Target,
+    pub shader: Shader,
     pub tolerance: Tolerance,
 }
 

@@ -55,7 +55,7 @@ impl VatkitBake {
 
     fn new(content: Content, report: CString, sources: Vec<CString>) -> Self {
         let bake = content.bake();
-        let parameter = |p: &properties::Property| (c_string(p.name), p.get(&bake.playback), p.is_keyword());
+        let parameter = |(name, value, is_keyword)| (c_string(name), value, is_keyword);
         let property_of =
             |role| properties::TEXTURES.iter().find(|texture| texture.2 == role).map_or("", |texture| texture.0);
         Self {
@@ -63,7 +63,7 @@ impl VatkitBake {
             sources,
             slot_names: bake.material_slots.iter().map(|name| c_string(name)).collect(),
             clip_names: bake.clips.iter().map(|clip| c_string(&clip.name)).collect(),
-            parameters: properties::of_mode(bake.mode).map(parameter).collect(),
+            parameters: properties::values(bake.mode, &bake.playback).into_iter().map(parameter).collect(),
             texture_names: bake.textures.iter().map(|texture| c_string(property_of(texture.role))).collect(),
             pieces: super::playback::piece_vertices(bake),
             content,

@@ -23,6 +23,9 @@ pub struct VatkitWatchRequest {
     pub out_dir: *const c_char,
     /// Whether to replace files that vatkit did not write.
     pub force: u32,
+    /// Whether to bake and write nothing, and only give VATKIT_EVENT_KIND_CHANGED for recipes. This is for an engine
+    /// that imports them itself. `out_dir` is then not used.
+    pub track_only: u32,
 }
 
 /// What `vatkit watch` does, on threads of low priority.
@@ -57,6 +60,9 @@ pub enum VatkitEventKind {
     Idle = 9,
     /// The watcher has ended and no event is left. vatkit_watcher_join says whether it failed.
     Stopped = 10,
+    /// Given for each recipe at the start, and again when it or what it depends on has changed and is complete. The
+    /// JSON has a "fingerprint", which stays the same until the next change, also across restarts.
+    Changed = 11,
 }
 
 /// Its strings are never NULL, and last until the next call with the same watcher.
@@ -80,6 +86,7 @@ fn kind_and_asset(event: &Event) -> (VatkitEventKind, &str) {
         Event::Cancelled { asset } => (VatkitEventKind::Cancelled, asset),
         Event::Waiting { asset, .. } => (VatkitEventKind::Waiting, asset),
         Event::Renamed { asset, .. } => (VatkitEventKind::Renamed, asset),
+        Event::Changed { asset, .. } => (VatkitEventKind::Changed, asset),
         Event::Orphan(orphan) => (VatkitEventKind::Orphan, &orphan.asset),
         Event::Notice { .. } => (VatkitEventKind::Notice, ""),
         Event::Idle { .. } => (VatkitEventKind::Idle, ""),
@@ -98,13 +105,13 @@ pub unsafe extern "C" fn vatkit_watcher_new(
         guard(error, || {
             let (out, request) = (Out::cleared(watcher, "watcher")?, sized_input(request, "request")?);
             let path = |path, name| guard::path(text(path, name)?, name);
-            let task = if request.poll == 0 { Task::Watch } else { Task::Poll };
-            let options = Options {
-                task,
-                folder: path(request.folder, "folder")?,
-                out: path(request.out_dir, "out_dir")?,
-                force: request.force != 0,
+            let folder = path(request.folder, "folder")?;
+            let (task, out_dir) = match request.track_only {
+                0 => (Task::Watch, path(request.out_dir, "out_dir")?),
+                // A hidden folder, which nothing is looked for in.
+                _ => (Task::Track, folder.join(".unused")),
             };
+            let options = Options { task, folder, out: out_dir, force: request.force != 0, poll: request.poll != 0 };
             let (watcher, events) = (Watcher::new(options)?, Arc::new(Mutex::new(VecDeque::new())));
             let (stopper, queue) = (watcher.stopper(), events.clone());
             let mut keep = move |event| {

@@ -26,6 +26,10 @@ pub struct Manifest {
     pub texture_bytes: u64,
     pub mesh: String,
     pub materials: Vec<MaterialFile>,
+    #[serde(default)]
+    pub prefab: Option<String>,
+    #[serde(default)]
+    pub presets: Vec<String>,
     #[serde(flatten)]
     pub origin: Origin,
     /// Meshes and textures only, because editors rewrite the rest.
@@ -49,6 +53,9 @@ pub struct MaterialFile {
     /// As typed.
     pub slot: String,
     pub path: String,
+    /// Whether the recipe names it. Such a material is the user's own, and may be anywhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub external: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,10 +110,16 @@ impl Manifest {
         self.textures.iter().find(|texture| texture.role == role)
     }
 
+    /// The materials, prefab and presets that vatkit made.
+    pub fn own_documents(&self) -> impl Iterator<Item = &String> {
+        let materials = self.materials.iter().filter(|material| !material.external).map(|material| &material.path);
+        materials.chain(&self.prefab).chain(&self.presets)
+    }
+
     fn outputs(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.mesh)
             .chain(self.textures.iter().map(|texture| &texture.path))
-            .chain(self.materials.iter().map(|material| &material.path))
+            .chain(self.own_documents())
             .chain(self.files.iter().map(|file| &file.path))
     }
 }

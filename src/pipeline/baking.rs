@@ -7,6 +7,7 @@ use crate::bake::Bake;
 use crate::clip::{Clip, Scene};
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
+use crate::prepare::looping;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::{Settings, Tolerance};
@@ -38,7 +39,10 @@ impl<'a> Study<'a> {
         mode: Option<Mode>,
         progress: &'a Progress,
     ) -> Result<Self> {
-        let clip = open::clip_for(scene, settings, mode)?;
+        let mut clip = open::clip_for(scene, settings, mode)?;
+        if settings.loops == Some(true) {
+            looping::close(&mut clip)?;
+        }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
         Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, name, settings, progress })
     }
@@ -51,6 +55,7 @@ impl<'a> Study<'a> {
             progress,
             name,
             target: Target::UNITY,
+            shader: settings.shader.unwrap_or_default(),
             tolerance: settings.tolerance.unwrap_or(Tolerance::DEFAULT),
         }
     }

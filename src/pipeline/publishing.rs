@@ -83,6 +83,9 @@ impl Finished {
         let origin = origin(recipe, fingerprint.as_ref(), dir);
         let (zip, force) =
             (recipe.settings.compression != Some(Compression::None), recipe.settings.force == Some(true));
-        unity::export(Export { dir, bake, report: report.clone(), origin, guid_salt, zip, force }, progress)
+        unity::export(
+            Export { dir, bake, report: report.clone(), origin, guid_salt, materials: &recipe.materials, zip, force },
+            progress,
+        )
     }
 }

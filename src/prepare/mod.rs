@@ -1,6 +1,7 @@
 //! What must be learnt from a clip before it can be encoded.
 
 mod fit;
+pub mod looping;
 pub mod particles;
 mod partition;
 pub mod pieces;

@@ -115,7 +115,11 @@ impl Slots {
             for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64, false))?)
             {
                 progress.check()?;
-                free.extend(cooling[frame % 2].drain(..).map(Reverse));
+                // In a loop, a slot that shows near the start must be empty at the end, or its card would fly across.
+                let reserved = slots.of_particle.iter().take(2).flatten().max().filter(|_| clip.timeline.loops);
+                free.extend(
+                    cooling[frame % 2].drain(..).filter(|slot| reserved.is_none_or(|last| slot > last)).map(Reverse),
+                );
                 let mut now = FxHashMap::with_capacity_and_hasher(particles.len(), Default::default());
                 let mut repeats: FxHashMap<Key, u32> = FxHashMap::default();
                 let mut assigned = Vec::with_capacity(particles.len());
@@ -156,6 +160,9 @@ impl Slots {
                 slots.of_particle.push(assigned);
             }
         }
+        if clip.timeline.loops {
+            slots.close_loop();
+        }
         if ids_are_indices && (some_died || jumps.are_common()) {
             slots.identifiable = clip.objects().any(|object| object.has(names::ID));
             clip.warnings.add(match slots.identifiable {
@@ -164,5 +171,22 @@ impl Slots {
             });
         }
         Ok(slots)
+    }
+
+    /// Particles that live at only one end get their ghost at the other. A ghost that is there already stays.
+    fn close_loop(&mut self) {
+        let last = self.of_particle.len() - 1;
+        let mut across = Vec::new();
+        for (living_frame, frame) in [(0, last), (last, 0)] {
+            let taken: rustc_hash::FxHashSet<&u32> = self.of_particle[frame].iter().collect();
+            across.extend(
+                self.of_particle[living_frame].iter().filter(|slot| !taken.contains(slot)).map(|&slot| Ghost {
+                    slot,
+                    frame,
+                    living_frame,
+                }),
+            );
+        }
+        self.ghosts.splice(..0, across);
     }
 }

@@ -78,6 +78,14 @@ impl Spins {
             };
             expected.push(wobbles.iter_mut().enumerate().map(turn).collect());
         }
+        if clip.timeline.loops {
+            // No sample follows the last frame, so the cycle closes as it was last turning. The first pose is fixed,
+            // so a whole turn, which needs it nudged, cannot be had.
+            let partial = |turn: &DVec3| (0.02..0.98).contains(&(turn.length() / TAU).fract());
+            let closing =
+                expected.last().map(|last: &Vec<Option<DVec3>>| last.iter().map(|turn| turn.filter(partial)).collect());
+            expected.extend(closing);
+        }
         // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
         let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
             wobble.straightest(tolerance / 10.0, if has_subs { reach } else { 3.0 * piece.body.radius })
@@ -85,7 +93,7 @@ impl Spins {
         Ok(Self { expected, pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect() })
     }
 
-    /// A piece's steps; the last leads back to the first frame by the short way.
+    /// A piece's steps; the last leads back to the first frame.
     ///
     /// The format cannot express a whole number of turns. Such a step is made longer or shorter by `nudge(turns)`
     /// revolutions, whichever keeps the pose nearer the truth.

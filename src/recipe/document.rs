@@ -27,6 +27,7 @@ pub enum Kind {
 pub struct Document {
     pub settings: Settings,
     pub source: Option<String>,
+    pub materials: BTreeMap<String, String>,
     pub roots: BTreeMap<String, String>,
     pub include: Option<Vec<String>>,
     pub exclude: Option<Vec<String>>,
@@ -35,7 +36,7 @@ pub struct Document {
 impl Kind {
     pub fn keys(self) -> Vec<String> {
         let (settings, own): (_, &[&str]) = match self {
-            Self::Recipe => (Settings::keys(), &["source"]),
+            Self::Recipe => (Settings::keys(), &["source", "materials"]),
             Self::Folder => {
                 (Settings::keys().into_iter().filter(|key| key != "name").collect(), &["roots", "include", "exclude"])
             }
@@ -64,6 +65,7 @@ impl Document {
             match key.as_str() {
                 "$schema" => {}
                 "source" => document.source = Some(value_of(key, value, value)?),
+                "materials" => document.materials = value_of(key, value, value)?,
                 "roots" => document.roots = value_of(key, value, value)?,
                 "include" => document.include = value_of::<Patterns>(key, value, value)?.0,
                 "exclude" => document.exclude = value_of::<Patterns>(key, value, value)?.0,
@@ -78,6 +80,7 @@ impl Document {
             .source
             .iter()
             .chain(document.roots.values())
+            .chain(document.materials.values())
             .chain(document.include.iter().chain(&document.exclude).flatten())
             .find(|path| path.contains(char::is_control))
         {

@@ -8,6 +8,7 @@ mod schema;
 mod settings;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
@@ -34,6 +35,8 @@ pub struct Recipe {
     /// The `vatkit.json` that applies.
     folder_file: Option<PathBuf>,
     pub name: String,
+    /// The user's own materials, by slot.
+    pub materials: BTreeMap<String, PathBuf>,
     /// All layers together.
     pub settings: Settings,
 }
@@ -54,13 +57,24 @@ impl Recipe {
         if !is_recipe(path) {
             return Ok(Self { folder_file, ..Self::new(path.to_owned(), "", flags.over(&shared))? });
         }
-        let Document { settings, source, .. } = Document::read(path, Kind::Recipe)?;
+        let Document { settings, source, materials, .. } = Document::read(path, Kind::Recipe)?;
         let from_file = || {
             let written =
                 source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
-            Self::new(resolve(&written, folder, folder)?, &written, flags.over(&settings).over(&shared))
+            let materials = materials
+                .into_iter()
+                .map(|(slot, path)| Ok((slot, resolve(&path, folder, folder)?)))
+                .collect::<Result<_>>()?;
+            Ok(Self {
+                materials,
+                ..Self::new(resolve(&written, folder, folder)?, &written, flags.over(&settings).over(&shared))?
+            })
         };
-        Ok(Self { file: Some(path.to_owned()), folder_file, ..from_file().map_err(|error| error.in_file(path))? })
+        Ok(Self {
+            file: Some(path.to_owned()),
+            folder_file,
+            ..from_file().map_err(|error: Error| error.in_file(path))?
+        })
     }
 
     pub fn in_memory(settings: Settings) -> Result<Self> {
@@ -107,6 +121,9 @@ impl Recipe {
         let source = Some(&self.source).filter(|source| !source.as_os_str().is_empty());
         let mut keys = Map::from_iter(source.map(|source| ("source".to_owned(), self.path_from(source, dir).into())));
         keys.extend(Settings { force: None, ..self.settings.clone() }.stated());
+        let materials: Map<_, _> =
+            self.materials.iter().map(|(slot, path)| (slot.clone(), paths::relative(path, dir).into())).collect();
+        keys.extend((!materials.is_empty()).then(|| ("materials".to_owned(), materials.into())));
         keys.into()
     }
 }

@@ -19,6 +19,9 @@ fn schema(kind: Kind, title: &str) -> Value {
             "roots" => {
                 json!({ "description": "Folders by name, for ${NAME} in paths", "type": "object", "additionalProperties": { "type": "string" } })
             }
+            "materials" => {
+                json!({ "description": "Your own Unity materials by slot, whose VAT properties are kept current", "type": "object", "additionalProperties": { "type": "string" } })
+            }
             "include" => patterns("Only caches and recipes that match are built; patterns are as in .gitignore"),
             "exclude" => patterns("Caches and recipes that match are not built; patterns are as in .gitignore"),
             setting => schema["properties"][setting].clone(),

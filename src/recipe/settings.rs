@@ -4,7 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::values::{Compression, Frames, ModeChoice, Positive, PrecisionChoice, Tolerance, Up};
-use crate::report::{Engine, Shader};
+use crate::bake::Shader;
+use crate::report::Engine;
 
 /// `None` leaves the choice to the layer below, and finally to the default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -38,6 +39,11 @@ pub struct Settings {
     #[arg(long)]
     pub fps: Option<Positive>,
 
+    /// Mark a seamless cycle: its end blends into its start, and a repeated last frame is dropped
+    #[arg(long = "loop", num_args = 0, default_missing_value = "true")]
+    #[serde(rename = "loop")]
+    pub loops: Option<bool>,
+
     /// Patterns of object paths to take, with * and ?; a leading ! leaves out [default: all]
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     #[serde(deserialize_with = "one_or_many")]
@@ -60,7 +66,7 @@ pub struct Settings {
     #[arg(long, ignore_case = true)]
     pub engine: Option<Engine>,
 
-    /// The shaders that new materials use [default: sidefx]
+    /// The shaders that new materials use [default: vatkit]
     #[arg(long, ignore_case = true)]
     pub shader: Option<Shader>,
 

@@ -55,7 +55,12 @@ impl Asset {
         match &self.recipe {
             Err(error) => error.to_string().hash(&mut hasher),
             Ok(recipe) => {
-                (env!("CARGO_PKG_VERSION"), &recipe.source, serde_json::to_string(&recipe.settings).ok())
+                (
+                    env!("CARGO_PKG_VERSION"),
+                    &recipe.source,
+                    &recipe.materials,
+                    serde_json::to_string(&recipe.settings).ok(),
+                )
                     .hash(&mut hasher);
                 for file in source::files(&recipe.source).unwrap_or_default() {
                     if let Some(metadata) = stamp(&file, &mut hasher) {
@@ -82,7 +87,12 @@ impl Asset {
             stamp(&path, &mut hasher)?;
             Manifest::read(&path).ok()
         });
-        for file in manifest.iter().flat_map(unity::published_files) {
+        let external = manifest
+            .iter()
+            .flat_map(|manifest| &manifest.materials)
+            .filter(|file| file.external)
+            .map(|file| file.path.clone());
+        for file in manifest.iter().flat_map(unity::published_files).chain(external) {
             stamp(&self.dir.join(file), &mut hasher);
         }
         publish::is_interrupted(&self.dir).hash(&mut hasher);

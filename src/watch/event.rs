@@ -42,6 +42,11 @@ pub enum Event {
         from: String,
         out: String,
     },
+    /// Only when tracking.
+    Changed {
+        asset: String,
+        fingerprint: String,
+    },
     Orphan(Orphan),
     Notice {
         message: String,
@@ -121,6 +126,7 @@ impl fmt::Display for Event {
                     if *will_retry { " (will retry)" } else { "" }
                 )
             }
+            Self::Changed { asset, .. } => format!("changed   {asset}"),
             Self::Cancelled { asset } => format!("cancelled {asset}"),
             Self::Waiting { asset, reason } => format!("waiting   {asset}: {reason}"),
             Self::Renamed { asset, from, out } => format!("renamed   {asset}: its files moved from {from} to {out}"),

@@ -15,6 +15,7 @@ use crate::files::{paths, publish};
 use crate::pipeline::{self, Fingerprint, Finished};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
+use crate::source;
 
 pub struct Job {
     pub asset: Asset,
@@ -24,14 +25,28 @@ pub struct Job {
 
 pub enum Done {
     Fresh,
-    Stale { reason: String },
-    Baked { reason: String, seconds: f32, manifest: Box<Manifest> },
+    /// The inputs are ready for someone else to bake.
+    Settled,
+    Stale {
+        reason: String,
+    },
+    Baked {
+        reason: String,
+        seconds: f32,
+        manifest: Box<Manifest>,
+    },
 }
 
 impl Job {
     pub fn run(&self, progress: &Progress, report: &dyn Fn(Event)) -> Result<Done> {
         let (start, Asset { key, out, dir, recipe }) = (Instant::now(), &self.asset);
-        let (recipe, writes) = (recipe.as_ref().map_err(Clone::clone)?, self.options.task != Task::Check);
+        if self.options.task == Task::Track {
+            // Any other failure is for the importer to find and show.
+            let opened = recipe.as_ref().ok().map(|recipe| source::open(&recipe.source, progress).map(drop));
+            progress.check()?;
+            return opened.and_then(Result::err).filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);
+        }
+        let (recipe, writes) = (recipe.as_ref().map_err(Clone::clone)?, self.options.task.writes());
         if writes {
             publish::recover(dir, progress)?;
         }

@@ -23,13 +23,17 @@ pub enum Task {
     Check,
     Build,
     Watch,
-    /// Watch without file events, which network shares do not send.
-    Poll,
+    /// Only report recipes whose inputs change, for an engine that imports them itself.
+    Track,
 }
 
 impl Task {
     pub fn is_continuous(self) -> bool {
-        matches!(self, Self::Watch | Self::Poll)
+        matches!(self, Self::Watch | Self::Track)
+    }
+
+    fn writes(self) -> bool {
+        matches!(self, Self::Build | Self::Watch)
     }
 }
 
@@ -39,4 +43,6 @@ pub struct Options {
     pub folder: PathBuf,
     pub out: PathBuf,
     pub force: bool,
+    /// Whether to do without file events, which network shares do not send.
+    pub poll: bool,
 }

@@ -113,7 +113,8 @@ impl Move {
         }
         let mut moved = self.old.clone();
         let paths = (moved.textures.iter_mut().map(|texture| &mut texture.path))
-            .chain(moved.materials.iter_mut().map(|material| &mut material.path))
+            .chain(moved.materials.iter_mut().filter(|material| !material.external).map(|material| &mut material.path))
+            .chain(moved.prefab.iter_mut().chain(&mut moved.presets))
             .chain(moved.files.iter_mut().map(|file| &mut file.path))
             .chain([&mut moved.mesh]);
         paths.for_each(|path| *path = self.renamed(path));

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Options;
 use super::asset::{Asset, Inputs};
 use super::event::Orphan;
+use super::{Options, Task};
+use crate::engine::unity::Project;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name};
 use crate::recipe::{self, Filter, Recipe, Settings};
 use crate::{source, text};
 
+#[derive(Default)]
 pub struct Scan {
     /// Each with its inputs and the stamp of its outputs.
     pub assets: Vec<(Asset, Inputs, u64)>,
@@ -23,6 +25,8 @@ pub struct Scan {
     pub other_folders: BTreeSet<PathBuf>,
     /// Folders that could not be read.
     pub problems: Vec<Error>,
+    /// Recipes that Unity imports itself; each asset takes one route.
+    pub left_to_unity: usize,
 }
 
 /// What a job needs to know about the other bakes in the output folder.
@@ -44,13 +48,14 @@ pub struct Stray {
 /// The folders in `options` have their links resolved.
 pub fn scan(options: &Options) -> Result<Scan> {
     options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
-    let mut scan = Scan {
-        assets: Vec::new(),
-        inventory: Inventory::default(),
-        other_folders: BTreeSet::new(),
-        problems: Vec::new(),
-    };
+    let mut scan = Scan::default();
     let mut assets = find_assets(options, &mut scan);
+    scan.other_folders.retain(|folder| !folder.starts_with(&options.folder));
+    if options.task == Task::Track {
+        scan.assets =
+            assets.into_iter().map(|asset| (asset.inputs(), asset)).map(|(inputs, asset)| (asset, inputs, 0)).collect();
+        return Ok(scan);
+    }
     refuse_shared_outputs(&mut assets, &options.folder);
 
     let mut accounted_for = FxHashSet::default();
@@ -71,7 +76,6 @@ pub fn scan(options: &Options) -> Result<Scan> {
             scan.inventory.strays.extend(manifest.and_then(|manifest| Stray::new(path, manifest, options)));
         }
     }
-    scan.other_folders.retain(|folder| !folder.starts_with(&options.folder));
     Ok(scan)
 }
 
@@ -152,10 +156,15 @@ fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
     let flags = Settings { force: options.force.then_some(true), ..Settings::default() };
     let mut filters: FxHashMap<PathBuf, Result<Filter>> = FxHashMap::default();
     let (mut found, mut claimed) = (Vec::new(), FxHashSet::default());
+    let mut imported = FxHashMap::default();
     for (path, real) in find_files(options, scan) {
         let folder = real.parent().unwrap_or(&options.folder);
         let filter = filters.entry(folder.to_owned()).or_insert_with(|| Filter::for_folder(folder));
-        if filter.as_ref().is_ok_and(|filter| !filter.takes(&real)) {
+        let taken = match options.task {
+            Task::Track => recipe::is_recipe(&path),
+            _ => filter.as_ref().ok().is_none_or(|filter| filter.takes(&real)),
+        };
+        if !taken {
             continue;
         }
         let relative = path.strip_prefix(&options.folder).unwrap_or(&path);
@@ -169,6 +178,12 @@ fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
             scan.other_folders
                 .extend(asset.recipe.iter().filter_map(|recipe| recipe.source.parent()).map(paths::absolute));
             claimed.extend(sources.iter().map(|source| paths::absolute(source)));
+            if options.task != Task::Track
+                && *imported.entry(folder.to_owned()).or_insert_with(|| Project::imports_recipes_in(folder))
+            {
+                scan.left_to_unity += 1;
+                continue;
+            }
         }
         found.push((asset, path));
     }

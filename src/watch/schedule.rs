@@ -76,7 +76,7 @@ impl Watcher {
         let options =
             Options { folder: paths::absolute(&options.folder), out: paths::absolute(&options.out), ..options };
         Ok(Self {
-            _lock: (options.task != Task::Check).then(|| WriterLock::take(&options)).transpose()?,
+            _lock: options.task.writes().then(|| WriterLock::take(&options)).transpose()?,
             options: Arc::new(options),
             channel: mpsc::channel(),
             hinted: Arc::default(),
@@ -114,7 +114,7 @@ impl Watcher {
 
     fn work(&mut self, report: &mut dyn FnMut(Event)) -> Result<()> {
         let task = self.options.task;
-        if task != Task::Check {
+        if task.writes() {
             relocate::resume(&self.options.out)?;
         }
         self.listen();
@@ -153,7 +153,11 @@ impl Watcher {
 
     /// Before a scan, so that nothing can change unseen between the two.
     fn listen(&mut self) {
-        if self.options.task != Task::Watch || self.hints.is_some() || !self.options.folder.is_dir() {
+        if !self.options.task.is_continuous()
+            || self.options.poll
+            || self.hints.is_some()
+            || !self.options.folder.is_dir()
+        {
             return;
         }
         let (hinted, sender) = (self.hinted.clone(), self.channel.0.clone());
@@ -169,7 +173,7 @@ impl Watcher {
                 self.outbox.push(Event::Notice {
                     message: format!("file events are not available, so the folder is polled: {cause}"),
                 });
-                self.options = Arc::new(Options { task: Task::Poll, ..Options::clone(&self.options) });
+                self.options = Arc::new(Options { poll: true, ..Options::clone(&self.options) });
             }
         }
     }
@@ -187,7 +191,7 @@ impl Watcher {
     fn rescan(&mut self, saved: Option<BTreeMap<String, Stamps>>) -> Result<()> {
         let (start, task) = (Instant::now(), self.options.task);
         self.hinted.store(false, Relaxed);
-        if task.is_continuous() && WriterLock::is_lost(&self.options.out) {
+        if task == Task::Watch && WriterLock::is_lost(&self.options.out) {
             match WriterLock::take(&self.options) {
                 Err(error) if error.kind == ErrorKind::Conflict => return Err(error),
                 taken => self._lock = taken.ok(),
@@ -203,14 +207,14 @@ impl Watcher {
                     let key = asset.key.clone();
                     let tracked = match before.remove(&key) {
                         Some(mut tracked) => {
-                            self.worked |= tracked.observe(asset, inputs, outputs, task);
+                            self.worked |= tracked.observe(asset, inputs, outputs, &self.options);
                             tracked
                         }
                         None => {
                             let verified = saved.as_ref().and_then(|saved| saved.get(&key).copied());
                             let waited = if saved.is_some() { inputs.age() } else { Duration::ZERO };
                             self.worked = true;
-                            Tracked::new(asset, inputs, outputs, verified, task, waited)
+                            Tracked::new(asset, inputs, outputs, verified, &self.options, waited)
                         }
                     };
                     self.assets.insert(key, tracked);
@@ -220,6 +224,12 @@ impl Watcher {
                     tracked.cancel();
                     (tracked.gone, tracked.due) = (true, None);
                     self.assets.insert(key, tracked);
+                }
+                if saved.is_some() && found.left_to_unity > 0 {
+                    let recipes = crate::text::count(found.left_to_unity, "recipe");
+                    self.outbox.push(Event::Notice {
+                        message: format!("{recipes} in the Unity project left to its importer"),
+                    });
                 }
                 self.inventory = Arc::new(found.inventory);
                 found.problems
@@ -252,7 +262,7 @@ impl Watcher {
         due.sort_by_key(|tracked| tracked.inputs.bytes);
         for tracked in due {
             let room = &mut room[lane(tracked.inputs.bytes)];
-            if *room == 0 || (task.is_continuous() && tracked.observe_inputs(tracked.asset.inputs(), task)) {
+            if *room == 0 || (task.is_continuous() && tracked.observe_inputs(tracked.asset.inputs(), &self.options)) {
                 continue;
             }
             *room -= 1;
@@ -281,7 +291,7 @@ impl Watcher {
             }
             Message::Done(key, result) => {
                 let Some(tracked) = self.assets.get_mut(&key) else { return };
-                let events = tracked.finish(result, self.options.task);
+                let events = tracked.finish(result, &self.options);
                 self.worked |= !events.is_empty();
                 self.outbox.extend(events);
                 if tracked.gone {
@@ -313,7 +323,7 @@ impl Watcher {
     }
 
     fn status_changed(&mut self) {
-        if self.options.task.is_continuous() {
+        if self.options.task == Task::Watch {
             self.status_due.get_or_insert_with(|| Instant::now() + STATUS_EVERY);
         }
     }
@@ -322,7 +332,7 @@ impl Watcher {
     fn save(&mut self, state: &str) {
         let stamps: BTreeMap<String, Stamps> =
             self.assets.iter().filter_map(|(key, tracked)| Some((key.clone(), tracked.verified?))).collect();
-        if self.options.task != Task::Check && state::read(&self.options.out, STAMPS).as_ref() != Some(&stamps) {
+        if self.options.task.writes() && state::read(&self.options.out, STAMPS).as_ref() != Some(&stamps) {
             _ = state::write(&self.options.out, STAMPS, &stamps);
         }
         self.write_status(state);
@@ -338,7 +348,7 @@ impl Watcher {
             summary: Summary,
         }
         self.status_due = None;
-        if self.options.task.is_continuous() {
+        if self.options.task == Task::Watch {
             let status = Status {
                 state,
                 pid: std::process::id(),

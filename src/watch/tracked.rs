@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::Task;
 use super::asset::{Asset, Inputs};
 use super::event::{AssetState, AssetSummary, Event};
 use super::job::Done;
+use super::{Options, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::progress::Progress;
 
@@ -56,7 +56,7 @@ impl Tracked {
         inputs: Inputs,
         outputs: u64,
         verified: Option<Stamps>,
-        task: Task,
+        options: &Options,
         waited: Duration,
     ) -> Self {
         let fresh = verified == Some((inputs.stamp, outputs));
@@ -64,7 +64,7 @@ impl Tracked {
             asset,
             inputs,
             outputs,
-            due: (!fresh).then(|| Instant::now() + settling(&inputs, task).saturating_sub(waited)),
+            due: (!fresh).then(|| Instant::now() + settling(&inputs, options).saturating_sub(waited)),
             running: None,
             verified,
             state: if fresh { AssetState::Fresh } else { AssetState::Waiting },
@@ -77,10 +77,10 @@ impl Tracked {
     }
 
     /// Takes note of a scan, and says whether anything differs.
-    pub fn observe(&mut self, asset: Asset, inputs: Inputs, outputs: u64, task: Task) -> bool {
+    pub fn observe(&mut self, asset: Asset, inputs: Inputs, outputs: u64, options: &Options) -> bool {
         let returned = std::mem::take(&mut self.gone);
         self.asset = asset;
-        if self.observe_inputs(inputs, task) {
+        if self.observe_inputs(inputs, options) {
             return true;
         }
         let up_to_date = matches!(self.state, AssetState::Fresh | AssetState::Baked);
@@ -93,12 +93,12 @@ impl Tracked {
     }
 
     /// A change restarts the wait, and ends a bake of what was there before.
-    pub fn observe_inputs(&mut self, inputs: Inputs, task: Task) -> bool {
+    pub fn observe_inputs(&mut self, inputs: Inputs, options: &Options) -> bool {
         if inputs.stamp == self.inputs.stamp {
             return false;
         }
         self.cancel();
-        (self.inputs, self.due) = (inputs, Some(Instant::now() + settling(&inputs, task)));
+        (self.inputs, self.due) = (inputs, Some(Instant::now() + settling(&inputs, options)));
         (self.state, self.error, self.failures) = (AssetState::Waiting, None, 0);
         self.unfinished_since = self.unfinished_since.map(|_| Instant::now());
         true
@@ -118,12 +118,14 @@ impl Tracked {
     }
 
     /// Ends the running job, and gives the events that its result calls for.
-    pub fn finish(&mut self, result: Result<Done>, task: Task) -> Vec<Event> {
+    pub fn finish(&mut self, result: Result<Done>, options: &Options) -> Vec<Event> {
         let Some(running) = self.running.take() else { return Vec::new() };
         _ = running.thread.join();
-        self.outputs = self.asset.outputs().0;
-        if task.is_continuous() {
-            self.observe_inputs(self.asset.inputs(), task);
+        if options.task != Task::Track {
+            self.outputs = self.asset.outputs().0;
+        }
+        if options.task.is_continuous() {
+            self.observe_inputs(self.asset.inputs(), options);
         }
         let (asset, out, superseded) =
             (self.asset.key.clone(), self.asset.out.clone(), running.inputs.stamp != self.inputs.stamp);
@@ -133,12 +135,18 @@ impl Tracked {
                 self.state = AssetState::Waiting;
                 return running.announced.then_some(Event::Cancelled { asset }).into_iter().collect();
             }
-            Err(error) => return self.fail(error, task).into_iter().collect(),
+            Err(error) => return self.fail(error, options).into_iter().collect(),
             Ok(Done::Stale { reason }) => {
                 (self.state, self.reason) = (AssetState::Stale, Some(reason));
                 return events;
             }
             Ok(Done::Fresh) => AssetState::Fresh,
+            Ok(Done::Settled) => {
+                events.extend(
+                    (!superseded).then(|| Event::Changed { asset, fingerprint: format!("{:016x}", self.inputs.stamp) }),
+                );
+                AssetState::Fresh
+            }
             Ok(Done::Baked { reason, seconds, manifest }) => {
                 events.extend((!running.announced).then(|| Event::Started {
                     asset: asset.clone(),
@@ -156,9 +164,9 @@ impl Tracked {
         events
     }
 
-    fn fail(&mut self, error: Error, task: Task) -> Option<Event> {
+    fn fail(&mut self, error: Error, options: &Options) -> Option<Event> {
         let (asset, now) = (self.asset.key.clone(), Instant::now());
-        if error.unfinished && task.is_continuous() {
+        if error.unfinished && options.task.is_continuous() {
             let is_news = self.unfinished_since.is_none();
             let deadline = *self.unfinished_since.get_or_insert(now) + PATIENCE;
             if now < deadline {
@@ -166,7 +174,7 @@ impl Tracked {
                 return is_news.then_some(Event::Waiting { asset, reason: error.message });
             }
         }
-        let will_retry = error.kind == ErrorKind::Io && task.is_continuous();
+        let will_retry = error.kind == ErrorKind::Io && options.task.is_continuous();
         self.due = will_retry.then(|| now + LONGEST_RETRY.min(Duration::from_secs(1 << self.failures.min(8))));
         (self.state, self.failures) = (AssetState::Failed, self.failures + 1);
         // A full disk may stop each try at another file.
@@ -188,11 +196,11 @@ impl Tracked {
 }
 
 /// How long the inputs must stay as they are. A sequence's next file may take as long as its last one did.
-fn settling(inputs: &Inputs, task: Task) -> Duration {
-    match (task, inputs.pace) {
-        (Task::Build | Task::Check, _) => Duration::ZERO,
-        (_, Some(pace)) => pace.saturating_mul(2).clamp(SETTLE_SEQUENCE.start, SETTLE_SEQUENCE.end),
-        (Task::Watch, None) => SETTLE,
-        (Task::Poll, None) => SETTLE_POLLED,
+fn settling(inputs: &Inputs, options: &Options) -> Duration {
+    match inputs.pace {
+        _ if !options.task.is_continuous() => Duration::ZERO,
+        Some(pace) => pace.saturating_mul(2).clamp(SETTLE_SEQUENCE.start, SETTLE_SEQUENCE.end),
+        None if options.poll => SETTLE_POLLED,
+        None => SETTLE,
     }
 }

@@ -43,5 +43,17 @@ int main(void) {
     OK(vatkit_watcher_new(&request, &second, E));
     vatkit_watcher_free(second);
     vatkit_watcher_free(watcher);
+
+    // An importer only asks which recipes have changed.
+    FILE *recipe = fopen("sims/tracked.vatkit", "w");
+    CHECK(recipe && fputs("{\"source\": \"good.abc\"}", recipe) >= 0 && !fclose(recipe));
+    request.track_only = 1, request.out_dir = NULL;
+    large = 0;
+    OK(vatkit_watcher_new(&request, &watcher, E));
+    wait_for(watcher, VATKIT_EVENT_KIND_CHANGED);
+    CHECK(!rename("sims/large.abc", "sims/good.abc"));
+    wait_for(watcher, VATKIT_EVENT_KIND_CHANGED);
+    vatkit_watcher_free(watcher);
+    CHECK(!(large & 1u << VATKIT_EVENT_KIND_STARTED) && access("out/tracked", F_OK));
     return 0;
 }

@@ -129,8 +129,16 @@ class Trial:
             self.compare_keys(out)
         return f"{len(names)} names"
 
+    def sets_up_a_project(self) -> str:
+        project = self.out.with_name("game")
+        (project / "ProjectSettings").mkdir(parents=True)
+        (project / "ProjectSettings/ProjectVersion.txt").write_text("m_EditorVersion: 6000.0.23f1\n")
+        require(json.loads(run(self.vatkit, "setup", project, "--json"))["has_library"], "no library")
+        run(self.vatkit, "bake", self.shared / f"data/caches/{self.name}.abc", "--out", project / "Assets/a")
+        return self.compare_keys(project)
+
     def compare_keys(self, folder: Path) -> str:
-        files = [*folder.rglob("*.meta"), *folder.rglob("*.mat")]
+        files = [path for ending in ("meta", "mat", "prefab", "preset") for path in folder.rglob(f"*.{ending}")]
         require(len(files) >= 4, f"only {files}")
         faults = [fault for path in files for fault in unity_yaml.faults(path, self.shared / "engines/unity-samples")]
         require(not faults, "\n".join(faults))
@@ -163,7 +171,7 @@ def main() -> int:
             trial = Trial(vatkit, shared, name, Path(folder) / "out")
             checks = [trial.bakes, trial.plays, trial.has_unitys_keys]
             if name == "spinner":
-                checks += [trial.plays_between_frames, trial.survives_awkward_names]
+                checks += [trial.plays_between_frames, trial.survives_awkward_names, trial.sets_up_a_project]
             results += [passes(f"{name} {check.__name__.replace('_', ' ')}", check) for check in checks]
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return int(not all(results))

@@ -1,4 +1,4 @@
-"""Compare a .meta or .mat with a file that Unity wrote, using a real YAML parser."""
+"""Compare a .meta, material, prefab or preset with a file that Unity wrote, using a real YAML parser."""
 
 from __future__ import annotations
 
@@ -15,14 +15,27 @@ SAMPLES = {
     ".fbx.meta": "model-v22200.fbx.meta",
     ".mat.meta": "material.mat.meta",
     ".mat": "material-v8.mat",
+    ".prefab.meta": "vat.prefab.meta",
+    ".preset.meta": "texture-hdr.preset.meta",
+    "_texture.preset": "texture-hdr.preset",
+    "_mesh.preset": "fbx.preset",
+    ".prefab": "vat.prefab",
+    ".so.meta": "plugin-v2.so.meta",
 }
 # These are keyed by the shader's property names.
 PROPERTY_LISTS = {"m_TexEnvs", "m_Ints", "m_Floats", "m_Colors"}
+# Each entry of these has keys of its own.
+PROPERTY_LISTS |= {"platformData"}
 
 
 def load(path: Path) -> Any:
     # Unity's class tags mean nothing to a YAML parser.
-    return yaml.safe_load(re.sub(r"(?m)^--- !u!.*$", "---", path.read_text(encoding="utf-8")))
+    documents = yaml.safe_load_all(re.sub(r"(?m)^--- !u!.*$", "---", path.read_text(encoding="utf-8")))
+    return {key: value for document in documents for key, value in document.items()}
+
+
+def preset_paths(content: Any) -> set[str]:
+    return {re.sub(r"\[\d+\]", "[]", entry["propertyPath"]) for entry in content["Preset"]["m_Properties"]}
 
 
 def missing_keys(found: Any, sample: Any, where: str) -> Iterator[str]:
@@ -45,6 +58,8 @@ def faults(path: Path, samples: Path) -> list[str]:
     name = next((sample for end, sample in SAMPLES.items() if path.name.endswith(end)), None)
     sample = load(samples / name) if name else {"fileFormatVersion": 2, "guid": ""}
     found = [f"{path.name} lacks {key}" for key in missing_keys(content, sample, "")]
+    if path.suffix == ".preset":
+        found += [f"{path.name} has the unknown {key}" for key in sorted(preset_paths(content) - preset_paths(sample))]
     if path.suffix == ".mat" and content["Material"].get("m_Name") != path.stem:
         found.append(f"{path.name} is named {content['Material'].get('m_Name')!r}")
     return found

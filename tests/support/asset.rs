@@ -57,6 +57,17 @@ impl Material {
         &yaml_values(&self.0, "m_Shader")[0].split_once("guid: ").unwrap().1[..32]
     }
 
+    pub fn stock_mode(&self) -> Option<&'static str> {
+        SHADERS.iter().find(|(_, guid)| *guid == self.shader_guid()).map(|(mode, _)| *mode)
+    }
+
+    /// The one mode that vatkit's shader would play.
+    pub fn keyword_mode(&self) -> Option<&'static str> {
+        let modes = SHADERS.map(|(mode, _)| mode).into_iter();
+        let on: Vec<_> = modes.filter(|mode| self.keyword(&format!("_VATMODE_{}", mode.to_uppercase()))).collect();
+        (on.len() == 1).then(|| on[0])
+    }
+
     pub fn texture_guid(&self, name: &str) -> Option<&str> {
         let reference = self.0.split_once(&format!("- {name}:"))?.1.split_once('}')?.0;
         Some(&reference.split_once("guid: ")?.1[..32])
@@ -154,7 +165,7 @@ fn read_mesh(path: &Path) -> Vec<Face> {
 pub struct Asset {
     /// The program's claims. Playback never reads them.
     pub manifest: Value,
-    /// By the shader that the material points at.
+    /// By the shader that the material points at, or its keyword.
     pub mode: &'static str,
     pub material: Material,
     pub faces: Vec<Face>,
@@ -175,7 +186,7 @@ impl Asset {
                 textures.insert(name, Image::import(path.unwrap_or_else(|| panic!("{name} refers to no file"))));
             }
         }
-        let mode = SHADERS.iter().find(|(_, guid)| *guid == material.shader_guid()).expect("a stock shader").0;
+        let mode = material.stock_mode().or_else(|| material.keyword_mode()).expect("a VAT shader");
         let manifest = read_json(first(".bake.json"));
         assert_eq!(manifest["mode"], mode);
         Self { manifest, mode, material, faces: read_mesh(first("_mesh.fbx")), textures }

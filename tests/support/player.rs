@@ -137,7 +137,8 @@ impl<'a> Player<'a> {
 
     fn color(&self, at: &Cursor) -> Vec4 {
         match self.asset.textures.get("_colTexture") {
-            _ if !self.color => Vec4::ZERO,
+            _ if !self.color && self.asset.material.stock_mode().is_some() => Vec4::ZERO,
+            _ if !self.color => Vec4::ONE,
             None => Vec4::ONE,
             Some(image) if self.interpolate_color => image.sample(at.now).lerp(image.sample(at.next), at.blend),
             Some(image) => image.sample(at.now),

@@ -40,6 +40,15 @@ pub fn check(dir: &Path, manifest: &Manifest, progress: &Progress) -> Result<Vec
         }
         findings.check_meta(&file.path, Importer::Material);
     }
+    for (path, importer) in manifest
+        .prefab
+        .iter()
+        .map(|path| (path, Importer::Prefab))
+        .chain(manifest.presets.iter().map(|path| (path, Importer::Preset)))
+    {
+        findings.note(present(&dir.join(path)));
+        findings.check_meta(path, importer);
+    }
     Ok(findings.problems)
 }
 
@@ -68,6 +77,9 @@ fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback
         // A still fills two frames of its textures.
         frames: manifest.report.frame_count.max(2) as f32,
         fps: manifest.report.fps as f32,
+        shader: manifest.report.shader,
+        clip_frames: manifest.report.frame_count as f32,
+        clip_loops: manifest.report.clips.first().is_some_and(|clip| clip.loops),
         split_positions: has(Role::Pos2),
         compressed_normals: !has(Role::Rot),
         ..Playback::default()

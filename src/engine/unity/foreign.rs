@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::check::Findings;
-use super::export::{GAMMA_WARNING, Writer};
+use super::export::GAMMA_WARNING;
 use super::importers::{self, Importer};
 use super::material::Material;
 use super::meta::{self, Meta};
 use super::project::Project;
+use super::writer::Writer;
 use crate::bake::Playback;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::manifest::TextureFile;
@@ -94,6 +95,11 @@ impl Foreign<'_> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let start = existing.as_ref().or(self.material).cloned();
         let mut material = start.map_or_else(|| Material::new(&stem, self.mode), Ok)?;
+        // Houdini's choice of shader is not the artist's, and the project may not have it.
+        let lacks_stock = |project: &&Project| project.has_package() && !project.lists_package("com.sidefx.vat");
+        if writer.project.filter(lacks_stock).is_some() && material.stock_mode().is_some() {
+            material.use_our_shader(writer.project);
+        }
         // A colour slot that the export leaves free may hold the artist's own texture.
         for role in [Role::Col, Role::Col2] {
             guids.extend(material.texture_guid(role).map(|guid| (role, guid.to_owned())));
@@ -106,7 +112,7 @@ impl Foreign<'_> {
         if self.has_model_importer() {
             writer.put_edited_meta(self.mesh, None, Importer::Model, |meta| {
                 for name in self.mesh_materials {
-                    importers::remap_material(&mut meta.yaml.root, name, &material_guid);
+                    importers::remap_material(&mut meta.yaml.root, name, &material_guid, None);
                 }
             })?;
         }

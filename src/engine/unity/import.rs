@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::material::Material;
-use crate::bake::{Bake, Mesh};
+use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
 use crate::files::manifest::Manifest;
 use crate::files::{fbx, image};
@@ -21,7 +21,10 @@ pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
         material_slots: manifest.materials.iter().map(|material| material.slot.clone()).collect(),
         textures: textures.collect::<Result<_>>()?,
         clips: manifest.report.clips.clone(),
-        playback: Material::read(&dir.join(&material.path))?.playback(mode),
+        playback: Playback {
+            shader: manifest.report.shader,
+            ..Material::read(&dir.join(&material.path))?.playback(mode)
+        },
     })
 }
 

@@ -8,7 +8,7 @@ use crate::vat3::Precision;
 
 type Setting = (&'static str, &'static str);
 
-const TEXTURE_SETTINGS: &[Setting] = &[
+pub const TEXTURE_SETTINGS: &[Setting] = &[
     ("mipmaps.enableMipMap", "0"),
     ("mipmaps.sRGBTexture", "0"),
     ("streamingMipmaps", "0"),
@@ -28,7 +28,7 @@ const TEXTURE_SETTINGS: &[Setting] = &[
     ("swizzle", "50462976"),
 ];
 
-const MODEL_SETTINGS: &[Setting] = &[
+pub const MODEL_SETTINGS: &[Setting] = &[
     ("materials.materialImportMode", "2"),
     ("materials.materialLocation", "1"),
     // Builds compress the UVs of meshes that are not readable, and the UVs hold addresses and pivots.
@@ -78,11 +78,16 @@ const NEW_PLATFORM: &[Setting] = &[
 
 const PLATFORM_LIST: &str = "platformSettings";
 const DEFAULT_PLATFORM: &str = "DefaultTexturePlatform";
-const COMMON_ENDING: &str = "  userData: \n  assetBundleName: \n  assetBundleVariant: \n";
+pub const COMMON_ENDING: &str = "  userData: \n  assetBundleName: \n  assetBundleVariant: \n";
 
 #[derive(Clone, Copy)]
 pub enum Importer<'a> {
     Folder,
+    Plain,
+    Prefab,
+    Preset,
+    /// The native library, for the editor on this platform alone.
+    Plugin,
     Material,
     Json,
     Model,
@@ -92,8 +97,10 @@ pub enum Importer<'a> {
 impl Importer<'_> {
     pub fn key(self) -> &'static str {
         match self {
-            Self::Folder => "DefaultImporter",
-            Self::Material => "NativeFormatImporter",
+            Self::Folder | Self::Plain => "DefaultImporter",
+            Self::Prefab => "PrefabImporter",
+            Self::Plugin => "PluginImporter",
+            Self::Material | Self::Preset => "NativeFormatImporter",
             Self::Json => "TextScriptImporter",
             Self::Model => "ModelImporter",
             Self::Texture(..) => "TextureImporter",
@@ -111,7 +118,20 @@ impl Importer<'_> {
         let body = match self {
             Self::Folder => format!("folderAsset: yes\n{key}:\n  externalObjects: {{}}\n"),
             Self::Material => format!("{key}:\n  externalObjects: {{}}\n  mainObjectFileID: 2100000\n"),
-            Self::Json => format!("{key}:\n  externalObjects: {{}}\n"),
+            Self::Preset => format!("{key}:\n  externalObjects: {{}}\n  mainObjectFileID: 2655988077585873504\n"),
+            Self::Plugin => include_str!("templates/plugin.yaml")
+                .replace("{cpu}", if cfg!(target_arch = "aarch64") { "ARM64" } else { "x86_64" })
+                .replace(
+                    "{os}",
+                    if cfg!(windows) {
+                        "Windows"
+                    } else if cfg!(target_os = "macos") {
+                        "OSX"
+                    } else {
+                        "Linux"
+                    },
+                ),
+            Self::Json | Self::Plain | Self::Prefab => format!("{key}:\n  externalObjects: {{}}\n"),
             Self::Model => include_str!("templates/model.yaml").into(),
             Self::Texture(_, project) if is_unity_6(project) => include_str!("templates/texture.yaml")
                 .replace("serializedVersion: 12", "serializedVersion: 13")
@@ -125,7 +145,6 @@ impl Importer<'_> {
     /// Corrects the settings below a `.meta` file's `root`, and returns an error for each that was wrong.
     pub fn correct(self, root: &mut Node) -> Vec<Error> {
         match self {
-            Self::Folder | Self::Material | Self::Json => Vec::new(),
             Self::Model => {
                 let importer = root.entry(self.key());
                 let lods = importer.get(NO_MESH_LODS.0).map(|_| NO_MESH_LODS);
@@ -137,6 +156,7 @@ impl Importer<'_> {
                 problems.extend(correct_platforms(importer.entry(PLATFORM_LIST), precision, project));
                 problems
             }
+            _ => Vec::new(),
         }
     }
 }
@@ -157,31 +177,34 @@ fn correct_all(node: &mut Node, settings: &[Setting], place: &str) -> Vec<Error>
     problems
 }
 
-fn correct_platforms(list: &mut Node, precision: Precision, project: Option<&Project>) -> Vec<Error> {
-    let is_for = |entry: &Node, platform: &str| entry.get("buildTarget").is_some_and(|name| name.value() == platform);
-    let is_listed = |list: &Node, platform: &str| list.items().any(|entry| is_for(entry, platform));
-    // Outside a project the editor's version is unknown, so both names are written. An editor may then drop one.
-    let ios: &[&str] = match (project, is_listed(list, "iPhone"), is_listed(list, "iOS")) {
+/// Outside a project the editor's version is unknown, so both names for iOS are written. An editor may then drop one.
+pub fn platforms(project: Option<&Project>, has_iphone: bool, has_ios: bool) -> Vec<&'static str> {
+    let ios: &[&str] = match (project, has_iphone, has_ios) {
         (Some(Project { is_unity_6: true, .. }), ..) | (None, false, true) => &["iOS"],
         (Some(_), ..) | (None, true, false) => &["iPhone"],
         (None, ..) => &["iPhone", "iOS"],
     };
+    [&[DEFAULT_PLATFORM, "Standalone", "Android", "WebGL"], ios].concat()
+}
+
+pub fn platform_settings(platform: &str, precision: Precision) -> [Setting; 4] {
+    let (format, overridden) = match precision {
+        _ if platform == DEFAULT_PLATFORM => ("-1", "0"),
+        Precision::Byte => ("4", "1"),
+        Precision::Half => ("17", "1"),
+        Precision::Float => ("20", "1"),
+    };
+    [("maxTextureSize", "16384"), ("textureFormat", format), ("textureCompression", "0"), ("overridden", overridden)]
+}
+
+fn correct_platforms(list: &mut Node, precision: Precision, project: Option<&Project>) -> Vec<Error> {
+    let is_for = |entry: &Node, platform: &str| entry.get("buildTarget").is_some_and(|name| name.value() == platform);
+    let is_listed = |list: &Node, platform: &str| list.items().any(|entry| is_for(entry, platform));
     let mut problems = Vec::new();
-    for &platform in [DEFAULT_PLATFORM, "Standalone", "Android", "WebGL"].iter().chain(ios) {
-        let (format, overridden) = match precision {
-            _ if platform == DEFAULT_PLATFORM => ("-1", "0"),
-            Precision::Byte => ("4", "1"),
-            Precision::Half => ("17", "1"),
-            Precision::Float => ("20", "1"),
-        };
-        let settings = [
-            ("maxTextureSize", "16384"),
-            ("textureFormat", format),
-            ("textureCompression", "0"),
-            ("overridden", overridden),
-        ];
+    for platform in platforms(project, is_listed(list, "iPhone"), is_listed(list, "iOS")) {
+        let settings = platform_settings(platform, precision);
         if !is_listed(list, platform) {
-            let expected = format!("one with textureFormat {format}");
+            let expected = format!("one with textureFormat {}", settings[1].1);
             problems.push(wrong_value(&format!("the {PLATFORM_LIST} entry for {platform}"), None, &expected));
             let entry = list.push_item();
             entry.set("serializedVersion", if is_unity_6(project) { "4" } else { "3" });
@@ -195,8 +218,9 @@ fn correct_platforms(list: &mut Node, precision: Precision, project: Option<&Pro
     problems
 }
 
-/// Points the FBX material `name` at the material file with `guid`, unless it points at one already.
-pub fn remap_material(root: &mut Node, name: &str, guid: &str) {
+/// Points the FBX material `name` at the material file with `guid`, unless the user has pointed it at another
+/// than the `former` one.
+pub fn remap_material(root: &mut Node, name: &str, guid: &str, former: Option<&str>) {
     const KIND: &str = "UnityEngine:Material";
     let remaps = root.entry("ModelImporter.externalObjects");
     let says = |remap: &Node, path, text: &str| remap.get(path).is_some_and(|node| node.string() == text);
@@ -208,8 +232,8 @@ pub fn remap_material(root: &mut Node, name: &str, guid: &str) {
         remap.set("first.name", &yaml::quote(name));
     }
     for remap in remaps.items_mut().filter(|remap| is_ours(remap)) {
-        if remap.get("second").and_then(|target| target.field("guid")).is_none() {
-            remap.set("second", &format!("{{fileID: 2100000, guid: {guid}, type: 2}}"));
+        if remap.get("second").and_then(|target| target.field("guid")).is_none_or(|found| Some(found) == former) {
+            remap.set("second", &super::prefab::material_reference(guid));
         }
     }
 }

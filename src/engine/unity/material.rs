@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
-use super::properties::{self, Owner, PROPERTIES, SURFACE_SWITCHES, stock_shader_guid};
+use super::package;
+use super::project::{Pipeline, Project};
+use super::properties::{self, MODE_KEYWORDS, MODE_PROPERTY, Owner, SURFACE_SWITCHES, stock_shader_guid};
 use super::wrong_value;
-use crate::bake::Playback;
+use crate::bake::{Playback, Shader};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::yaml::{self, Node, Yaml};
 use crate::texture::Role;
 use crate::vat3::Mode;
 
 const SHADER: &str = "Material.m_Shader";
+/// The shader within a Shader Graph asset.
+const GRAPH_ID: &str = "-6465566751694194690";
 const FLOATS: &str = "Material.m_SavedProperties.m_Floats";
 const TEXTURES: &str = "Material.m_SavedProperties.m_TexEnvs";
 const VALID_KEYWORDS: &str = "Material.m_ValidKeywords";
@@ -79,13 +83,42 @@ impl Material {
         Mode::ALL.into_iter().find(|&mode| stock_shader_guid(mode) == guid)
     }
 
+    pub fn is_on_our_shader(&self) -> bool {
+        let guid = self.0.root.get(SHADER).and_then(|shader| shader.field("guid"));
+        [package::SHADER, package::HDRP_SHADER].iter().any(|path| guid == Some(&package::guid(path)))
+    }
+
+    pub fn use_our_shader(&mut self, project: Option<&Project>) {
+        let (id, path) = match project.map(Project::pipeline) {
+            Some(Pipeline::Hdrp) => (GRAPH_ID, package::HDRP_SHADER),
+            _ => ("4800000", package::SHADER),
+        };
+        self.0.root.set(SHADER, &format!("{{fileID: {id}, guid: {}, type: 3}}", package::guid(path)));
+    }
+
+    /// The bake's playback as this material's shader needs it; the artist may have changed that since it was made.
+    fn adapt(&self, playback: &Playback, texture_guids: &[(Role, String)]) -> Playback {
+        let ours = self.is_on_our_shader();
+        Playback {
+            shader: if ours { Shader::Vatkit } else { self.stock_mode().map_or(playback.shader, |_| Shader::Sidefx) },
+            // Only ours is known not to draw black without it.
+            read_color: !ours || guid_of(Role::Col, texture_guids).is_some(),
+            ..playback.clone()
+        }
+    }
+
     /// Sets what the bake owns, and adds whatever else is missing.
     pub fn update(&mut self, mode: Mode, mode_changed: bool, playback: &Playback, texture_guids: &[(Role, String)]) {
         let on_wrong_shader = self.stock_mode().is_some_and(|stock| stock != mode);
         if on_wrong_shader {
             self.use_stock_shader(mode);
         }
-        for property in PROPERTIES {
+        let playback = &self.adapt(playback, texture_guids);
+        if playback.shader == Shader::Vatkit {
+            self.set_float(MODE_PROPERTY, mode as u8 as f32);
+            MODE_KEYWORDS.iter().zip(Mode::ALL).for_each(|(keyword, own)| self.set_keyword(keyword, own == mode));
+        }
+        for property in properties::of_shader(playback.shader) {
             let owned = match property.owner {
                 Owner::Files | Owner::Bake => true,
                 // The size of a former bake's cards must not go on to scale rigid pieces.
@@ -114,7 +147,7 @@ impl Material {
 
     pub fn playback(&self, mode: Mode) -> Playback {
         let mut playback = Playback::default();
-        for property in properties::of_mode(mode) {
+        for property in properties::of_mode(mode, Shader::Vatkit) {
             // The shader follows the keyword; its float only draws the checkbox.
             let value = match property.is_keyword() {
                 true => Some(f32::from(self.has_keyword(property.name))),
@@ -133,7 +166,14 @@ impl Material {
         if let Some(stock) = self.stock_mode().filter(|&stock| stock != mode) {
             problems.push(wrong_value("m_Shader", Some(&format!("the {stock} shader")), &format!("the {mode} shader")));
         }
-        for property in properties::of_mode(mode).filter(|property| property.owner == Owner::Files) {
+        let expected = &self.adapt(expected, texture_guids);
+        for (keyword, own) in MODE_KEYWORDS.iter().zip(Mode::ALL).filter(|_| expected.shader == Shader::Vatkit) {
+            if self.has_keyword(keyword) != (own == mode) {
+                let (found, expected) = if own == mode { ("off", "on") } else { ("on", "off") };
+                problems.push(wrong_value(&format!("keyword {keyword}"), Some(found), expected));
+            }
+        }
+        for property in properties::of_mode(mode, expected.shader).filter(|property| property.owner == Owner::Files) {
             let (name, value) = (property.name, property.get(expected));
             let found = self.float(name).map(Node::value);
             if property.is_keyword() && self.has_keyword(name) != (value != 0.0) {
@@ -155,7 +195,7 @@ impl Material {
 
     fn use_stock_shader(&mut self, mode: Mode) {
         let guid = stock_shader_guid(mode);
-        self.0.root.set(SHADER, &format!("{{fileID: -6465566751694194690, guid: {guid}, type: 3}}"));
+        self.0.root.set(SHADER, &format!("{{fileID: {GRAPH_ID}, guid: {guid}, type: 3}}"));
     }
 
     fn float(&self, name: &str) -> Option<&Node> {
@@ -210,7 +250,11 @@ impl Material {
             match list {
                 _ if keywords.len() == count => {}
                 KEYWORD_STRING => self.0.root.set(list, &keywords.join(" ")),
-                _ => self.0.root.entry(list).set_items(&keywords),
+                _ => self
+                    .0
+                    .root
+                    .entry(list)
+                    .set_items(&keywords.iter().map(|keyword| yaml::quote(keyword)).collect::<Vec<_>>()),
             }
         }
     }

@@ -7,10 +7,15 @@ mod import;
 mod importers;
 mod material;
 mod meta;
+mod package;
+mod prefab;
+mod presets;
 mod project;
 pub mod properties;
+mod setup;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub use check::check;
 pub use export::{Export, FOLDERS, Published, export, published_files};
@@ -18,6 +23,8 @@ pub use foreign::Foreign;
 pub use import::import;
 pub use material::Material;
 pub use meta::path_of as meta_path;
+pub use project::Project;
+pub use setup::setup;
 
 use crate::error::Error;
 

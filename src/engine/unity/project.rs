@@ -2,21 +2,67 @@
 
 use std::path::{Path, PathBuf};
 
+use super::package;
 use crate::files::{paths, text};
 
 const VERSION_FILE: &str = "ProjectSettings/ProjectVersion.txt";
 
 pub struct Project {
     pub root: PathBuf,
+    pub version: String,
     pub is_unity_6: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pipeline {
+    BuiltIn,
+    Urp,
+    Hdrp,
 }
 
 impl Project {
     pub fn around(dir: &Path) -> Option<Self> {
         let root = paths::absolute(dir).ancestors().find(|root| root.join(VERSION_FILE).is_file())?.to_owned();
-        let version = setting(&root.join(VERSION_FILE), "m_EditorVersion:");
-        let major = version.and_then(|version| version.split('.').next()?.parse::<u32>().ok());
-        Some(Self { root, is_unity_6: major.is_some_and(|major| major >= 6000) })
+        let version = setting(&root.join(VERSION_FILE), "m_EditorVersion:").unwrap_or_default();
+        let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        Some(Self { root, version, is_unity_6: major.is_some_and(|major| major >= 6000) })
+    }
+
+    pub fn package_folder(&self) -> PathBuf {
+        self.root.join("Packages").join(package::NAME)
+    }
+
+    /// Embedded in the project, or fetched by the Package Manager.
+    pub fn lists_package(&self, name: &str) -> bool {
+        let (packages, quoted) = (self.root.join("Packages"), format!("\"{name}\""));
+        let lists = |file: &str| text::read(&packages.join(file)).is_ok_and(|text| text.contains(&quoted));
+        packages.join(name).join("package.json").exists() || lists("manifest.json") || lists("packages-lock.json")
+    }
+
+    pub fn has_package(&self) -> bool {
+        self.lists_package(package::NAME)
+    }
+
+    /// Judged by the installed packages.
+    pub fn pipeline(&self) -> Pipeline {
+        let has = |name: &str| self.lists_package(&format!("com.unity.render-pipelines.{name}"));
+        [("high-definition", Pipeline::Hdrp), ("universal", Pipeline::Urp)]
+            .into_iter()
+            .find(|(name, _)| has(name))
+            .map_or(Pipeline::BuiltIn, |found| found.1)
+    }
+
+    /// Whether the package's importer takes the recipes in this folder, given with its links resolved.
+    pub fn imports_recipes_in(folder: &Path) -> bool {
+        let is_seen = |within: &Path| {
+            let ignored = |part: &std::ffi::OsStr| {
+                part.as_encoded_bytes().starts_with(b".") || part.as_encoded_bytes().ends_with(b"~")
+            };
+            (within.starts_with("Assets") || within.starts_with("Packages")) && !within.iter().any(ignored)
+        };
+        Self::around(folder)
+            .is_some_and(|project| folder.strip_prefix(&project.root).is_ok_and(is_seen) && project.has_package())
     }
 
     pub fn uses_gamma_space(&self) -> bool {

@@ -1,6 +1,6 @@
-//! The properties of SideFX's shaders, and the playback parameters behind them.
+//! The properties of SideFX's shaders and of ours, which has theirs and a few more, and the playback parameters behind them.
 
-use crate::bake::Playback;
+use crate::bake::{Playback, Shader};
 use crate::texture::Role;
 use crate::vat3::Mode::{self, *};
 
@@ -77,6 +77,18 @@ pub const PROPERTIES: &[Property] = table! {
     "_originRadius", &[Sprite], Artist, Number(origin_radius);
 };
 
+/// What only our shader has.
+pub const CLIP_PROPERTIES: &[Property] = table! {
+    "_clipFirstFrame", ALL, Files, Number(clip_first);
+    "_clipFrameCount", ALL, Files, Number(clip_frames);
+    "_B_clipLoops", ALL, Files, Switch(clip_loops);
+    "_B_playOnce", ALL, Artist, Switch(play_once);
+};
+
+/// One shader of ours plays every mode, chosen by this number and by one of these keywords.
+pub const MODE_PROPERTY: &str = "_VatMode";
+pub const MODE_KEYWORDS: [&str; 4] = ["_VATMODE_SOFT", "_VATMODE_RIGID", "_VATMODE_FLUID", "_VATMODE_SPRITE"];
+
 /// Properties that move no vertex, and start switched off.
 pub const SURFACE_SWITCHES: [&str; 2] = ["_B_LOAD_NORM_TEX", "_B_twoSidedNorms"];
 
@@ -104,7 +116,9 @@ impl Property {
 
 /// Sets a float or a keyword by its name in Unity. False if no playback parameter has that name.
 pub fn set(playback: &mut Playback, name: &str, value: f32) -> bool {
-    let Some(property) = PROPERTIES.iter().find(|property| property.name == name) else { return false };
+    let Some(property) = PROPERTIES.iter().chain(CLIP_PROPERTIES).find(|property| property.name == name) else {
+        return false;
+    };
     match (property.field)(playback) {
         Field::Number(number) => *number = value,
         Field::Switch(on) | Field::Keyword(on) => *on = value != 0.0,
@@ -112,8 +126,23 @@ pub fn set(playback: &mut Playback, name: &str, value: f32) -> bool {
     true
 }
 
-pub fn of_mode(mode: Mode) -> impl Iterator<Item = &'static Property> {
-    PROPERTIES.iter().filter(move |property| property.modes.contains(&mode))
+pub fn of_shader(shader: Shader) -> impl Iterator<Item = &'static Property> {
+    PROPERTIES.iter().chain(if shader == Shader::Vatkit { CLIP_PROPERTIES } else { &[] })
+}
+
+pub fn of_mode(mode: Mode, shader: Shader) -> impl Iterator<Item = &'static Property> {
+    of_shader(shader).filter(move |property| property.modes.contains(&mode))
+}
+
+/// All that a new material needs: each name, its value, and whether it is a keyword too.
+pub fn values(mode: Mode, playback: &Playback) -> Vec<(&'static str, f32, bool)> {
+    let mut values: Vec<_> =
+        of_mode(mode, playback.shader).map(|p| (p.name, p.get(playback), p.is_keyword())).collect();
+    if playback.shader == Shader::Vatkit {
+        values.push((MODE_PROPERTY, mode as u8 as f32, false));
+        values.extend(MODE_KEYWORDS.into_iter().zip(Mode::ALL).map(|(name, own)| (name, f32::from(own == mode), true)));
+    }
+    values
 }
 
 pub fn textures(mode: Mode) -> impl Iterator<Item = (&'static str, Role)> {

@@ -52,7 +52,10 @@ fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
     });
     let report = serde_json::from_value(report).unwrap();
     let origin = Origin { vatkit_version: "0".into(), recipe: json!({}), recipe_file: None, sources: Vec::new() };
-    export(Export { dir, bake, report, origin, guid_salt: "", zip: true, force }, &Progress::default())
+    export(
+        Export { dir, bake, report, origin, guid_salt: "", materials: &Default::default(), zip: true, force },
+        &Progress::default(),
+    )
 }
 
 fn problems(dir: &Path, manifest: &Manifest) -> Vec<String> {

@@ -61,7 +61,8 @@ impl Journal {
                 .iter()
                 .map(|change| &change.path)
                 .chain(&journal.new_folders)
-                .all(|p| paths::stays_inside(p))
+                // A recipe's own materials are the only files patched outside the folder.
+                .all(|p| paths::stays_inside(p) || p.ends_with(".mat") || p.ends_with(".mat.meta"))
         };
         Ok(Some(serde_json::from_slice(&json).ok().filter(stays_inside).unwrap_or_default()))
     }

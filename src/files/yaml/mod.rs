@@ -45,6 +45,11 @@ enum Label {
 }
 
 impl Yaml {
+    /// The document whose header ends in this anchor, such as `&400000`.
+    pub fn document_mut(&mut self, anchor: &str) -> Option<&mut Node> {
+        self.root.children.iter_mut().find(|document| document.preamble.split_whitespace().any(|word| word == anchor))
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let crlf = body.contains('\n') && body.matches("\r\n").count() == body.matches('\n').count();
@@ -129,11 +134,11 @@ impl Node {
         text.split([' ', ',', '[', ']']).filter(|word| !word.is_empty()).map(String::from).collect()
     }
 
-    /// Makes this a list of plain words.
-    pub fn set_items(&mut self, words: &[String]) {
+    /// Makes this a list of values, which are YAML as for [`Self::set`].
+    pub fn set_items(&mut self, values: &[String]) {
         self.children.clear();
         self.text = " []\n".into();
-        words.iter().for_each(|word| self.push_item().text = format!(" {}\n", quote(word)));
+        values.iter().for_each(|value| self.push_item().text = format!(" {value}\n"));
     }
 
     /// Appends an item to this list, for the caller to give keys.

@@ -1,0 +1,202 @@
+//! Puts an asset's files into a publication, patching those that exist.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::export::fbx_material_names;
+use super::importers::{self, Importer};
+use super::material::Material;
+use super::meta::{self, Meta};
+use super::prefab::{Prefab, SlotMaterial};
+use super::presets;
+use super::project::Project;
+use crate::bake::{Bake, Shader};
+use crate::error::Result;
+use crate::files::manifest::{HashedFile, Manifest, MaterialFile};
+use crate::files::publish::Publication;
+use crate::files::{paths, read_existing};
+use crate::texture::Role;
+
+/// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.
+pub(super) struct Writer<'a> {
+    pub publication: Publication<'a>,
+    pub dir: &'a Path,
+    pub name: String,
+    pub guid_salt: &'a str,
+    pub project: Option<&'a Project>,
+    pub previous: Option<&'a Manifest>,
+    pub force: bool,
+}
+
+impl<'a> Writer<'a> {
+    fn previous_files(&self) -> &'a [HashedFile] {
+        self.previous.map_or(&[], |previous| &previous.files)
+    }
+
+    /// What the previous bake wrote, this one does not need, and nobody has altered.
+    pub fn obsolete_files(&self, manifest: &Manifest) -> Result<Vec<&'a str>> {
+        let mut obsolete = Vec::new();
+        for old in self.previous_files() {
+            // Where the file system ignores case, two spellings may be one file.
+            let needed = manifest.files.iter().any(|new| new.path.to_lowercase() == old.path.to_lowercase());
+            if !needed && self.publication.holds(old)? {
+                obsolete.push(old.path.as_str());
+            }
+        }
+        Ok(obsolete)
+    }
+
+    pub fn put_textures(&mut self, manifest: &Manifest, obsolete: &[&str]) -> Result<Vec<(Role, String)>> {
+        let mut guids = Vec::new();
+        for (texture, file) in manifest.textures.iter().zip(&manifest.files[1..]) {
+            // A texture that changes between EXR and PNG takes its GUID along.
+            let before = self.previous.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
+            let moved_from = before.filter(|old| obsolete.contains(old));
+            let importer = Importer::Texture(texture.precision, self.project);
+            guids.push((texture.role, self.put_edited_meta(&file.path, moved_from, importer, |_| ())?));
+            self.put_data(file)?;
+        }
+        Ok(guids)
+    }
+
+    pub fn put_materials(
+        &mut self,
+        bake: &Bake,
+        manifest: &mut Manifest,
+        textures: &[(Role, String)],
+    ) -> Result<Vec<SlotMaterial>> {
+        let old_mode = self.previous.map(|previous| previous.report.mode).filter(|&mode| mode != bake.mode);
+        let (mut slots, mut written) = (Vec::new(), Vec::<(&String, String)>::new());
+        for MaterialFile { slot, path, external } in &manifest.materials {
+            // Several slots may share one of the user's materials.
+            let known = written.iter().find(|(own, _)| *own == path).map(|(_, guid)| guid.clone());
+            let guid = known.clone().map_or_else(|| self.put_meta(path, Importer::Material), Ok)?;
+            slots.push(SlotMaterial { guid: guid.clone(), previous: self.previous_material(slot) });
+            if known.is_some() {
+                continue;
+            }
+            written.push((path, guid));
+            let existing = read_existing(&self.dir.join(path), self.force, Material::read)?;
+            let mut material = existing.clone().map_or_else(|| Material::new(&stem(path), bake.mode), Ok)?;
+            if existing.is_none() && bake.playback.shader == Shader::Vatkit {
+                material.use_our_shader(self.project);
+            }
+            if !external {
+                material.set_name(&stem(path));
+            }
+            material.update(bake.mode, old_mode.is_some(), &bake.playback, textures);
+            if let (Some(old_mode), None, false) = (old_mode, material.stock_mode(), material.is_on_our_shader()) {
+                manifest.report.warnings.push(format!(
+                    "the mode changed from {old_mode} to {0}, but {path} keeps your own shader; give it one that plays {0}",
+                    bake.mode
+                ));
+            }
+            if existing.as_ref() != Some(&material) {
+                self.publication.put_text(path, &material.0.to_string())?;
+            }
+        }
+        Ok(slots)
+    }
+
+    fn previous_material(&self, slot: &str) -> Option<(usize, String)> {
+        let (index, file) = self.previous?.materials.iter().enumerate().find(|(_, file)| file.slot == slot)?;
+        Some((index, Meta::read(&self.dir.join(meta::path_of(&file.path))).ok()?.guid))
+    }
+
+    /// Returns its GUID.
+    pub fn put_mesh(&mut self, manifest: &Manifest, slots: &[SlotMaterial]) -> Result<String> {
+        let guid = self.put_edited_meta(&manifest.mesh, None, Importer::Model, |meta| {
+            for (name, slot) in fbx_material_names(manifest).iter().zip(slots) {
+                importers::remap_material(
+                    &mut meta.yaml.root,
+                    name,
+                    &slot.guid,
+                    slot.previous.as_ref().map(|old| &*old.1),
+                );
+            }
+        })?;
+        self.put_data(&manifest.files[0])?;
+        Ok(guid)
+    }
+
+    pub fn put_prefab(&mut self, manifest: &Manifest, mesh_guid: &str, slots: &[SlotMaterial]) -> Result<()> {
+        let Some(path) = &manifest.prefab else { return Ok(()) };
+        self.put_meta(path, Importer::Prefab)?;
+        let existing = read_existing(&self.dir.join(path), self.force, Prefab::read)?;
+        let mut prefab = existing.clone().map_or_else(Prefab::new, Ok)?;
+        prefab.update(&stem(path), mesh_guid, slots);
+        if existing.as_ref() != Some(&prefab) {
+            self.publication.put_text(path, &prefab.0.to_string())?;
+        }
+        Ok(())
+    }
+
+    /// One for the mesh and one for each precision in use. A preset that exists is the user's to change.
+    pub fn put_presets(&mut self, manifest: &mut Manifest) -> Result<()> {
+        let precisions: BTreeSet<_> = manifest.textures.iter().map(|texture| Some(texture.precision)).collect();
+        for precision in [None].into_iter().chain(precisions) {
+            let name = precision
+                .map_or(format!("{}_mesh", self.name), |precision| format!("{}_{precision}_texture", self.name));
+            let path = format!("unity/{name}.preset");
+            self.put_meta(&path, Importer::Preset)?;
+            if !self.dir.join(&path).exists() {
+                let text = precision.map_or_else(
+                    || presets::for_mesh(&name),
+                    |precision| presets::for_texture(&name, precision, self.project),
+                )?;
+                self.publication.put_text(&path, &text)?;
+            }
+            manifest.presets.push(path);
+        }
+        Ok(())
+    }
+
+    fn put_data(&mut self, file: &HashedFile) -> Result<()> {
+        let ours = self.previous_files().iter().any(|old| old.path == file.path);
+        self.publication.put_staged(file, ours || self.force)
+    }
+
+    pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
+        self.put_edited_meta(asset, None, importer, |_| ())
+    }
+
+    /// Returns the asset's GUID.
+    pub fn put_edited_meta(
+        &mut self,
+        asset: &str,
+        moved_from: Option<&str>,
+        importer: Importer,
+        edit: impl FnOnce(&mut Meta),
+    ) -> Result<String> {
+        let path = meta::path_of(asset);
+        let target = self.dir.join(&path);
+        let existing = read_existing(&target, self.force, Meta::read)?;
+        let inherited = || Meta::read(&self.dir.join(meta::path_of(moved_from?))).ok();
+        let mut meta = match existing.clone().or_else(inherited) {
+            Some(meta) if !importer.has_settings() || meta.yaml.root.get(importer.key()).is_some() => meta,
+            Some(other_kind) => Meta::new(other_kind.guid, &importer.template())?,
+            None => {
+                Meta::new(meta::salvage_guid(&target).unwrap_or_else(|| self.new_guid(asset)), &importer.template())?
+            }
+        };
+        importer.correct(&mut meta.yaml.root);
+        edit(&mut meta);
+        if existing.as_ref() != Some(&meta) {
+            self.publication.put_text(&path, &meta.yaml.to_string())?;
+        }
+        Ok(meta.guid)
+    }
+
+    /// The same on every machine, and different for each path of a project.
+    fn new_guid(&self, asset: &str) -> String {
+        let place = match self.project {
+            Some(project) => paths::relative(&self.dir.join(asset), &project.root),
+            None => format!("{}:{asset}", self.name),
+        };
+        meta::guid_from(&(place + self.guid_salt))
+    }
+}
+
+fn stem(path: &str) -> String {
+    Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

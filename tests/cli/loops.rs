@@ -1,0 +1,60 @@
+//! The end of a clip: `--loop`, and how the two shaders differ.
+
+use std::f32::consts::TAU;
+
+use crate::support::*;
+
+fn decoded(sandbox: &Sandbox, frame: f32) -> Vec<Vec3> {
+    sandbox.json(&format!("decode out --frame {frame} --out pose.obj"));
+    let coordinates = |line: &str| Vec3::from_slice(&line.split(' ').map(|x| x.parse().unwrap()).collect::<Vec<_>>());
+    sandbox.text("pose.obj").lines().filter_map(|line| line.strip_prefix("v ")).map(coordinates).collect()
+}
+
+/// One cycle takes six frames.
+fn ripple(frames: usize) -> Scene {
+    Scene::of(frames, |t| Shape::grid(6, 4, |uv| vec3(uv.x, uv.y, 0.2 * (4.0 * uv.x + TAU * t / 6.0).sin())))
+}
+
+#[test]
+fn only_a_loop_or_the_stock_shader_blends_across_the_end() {
+    let scene = ripple(6);
+    let (first, last) = (scene.points(0.0), scene.points(5.0));
+    let between: Vec<_> = first.iter().zip(&last).map(|(a, b)| a.midpoint(*b)).collect();
+    for (flags, wanted) in [("", &last), ("--loop", &between), ("--shader sidefx", &between)] {
+        let sandbox = Sandbox::with(&scene);
+        let asset = sandbox.bake(flags);
+        assert_eq!(
+            (asset.claim("/frame_count"), &asset.manifest["clips"][0]["loop"]),
+            (6.0, &json!(flags == "--loop"))
+        );
+        assert!(distance(&decoded(&sandbox, 5.5), wanted) < 2e-3, "{flags}");
+        assert!(distance(&decoded(&sandbox, 6.0), &first) < 2e-3, "{flags}");
+    }
+}
+
+#[test]
+fn a_loop_drops_a_last_frame_that_repeats_the_first() {
+    assert_eq!(["", "--loop"].map(|flags| bake(&ripple(7), flags).claim("/frame_count")), [7.0, 6.0]);
+}
+
+#[test]
+fn a_looping_wheel_keeps_turning_across_the_end() {
+    let wheel = |t: f32| shift(0.0, 1.0, 0.0) * turn(Vec3::Z, 72.0 * t);
+    let scene = Scene::new(5, [piece("wheel", Shape::cube().map(|p| p * vec3(2.0, 1.0, 0.5)), wheel)]);
+    let sandbox = Sandbox::with(&scene);
+    sandbox.bake("--loop --mode rigid --precision half");
+    assert!(distance(&decoded(&sandbox, 4.5), &scene.points(4.5)) < 0.01);
+}
+
+#[test]
+fn only_the_stock_shader_gives_cards_random_sizes() {
+    for (flags, exact) in [("", true), ("--shader sidefx", false)] {
+        let (scene, sandbox) = (stock::sparks(3), Sandbox::with(&stock::sparks(3)));
+        sandbox.bake(&format!("--precision float {flags}"));
+        let centres = scene.points(1.0);
+        let reach = |corner: &Vec3| centres.iter().map(|centre| centre.distance(*corner)).fold(f32::MAX, f32::min);
+        let corners = decoded(&sandbox, 1.0);
+        assert_eq!(corners.len(), 24);
+        assert_eq!(corners.iter().all(|corner| (reach(corner) - 0.05 * 2f32.sqrt()).abs() < 1e-3), exact, "{flags}");
+    }
+}
