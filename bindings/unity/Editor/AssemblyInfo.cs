@@ -1,0 +1,4 @@
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("Vatkit.Editor.Tests")]
+[assembly: InternalsVisibleTo("Vatkit.Rig")]

@@ -1,0 +1,95 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+using UnityEngine.Rendering;
+using Vatkit.Editor.Native;
+
+namespace Vatkit.Editor
+{
+    /// <summary>Turns a bake's buffers into Unity's objects.</summary>
+    internal static class BakeObjects
+    {
+        public static (Mesh mesh, uint[] slotOfSubmesh) Mesh(Bake bake)
+        {
+            const MeshUpdateFlags keepBounds = MeshUpdateFlags.DontRecalculateBounds;
+            var (info, vertices, indices) = bake.Mesh();
+            var layout = new List<VertexAttributeDescriptor>
+            {
+                Floats(VertexAttribute.Position, 3), Floats(VertexAttribute.Normal, 3), Floats(VertexAttribute.Tangent, 4),
+            };
+            for (int set = 0; set < info.uv_set_count; set++)
+                layout.Add(Floats(VertexAttribute.TexCoord0 + set, 2));
+
+            // It stays readable, which exempts its UVs from a build's vertex compression.
+            var mesh = new Mesh();
+            mesh.SetVertexBufferParams((int)info.vertex_count, layout.ToArray());
+            mesh.SetVertexBufferData(vertices, 0, 0, vertices.Length, 0, keepBounds);
+            bool wide = info.vertex_count > ushort.MaxValue;
+            mesh.SetIndexBufferParams(indices.Length, wide ? IndexFormat.UInt32 : IndexFormat.UInt16);
+            if (wide)
+                mesh.SetIndexBufferData(indices, 0, 0, indices.Length, keepBounds);
+            else
+                mesh.SetIndexBufferData(Array.ConvertAll(indices, index => (ushort)index), 0, 0, indices.Length, keepBounds);
+
+            var (x, y, z) = (bake.Extent(0), bake.Extent(1), bake.Extent(2));
+            var bounds = new Bounds(
+                new Vector3((x.min + x.max) / 2, (y.min + y.max) / 2, (z.min + z.max) / 2),
+                new Vector3(x.max - x.min, y.max - y.min, z.max - z.min));
+            var slots = new uint[info.submesh_count];
+            mesh.subMeshCount = slots.Length;
+            for (int index = 0; index < slots.Length; index++)
+            {
+                var submesh = bake.Submesh((uint)index);
+                slots[index] = submesh.slot;
+                // Without recalculation Unity takes these three as given.
+                var range = new SubMeshDescriptor((int)submesh.first_index, (int)submesh.index_count)
+                {
+                    bounds = bounds, firstVertex = 0, vertexCount = (int)info.vertex_count,
+                };
+                mesh.SetSubMesh(index, range, keepBounds);
+            }
+            mesh.bounds = bounds;
+            return (mesh, slots);
+        }
+
+        public static (string property, Texture2D texture) Texture(Bake bake, uint index)
+        {
+            var (property, info, texels) = bake.Texture(index);
+            var format = info.precision switch
+            {
+                VatkitPrecision.Byte => TextureFormat.RGBA32,
+                VatkitPrecision.Half => TextureFormat.RGBAHalf,
+                _ => TextureFormat.RGBAFloat,
+            };
+            var texture = new Texture2D((int)info.width, (int)info.height, format, false, true)
+            {
+                filterMode = FilterMode.Point, wrapMode = TextureWrapMode.Repeat, anisoLevel = 0,
+            };
+            texture.SetPixelData(texels, 0);
+            texture.Apply(false, false);
+            return (property, texture);
+        }
+
+        public static long Bytes(Texture2D texture) => (long)texture.width * texture.height *
+            (texture.format == TextureFormat.RGBA32 ? 4 : texture.format == TextureFormat.RGBAHalf ? 8 : 16);
+
+        public static Material Material(Bake bake, Shader shader, (string property, Texture2D texture)[] textures)
+        {
+            var material = new Material(shader) { enableInstancing = true };
+            for (uint index = 0; index < bake.Info.parameter_count; index++)
+            {
+                var (name, value, isKeyword) = bake.Parameter(index);
+                material.SetFloat(name, value);
+                if (isKeyword)
+                    VatMaterials.SetKeyword(material, name, value != 0);
+            }
+            foreach (var (property, texture) in textures)
+                material.SetTexture(property, texture);
+            VatShaders.Validate(material);
+            return material;
+        }
+
+        static VertexAttributeDescriptor Floats(VertexAttribute attribute, int count) =>
+            new VertexAttributeDescriptor(attribute, VertexAttributeFormat.Float32, count);
+    }
+}

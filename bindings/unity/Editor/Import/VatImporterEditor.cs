@@ -1,0 +1,108 @@
+using System;
+using System.IO;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace Vatkit.Editor
+{
+    [CustomEditor(typeof(VatImporter))]
+    public sealed class VatImporterEditor : ScriptedImporterEditor
+    {
+        VatImportReport report;
+
+        VatImporter Importer => (VatImporter)target;
+
+        string RecipeFile => ProjectPaths.OnDisk(Importer.assetPath);
+
+        protected override Type extraDataType => typeof(RecipeDraft);
+
+        protected override void InitializeExtraDataInstance(Object extraData, int targetIndex) =>
+            ((RecipeDraft)extraData).Load(RecipeFile);
+
+        protected override void Apply()
+        {
+            base.Apply();
+            Menu.Run(() => ((RecipeDraft)extraDataTarget).Save(RecipeFile));
+        }
+
+        public override void OnInspectorGUI()
+        {
+            if (report == null || Event.current.type == EventType.Layout)
+                report = VatImportReport.Of(Importer.assetPath);
+            extraDataSerializedObject.Update();
+            var draft = (RecipeDraft)extraDataTarget;
+            if (draft.problem.Length > 0)
+                EditorGUILayout.HelpBox(draft.problem, MessageType.Error);
+            for (int index = 0; index < draft.values.Length; index++)
+                DrawField(RecipeField.All[index], extraDataSerializedObject.FindProperty($"values.Array.data[{index}]"));
+            extraDataSerializedObject.ApplyModifiedProperties();
+            EditorGUILayout.Space();
+            if (report != null && report.failure.Length > 0)
+                EditorGUILayout.HelpBox(report.failure, MessageType.Error);
+            else if (report != null)
+                DrawResult();
+            ApplyRevertGUI();
+        }
+
+        void DrawField(RecipeField field, SerializedProperty property)
+        {
+            string text = property.stringValue;
+            if (field.Choices.Length == 0)
+            {
+                property.stringValue = EditorGUILayout.TextField(field.Label, text);
+                return;
+            }
+            string[] options = field.Choices.Prepend("").Append(text).Distinct().ToArray();
+            string[] labels = Array.ConvertAll(options, option => option.Length == 0 ? "(default)" : option);
+            property.stringValue = options[EditorGUILayout.Popup(field.Label, Array.IndexOf(options, text), labels)];
+            // An import cannot know the mode of the one before, so automatic mode may change with the cache.
+            bool automatic = field.Key == "mode" && (text == "" || text == "auto");
+            if (automatic && report != null && report.mode != "" && GUILayout.Button($"Pin mode: {report.mode}"))
+                property.stringValue = report.mode;
+        }
+
+        void DrawResult()
+        {
+            EditorGUILayout.LabelField("Baked as", $"{report.mode}: {report.modeReason}");
+            EditorGUILayout.LabelField("Size", $"{EditorUtility.FormatBytes(report.textureBytes)} of textures " +
+                $"({report.precision}), {report.vertexCount} vertices, {report.frameCount} frames");
+            EditorGUILayout.LabelField("Error",
+                $"{report.errorMetres * 1000:G3} mm, of {report.toleranceMetres * 1000:G3} mm allowed");
+            foreach (string warning in report.warnings)
+                EditorGUILayout.HelpBox(warning, MessageType.Warning);
+            EditorGUILayout.Space();
+            var importer = Importer;
+            foreach (var slot in report.slots)
+            {
+                var chosen = (Material)EditorGUILayout.ObjectField(slot.name, slot.remapped, typeof(Material), false);
+                // Later, since an import would destroy the objects that are being drawn.
+                if (chosen != slot.remapped)
+                    EditorApplication.delayCall += () => Remap(importer, slot.name, chosen);
+                if (slot.remapped == null && GUILayout.Button($"Make {slot.name} editable"))
+                    EditorApplication.delayCall += () => Remap(importer, slot.name, MakeVariant(importer, slot.generated));
+            }
+        }
+
+        static Material MakeVariant(VatImporter importer, Material parent)
+        {
+            var variant = new Material(parent) { parent = parent };
+            variant.RevertAllPropertyOverrides();
+            string folder = Path.GetDirectoryName(importer.assetPath).Replace('\\', '/');
+            string path = $"{folder}/{ProjectPaths.SafeName(parent.name)}.mat";
+            AssetDatabase.CreateAsset(variant, AssetDatabase.GenerateUniqueAssetPath(path));
+            return variant;
+        }
+
+        static void Remap(VatImporter importer, string slot, Material material)
+        {
+            if (material == null || AssetDatabase.GetAssetPath(material) == importer.assetPath)
+                importer.RemoveRemap(VatImporter.Identifier(slot));
+            else
+                importer.AddRemap(VatImporter.Identifier(slot), material);
+            importer.SaveAndReimport();
+        }
+    }
+}

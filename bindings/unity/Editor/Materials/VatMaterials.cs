@@ -1,0 +1,96 @@
+using System;
+using UnityEngine;
+
+namespace Vatkit.Editor
+{
+    /// <summary>The part of a material that a bake owns. The rest is the artist's.</summary>
+    internal static class VatMaterials
+    {
+        public const string PositionTexture = "_posTexture";
+        const string ColorTexture = "_colTexture", ReadColor = "_B_LOAD_COL_TEX", CardScale = "_globalPscaleMul";
+
+        public static readonly string[] Textures =
+        {
+            PositionTexture, "_posTexture2", "_rotTexture", ColorTexture, "_spareColTexture", "_lookupTable",
+        };
+
+        public static readonly string[] ModeKeywords =
+        {
+            "_VATMODE_SOFT", "_VATMODE_RIGID", "_VATMODE_FLUID", "_VATMODE_SPRITE",
+        };
+
+        /// <summary>Each is a float too.</summary>
+        public static readonly string[] Keywords =
+        {
+            ReadColor, "_B_LOAD_POS_TWO_TEX", "_B_UNLOAD_ROT_TEX", "_B_SMOOTH_TRAJECTORIES",
+        };
+
+        public static readonly string[] Floats =
+        {
+            "_VatMode", "_frameCount", "_houdiniFPS", "_clipFirstFrame", "_clipFrameCount", "_B_clipLoops",
+            "_boundMinX", "_boundMinY", "_boundMinZ", "_boundMaxX", "_boundMaxY", "_boundMaxZ",
+            "_B_pscaleAreInPosA", "_B_animateFirstFrame", "_B_hideOverlappingOrigin",
+        };
+
+        public static bool IsVat(Material material) =>
+            material != null && material.HasProperty(PositionTexture) && material.HasProperty("_frameCount");
+
+        public static void SetKeyword(Material material, string keyword, bool on)
+        {
+            if (on)
+                material.EnableKeyword(keyword);
+            else
+                material.DisableKeyword(keyword);
+        }
+
+        /// <summary>Returns whether anything differed. Equal values are left, so a variant gains no overrides.</summary>
+        public static bool CopyBake(Material from, Material to, bool sprites)
+        {
+            bool changed = false;
+
+            void Float(string name, float value)
+            {
+                if (!to.HasProperty(name) || to.GetFloat(name) == value)
+                    return;
+                to.SetFloat(name, value);
+                changed = true;
+            }
+
+            void Keyword(string name, bool on)
+            {
+                if (to.IsKeywordEnabled(name) == on)
+                    return;
+                SetKeyword(to, name, on);
+                changed = true;
+            }
+
+            Texture TextureOf(string name) => from.HasProperty(name) ? from.GetTexture(name) : null;
+
+            foreach (string name in Array.FindAll(Textures, to.HasProperty))
+            {
+                Texture held = to.GetTexture(name), wanted = TextureOf(name);
+                // A texture that the new bake lacks compares equal to null, but is still a broken reference.
+                if (wanted == null ? held is null : held == wanted)
+                    continue;
+                to.SetTexture(name, wanted);
+                changed = true;
+            }
+            foreach (string name in Array.FindAll(Floats, from.HasProperty))
+                Float(name, from.GetFloat(name));
+            if (sprites && from.HasProperty(CardScale))
+                Float(CardScale, from.GetFloat(CardScale));
+            foreach (string name in ModeKeywords)
+                Keyword(name, from.IsKeywordEnabled(name));
+            foreach (string name in Keywords)
+            {
+                // SideFX's graphs, and those made from them, draw black unless they read the colour texture.
+                bool on = name == ReadColor
+                    ? TextureOf(ColorTexture) != null || !VatShaders.IsOurs(to.shader)
+                    : from.IsKeywordEnabled(name);
+                Float(name, on ? 1 : 0);
+                Keyword(name, on);
+            }
+            return changed;
+        }
+    }
+}

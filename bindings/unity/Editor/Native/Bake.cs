@@ -1,0 +1,99 @@
+using System;
+using static Vatkit.Editor.Native.Library;
+using static Vatkit.Editor.Native.NativeMethods;
+
+namespace Vatkit.Editor.Native
+{
+    /// <summary>A finished bake, in Unity's axes.</summary>
+    internal sealed unsafe class Bake : Handle<VatkitBake>
+    {
+        const uint BottomRowFirst = 1;
+
+        public readonly VatkitBakeInfo Info;
+        public readonly JsonValue Report;
+
+        public Bake(VatkitBake* bake) : base(bake)
+        {
+            VatkitError* error;
+            var info = new VatkitBakeInfo { struct_size = (uint)sizeof(VatkitBakeInfo) };
+            Check(vatkit_bake_info(bake, &info, &error), &error);
+            Info = info;
+            Report = JsonValue.Parse(Text(info.report_json), "the bake's report");
+        }
+
+        protected override void Free(VatkitBake* bake) => vatkit_bake_free(bake);
+
+        public (float min, float max) Extent(int axis)
+        {
+            var box = Info.culling_bounds;
+            return (box.min[axis], box.max[axis]);
+        }
+
+        public string SlotName(uint slot)
+        {
+            VatkitError* error;
+            byte* name;
+            Check(vatkit_bake_slot_name(Pointer, slot, &name, &error), &error);
+            return Text(name);
+        }
+
+        public (string name, float value, bool isKeyword) Parameter(uint index)
+        {
+            VatkitError* error;
+            var info = new VatkitParameter { struct_size = (uint)sizeof(VatkitParameter) };
+            Check(vatkit_bake_parameter(Pointer, index, &info, &error), &error);
+            return (Text(info.name), info.value, info.is_keyword != 0);
+        }
+
+        public VatClip Clip(uint index)
+        {
+            VatkitError* error;
+            var info = new VatkitClipInfo { struct_size = (uint)sizeof(VatkitClipInfo) };
+            Check(vatkit_bake_clip(Pointer, index, &info, &error), &error);
+            return new VatClip
+            {
+                name = Text(info.name),
+                firstFrame = (int)info.first_frame,
+                frameCount = (int)info.frame_count,
+                fps = (float)info.fps,
+                seamless = info.loops != 0,
+            };
+        }
+
+        public (VatkitMeshInfo info, float[] vertices, uint[] indices) Mesh()
+        {
+            VatkitError* error;
+            var info = new VatkitMeshInfo { struct_size = (uint)sizeof(VatkitMeshInfo) };
+            Check(vatkit_bake_mesh(Pointer, 0, &info, &error), &error);
+            var vertices = new float[(long)info.vertex_count * info.vertex_stride / sizeof(float)];
+            var indices = new uint[info.index_count];
+            fixed (float* buffer = vertices)
+                Check(vatkit_bake_copy_vertices(Pointer, 0, buffer, Bytes(vertices.Length), &error), &error);
+            fixed (uint* buffer = indices)
+                Check(vatkit_bake_copy_indices(Pointer, 0, buffer, Bytes(indices.Length), &error), &error);
+            return (info, vertices, indices);
+        }
+
+        public VatkitSubmeshInfo Submesh(uint index)
+        {
+            VatkitError* error;
+            var info = new VatkitSubmeshInfo { struct_size = (uint)sizeof(VatkitSubmeshInfo) };
+            Check(vatkit_bake_submesh(Pointer, 0, index, &info, &error), &error);
+            return info;
+        }
+
+        public (string property, VatkitTextureInfo info, byte[] texels) Texture(uint index)
+        {
+            VatkitError* error;
+            var info = new VatkitTextureInfo { struct_size = (uint)sizeof(VatkitTextureInfo) };
+            Check(vatkit_bake_texture(Pointer, index, &info, &error), &error);
+            var texels = new byte[info.byte_count];
+            var size = (UIntPtr)info.byte_count;
+            fixed (byte* buffer = texels)
+                Check(vatkit_bake_copy_texture(Pointer, index, BottomRowFirst, buffer, size, &error), &error);
+            return (Text(info.name), info, texels);
+        }
+
+        static UIntPtr Bytes(int words) => (UIntPtr)(4UL * (ulong)words);
+    }
+}

@@ -1,0 +1,62 @@
+using System.Globalization;
+using System.Linq;
+
+namespace Vatkit.Editor
+{
+    /// <summary>A setting as the inspector edits it: as text, which is empty for the default.</summary>
+    internal sealed class RecipeField
+    {
+        enum Kind { Text, Number, Switch, Patterns }
+
+        public static readonly RecipeField[] All =
+        {
+            new RecipeField("source", "Source", Kind.Text),
+            new RecipeField("mode", "Mode", Kind.Text, "auto", "soft", "rigid", "fluid", "sprite"),
+            new RecipeField("tolerance", "Tolerance", Kind.Text),
+            new RecipeField("precision", "Precision", Kind.Text, "auto", "8bit", "half", "float"),
+            new RecipeField("frames", "Frames", Kind.Text),
+            new RecipeField("fps", "Frame rate", Kind.Number),
+            new RecipeField("loop", "Seamless loop", Kind.Switch, "true", "false"),
+            new RecipeField("objects", "Objects", Kind.Patterns),
+            new RecipeField("source_fps", "Source frame rate", Kind.Number),
+            new RecipeField("source_scale", "Metres per unit", Kind.Number),
+            new RecipeField("source_up", "Source up axis", Kind.Text, "y", "z"),
+            new RecipeField("shader", "Shader", Kind.Text, "vatkit", "sidefx"),
+        };
+
+        public readonly string Key, Label;
+        public readonly string[] Choices;
+        readonly Kind kind;
+
+        RecipeField(string key, string label, Kind kind, params string[] choices) =>
+            (Key, Label, this.kind, Choices) = (key, label, kind, choices);
+
+        public string Read(Recipe recipe)
+        {
+            var value = recipe[Key];
+            if (value == null || value.Raw == "null")
+                return "";
+            if (kind == Kind.Patterns && value.Raw[0] == '[')
+                return string.Join(",", value.Items.Select(item => item.Text));
+            return value.Text ?? value.Raw;
+        }
+
+        public void Write(Recipe recipe, string text) => recipe.Set(Key, ToJson(text));
+
+        // A mistyped value is written as a string, so that the import names it and the user can correct it.
+        string ToJson(string text)
+        {
+            if (text.Trim().Length == 0)
+                return null;
+            if (kind == Kind.Switch && Choices.Contains(text))
+                return text;
+            if (kind == Kind.Patterns)
+                return "[" + string.Join(", ", text.Split(',').Select(pattern => JsonValue.Quote(pattern.Trim()))) + "]";
+            var invariant = CultureInfo.InvariantCulture;
+            if (kind == Kind.Number && double.TryParse(text, NumberStyles.Float, invariant, out double number) &&
+                double.IsFinite(number))
+                return number.ToString("R", invariant);
+            return JsonValue.Quote(text);
+        }
+    }
+}

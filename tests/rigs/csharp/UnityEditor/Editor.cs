@@ -1,0 +1,176 @@
+// Stand-ins for the editor's events, inspectors, dialogs, animation sampling and build callbacks.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace UnityEditor
+{
+    public enum MessageType { None, Info, Warning, Error }
+    [Flags] public enum StaticEditorFlags { BatchingStatic = 4 }
+    public sealed class InitializeOnLoadMethodAttribute : Attribute { }
+    public sealed class CustomEditor : Attribute { public CustomEditor(Type inspectedType) { } }
+    public sealed class PlayerSettings : Object
+    {
+        internal int Compression = 4054;
+        public static bool stripUnusedMeshComponents { get; set; }
+    }
+    public static class GameObjectUtility { public static StaticEditorFlags GetStaticEditorFlags(GameObject go) => (StaticEditorFlags)go.StaticFlags; }
+
+    public sealed class MenuItem : Attribute
+    {
+        internal readonly string Name;
+        internal readonly bool Validates;
+        public MenuItem(string itemName, bool isValidateFunction = false) => (Name, Validates) = (itemName, isValidateFunction);
+    }
+
+    public static class Selection
+    {
+        public static Object[] objects { get; set; } = { };
+        public static Object activeObject { get => objects.FirstOrDefault(); set => objects = new[] { value }; }
+    }
+
+    public static class EditorApplication
+    {
+        public delegate void CallbackFunction();
+        public static CallbackFunction update, delayCall;
+        public static event Action quitting;
+        public static bool isCompiling => false;
+        public static bool isUpdating => false;
+        internal static void Quit() => quitting?.Invoke();
+        internal static void Tick() { var due = delayCall; delayCall = null; due?.Invoke(); update?.Invoke(); }
+    }
+
+    public static class AssemblyReloadEvents
+    {
+        public delegate void AssemblyReloadCallback();
+        public static event AssemblyReloadCallback beforeAssemblyReload;
+        internal static void Reload() => beforeAssemblyReload?.Invoke();
+    }
+
+    public static class EditorUtility
+    {
+        internal static bool Cancel, BarShown;
+        public static bool DisplayCancelableProgressBar(string title, string info, float progress) { BarShown = true; return Cancel; }
+        public static void ClearProgressBar() => BarShown = false;
+        public static void SetDirty(Object target) { }
+        public static bool DisplayDialog(string title, string message, string ok, string cancel = "") => GUILayout.Entered(ok, true);
+        public static string OpenFilePanel(string title, string directory, string extension) => GUILayout.Entered(title, "");
+        public static string FormatBytes(long bytes) => bytes + " B";
+    }
+
+    public static class EditorGUILayout
+    {
+        internal static readonly List<string> Drawn = new List<string>();
+        public static void Space() { }
+        public static void HelpBox(string message, MessageType type) => Drawn.Add($"{type}: {message}");
+        public static void LabelField(string label, string label2) => Drawn.Add($"{label}: {label2}");
+        public static bool Foldout(bool foldout, string content, bool toggleOnLabelClick) => GUILayout.Entered(content, foldout);
+        public static string TextField(string label, string text) => GUILayout.Entered(label, text);
+        public static int Popup(string label, int selectedIndex, string[] displayedOptions) =>
+            Array.IndexOf(displayedOptions, GUILayout.Entered(label, displayedOptions[selectedIndex]));
+        public static Object ObjectField(string label, Object obj, Type objType, bool allowSceneObjects) => GUILayout.Entered(label, obj);
+    }
+
+    public class SerializedProperty
+    {
+        internal string[] Strings;
+        internal int Index;
+        public int intValue { get; set; }
+        public string stringValue { get => Strings[Index]; set => Strings[Index] = value; }
+    }
+
+    public class SerializedObject
+    {
+        readonly Object target;
+        public SerializedObject(Object obj) => target = obj;
+        public void Update() { }
+        public bool ApplyModifiedProperties() => true;
+
+        public SerializedProperty FindProperty(string propertyPath)
+        {
+            if (propertyPath == "VertexChannelCompressionMask")
+                return new SerializedProperty { intValue = ((PlayerSettings)target).Compression };
+            string[] parts = propertyPath.TrimEnd(']').Split(".Array.data[");
+            return new SerializedProperty { Strings = (string[])target.GetType().GetField(parts[0]).GetValue(target), Index = int.Parse(parts[1]) };
+        }
+    }
+
+    public class Editor : ScriptableObject
+    {
+        public Object target { get; internal set; }
+        public virtual void OnInspectorGUI() { }
+    }
+
+    public sealed class MaterialProperty
+    {
+        public string name { get; internal set; }
+        public string displayName => name;
+    }
+
+    public class MaterialEditor : Editor
+    {
+        public void ShaderProperty(MaterialProperty prop, string label) => EditorGUILayout.Drawn.Add(label);
+        public bool EnableInstancingField() => true;
+    }
+
+    public abstract class ShaderGUI
+    {
+        public virtual void OnGUI(MaterialEditor materialEditor, MaterialProperty[] properties) { }
+        public virtual void ValidateMaterial(Material material) { }
+    }
+
+    public struct EditorCurveBinding
+    {
+        public string path;
+        public static EditorCurveBinding FloatCurve(string inPath, Type inType, string inPropertyName) => new EditorCurveBinding { path = inPath };
+    }
+
+    public static class AnimationUtility
+    {
+        public static void SetEditorCurve(AnimationClip clip, EditorCurveBinding binding, AnimationCurve curve) =>
+            (clip.Bone, clip.Curve) = (binding.path.Split('/').Last(), curve);
+    }
+
+    public static class AnimationMode
+    {
+        static bool started, sampling;
+        public static void StartAnimationMode() => started = true;
+        public static void StopAnimationMode() => started = false;
+        public static bool InAnimationMode() => started;
+        public static void BeginSampling() => sampling = started;
+        public static void EndSampling() => sampling = false;
+        public static void SampleAnimationClip(GameObject gameObject, AnimationClip clip, float time) =>
+            gameObject.GetComponentsInChildren<Transform>(true).Single(bone => sampling && bone.name == clip.Bone).localPosition =
+                new Vector3(0, clip.Curve.Speed * time, 0);
+    }
+}
+
+namespace UnityEditor.AssetImporters
+{
+    public abstract class AssetImporterEditor : Editor
+    {
+        protected virtual Type extraDataType => null;
+        protected Object extraDataTarget { get; private set; }
+        protected SerializedObject extraDataSerializedObject => new SerializedObject(extraDataTarget);
+        protected virtual void InitializeExtraDataInstance(Object extraData, int targetIndex) => throw new NotImplementedException();
+        protected virtual void Apply() { }
+        public virtual void OnEnable() => InitializeExtraDataInstance(extraDataTarget = (Object)Activator.CreateInstance(extraDataType), 0);
+        protected void ApplyRevertGUI() { if (GUILayout.Button("Apply")) { Apply(); ((AssetImporter)target).SaveAndReimport(); } }
+    }
+
+    public class ScriptedImporterEditor : AssetImporterEditor { }
+}
+
+namespace UnityEditor.Build
+{
+    public interface IOrderedCallback { int callbackOrder { get; } }
+    public interface IPreprocessBuildWithReport : IOrderedCallback { void OnPreprocessBuild(Reporting.BuildReport report); }
+    public class BuildFailedException : Exception { public BuildFailedException(string message) : base(message) { } }
+}
+
+namespace UnityEditor.Build.Reporting
+{
+    public sealed class BuildReport : Object { }
+}

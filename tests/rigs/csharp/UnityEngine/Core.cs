@@ -1,0 +1,156 @@
+// Stand-ins for Unity's objects. What is internal is not Unity's: the checks use it to steer and to observe.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.CompilerServices;
+
+[assembly: InternalsVisibleTo("UnityEditor"), InternalsVisibleTo("Vatkit.Rig")]
+
+namespace UnityEngine
+{
+    public enum HideFlags { None, HideInHierarchy }
+    public enum FindObjectsInactive { Exclude, Include }
+    public enum FindObjectsSortMode { None }
+    public enum EventType { Layout = 8 }
+    public sealed class DisallowMultipleComponent : Attribute { }
+    public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
+    public sealed class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
+
+    public class Object
+    {
+        internal static readonly List<GameObject> Scene = new List<GameObject>();
+        internal bool Destroyed;
+        internal string AssetPath = "";
+        public virtual string name { get; set; } = "";
+        public HideFlags hideFlags { get; set; }
+
+        static Object Live(Object thing) => thing is null || thing.Destroyed ? null : thing;
+        public static bool operator ==(Object x, Object y) => ReferenceEquals(Live(x), Live(y));
+        public static bool operator !=(Object x, Object y) => !(x == y);
+        public override bool Equals(object other) => ReferenceEquals(this, other);
+        public override int GetHashCode() => RuntimeHelpers.GetHashCode(this);
+        public static void DestroyImmediate(Object obj) => obj.Destroyed = true;
+        internal Object Shallow() => (Object)MemberwiseClone();
+
+        public static T[] FindObjectsByType<T>(FindObjectsInactive findObjectsInactive, FindObjectsSortMode sortMode) where T : Object =>
+            Scene.Where(root => root != null).SelectMany(root => root.GetComponentsInChildren<T>(true)).ToArray();
+
+        public static T Instantiate<T>(T original) where T : Object
+        {
+            var copies = new Dictionary<Transform, Transform>();
+            foreach (var source in ((GameObject)(Object)original).GetComponentsInChildren<Transform>(true))
+            {
+                var copy = copies[source] = new GameObject(source.name).transform;
+                (copy.localPosition, copy.localScale) = (source.localPosition, source.localScale);
+                if (source.Parent != null && copies.TryGetValue(source.Parent, out var parent))
+                    copy.SetParent(parent, false);
+                foreach (var component in source.gameObject.Components.Skip(1))
+                    copy.gameObject.Attach((Component)component.Shallow());
+            }
+            var root = copies[((GameObject)(Object)original).transform].gameObject;
+            foreach (var skin in root.GetComponentsInChildren<SkinnedMeshRenderer>(true))
+                skin.bones = Array.ConvertAll(skin.bones, bone => copies[bone]);
+            Scene.Add(root);
+            return (T)(Object)root;
+        }
+    }
+
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : ScriptableObject => Activator.CreateInstance<T>();
+    }
+
+    public sealed class GameObject : Object
+    {
+        internal readonly List<Component> Components = new List<Component>();
+        internal int StaticFlags;
+        public GameObject(string name) { this.name = name; AddComponent<Transform>(); }
+        public Transform transform => (Transform)Components[0];
+        public bool activeInHierarchy => true;
+        internal T Attach<T>(T component) where T : Component { component.gameObject = this; Components.Add(component); return component; }
+        public T AddComponent<T>() where T : Component => Attach(Activator.CreateInstance<T>());
+        public T GetComponent<T>() => Components.OfType<T>().FirstOrDefault();
+        public T GetComponentInChildren<T>() => GetComponentsInChildren<T>(false).FirstOrDefault();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) =>
+            Components.OfType<T>().Concat(transform.Children.SelectMany(child => child.GetComponentsInChildren<T>(true))).ToArray();
+    }
+
+    public class Component : Object
+    {
+        public override string name { get => gameObject.name; set => gameObject.name = value; }
+        public GameObject gameObject { get; internal set; }
+        public Transform transform => gameObject.transform;
+        public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) => gameObject.GetComponentsInChildren<T>(includeInactive);
+        public T GetComponentInParent<T>(bool includeInactive) =>
+            GetComponent<T>() ?? (transform.Parent == null ? default : transform.Parent.GetComponentInParent<T>(true));
+    }
+
+    public class Behaviour : Component { public bool isActiveAndEnabled => true; }
+    public class MonoBehaviour : Behaviour { }
+
+    // Without rotation.
+    public class Transform : Component
+    {
+        internal Transform Parent;
+        internal readonly List<Transform> Children = new List<Transform>();
+        public Vector3 localPosition { get; set; }
+        public Vector3 localScale { get; set; } = new Vector3(1, 1, 1);
+        public void SetParent(Transform parent, bool worldPositionStays) => (Parent = parent).Children.Add(this);
+        public Matrix4x4 localToWorldMatrix =>
+            (Parent == null ? Matrix4x4.identity : Parent.localToWorldMatrix) * new Matrix4x4(localPosition, localScale);
+        public Matrix4x4 worldToLocalMatrix => localToWorldMatrix.Inverse;
+    }
+
+    public static class Time { public static float deltaTime { get; internal set; } }
+
+    public static class Application
+    {
+        public static bool isBatchMode { get; internal set; }
+        public static string dataPath => Environment.CurrentDirectory + "/Assets";
+    }
+
+    public static class Debug
+    {
+        internal static readonly List<string> Lines = new List<string>();
+        public static void Log(object message, Object context = null) => Lines.Add("info: " + message);
+        public static void LogWarning(object message, Object context = null) => Lines.Add("warning: " + message);
+        public static void LogError(object message, Object context = null) => Lines.Add("error: " + message);
+    }
+
+    public struct Hash128
+    {
+        string digits;
+        public static Hash128 Compute(string data) => new Hash128
+        {
+            digits = new Guid(System.Security.Cryptography.MD5.Create().ComputeHash(System.Text.Encoding.UTF8.GetBytes(data))).ToString("N"),
+        };
+        public override string ToString() => digits;
+    }
+
+    public sealed class Event
+    {
+        public static Event current { get; } = new Event();
+        public EventType type => EventType.Layout;
+    }
+
+    public static class GUILayout
+    {
+        /// <summary>What the user enters on the next draw, by label.</summary>
+        internal static readonly Dictionary<string, object> Input = new Dictionary<string, object>();
+        internal static T Entered<T>(string label, T shown) => Input.Remove(label, out object entered) ? (T)entered : shown;
+        public static bool Button(string text) => Entered(text, false);
+    }
+}
+
+namespace UnityEngine.Events
+{
+    public delegate void UnityAction();
+
+    public class UnityEvent
+    {
+        UnityAction listeners;
+        public void AddListener(UnityAction call) => listeners += call;
+        public void Invoke() => listeners?.Invoke();
+    }
+}

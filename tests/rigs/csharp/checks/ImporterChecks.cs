@@ -1,0 +1,166 @@
+using System.IO;
+using System.Linq;
+using NUnit.Framework;
+using UnityEditor;
+using UnityEngine;
+using UnityEngine.Rendering;
+using Vatkit;
+using Vatkit.Editor;
+using static NUnit.Framework.Assert;
+using static Rig;
+
+public class ImporterChecks
+{
+    [Test]
+    public void EachModeImports()
+    {
+        var cases = new[]
+        {
+            ("flag", "soft", "'precision': 'float'"), ("wall", "rigid", ""), ("splash", "fluid", ""), ("sparks", "sprite", ""),
+        };
+        foreach (var (cache, mode, settings) in cases)
+        {
+            var player = Import(settings, Cache(cache)).GetComponent<VatPlayer>();
+            AreEqual(mode, Report.mode);
+            AreEqual((Report.frameCount, 24f), (player.clips[0].frameCount, player.clips[0].fps));
+            var names = Prefab.GetComponent<MeshRenderer>().sharedMaterials.Select(material => material.name).OrderBy(name => name);
+            AreEqual(cache == "wall" ? "a_inside a_outside" : "a_" + Report.slots[0].name, string.Join(" ", names));
+            Dump(cache);
+        }
+        Import("'precision': '8bit', 'tolerance': '2%'", Cache("flag"));
+        Dump("flag-8bit");
+    }
+
+    /// <summary>Writes what Unity was given, for run.py to play.</summary>
+    static void Dump(string name)
+    {
+        string folder = Directory.CreateDirectory("../dumps/" + name).FullName;
+        var mesh = Prefab.GetComponent<MeshFilter>().sharedMesh;
+        File.WriteAllBytes(folder + "/vertices", mesh.VertexBytes);
+        File.WriteAllBytes(folder + "/indices", mesh.IndexBytes);
+        foreach (var (property, texture) in Used.Textures)
+        {
+            IsTrue(((Texture2D)texture).PlainData && texture.filterMode == FilterMode.Point, "linear, unfiltered, no mips");
+            File.WriteAllBytes($"{folder}/{property}", ((Texture2D)texture).Applied);
+        }
+        string Join<T>(System.Collections.Generic.IEnumerable<T> items, System.Func<T, string> show) => string.Join(", ", items.Select(show));
+        File.WriteAllText(folder + "/layout.json", ($"{{'index_size': {mesh.IndexSize}, " +
+            $"'attributes': [{Join(mesh.Layout, entry => $"[{(int)entry.Attribute}, {entry.Bytes}]")}], " +
+            $"'submeshes': [{Join(mesh.Submeshes.Values, range => $"[{range.indexStart}, {range.indexCount}]")}], " +
+            $"'bounds': [{Join(new[] { mesh.bounds.min, mesh.bounds.max }, v => $"[{v.x:R}, {v.y:R}, {v.z:R}]")}], " +
+            $"'floats': {{{Join(Used.Floats, entry => $"'{entry.Key}': {(double)entry.Value:R}")}}}, " +
+            $"'keywords': [{Join(Used.Keywords.Where(entry => entry.Value), entry => $"'{entry.Key}'")}], " +
+            $"'textures': {{{Join(Used.Textures, t => $"'{t.Key}': [{t.Value.height}, {t.Value.width}, '{((Texture2D)t.Value).format}']")}}}}}")
+            .Replace('\'', '"'));
+    }
+
+    [Test]
+    public void IdentifiersDependOnNeitherNameNorSettings()
+    {
+        foreach (string settings in new[] { "'precision': 'half'", "'name': 'другой', 'frames': '2-3', 'precision': 'float'" })
+        {
+            Import(settings);
+            AreEqual("mesh texture_posTexture texture_rotTexture material_default prefab report",
+                string.Join(" ", AssetDatabase.Imports[RecipePath].Objects.Keys));
+        }
+    }
+
+    [Test]
+    public void AFailedImportRecoversWhenItsCacheArrives()
+    {
+        File.WriteAllText("Assets/vatkit.json", "{\"roots\": {\"RIG_SIMS\": \"sims\"}}");
+        Import("", "${RIG_SIMS}/später.abc");
+        Logged("error", "später.abc");
+        IsTrue(Report.failure != "" && Prefab != null, "an empty prefab and a reason");
+        Directory.CreateDirectory("Assets/sims");
+        File.Copy(Small, "Assets/sims/später.abc");
+        AssetDatabase.Refresh();
+        AreEqual((4, ""), (Report.frameCount, Report.failure));
+    }
+
+    [Test]
+    public void BadRecipesAndWarningsAreLogged()
+    {
+        Import("'tolerence': '1mm'");
+        Logged("error", "a.vatkit", "did you mean \"tolerance\"");
+        Import("'mode': ");
+        Logged("error", "a.vatkit", "JSON");
+        Import("'materials': {'lid': 'x.mat'}");
+        Logged("error", "lid", "the slots are default");
+        Import("'materials': {'default': 'x.mat'}");
+        Logged("warning", "x.mat");
+        AssetDatabase.CreateAsset(new Material(Used), "Assets/x.mat");
+        AssetDatabase.Refresh();
+        AreEqual("Assets/x.mat", Used.AssetPath);
+    }
+
+    [Test]
+    public void CancelStopsTheBake()
+    {
+        EditorUtility.Cancel = true;
+        IsTrue(Import("", Cache("splash")).GetComponent<MeshFilter>() == null, "nothing was baked");
+        Logged("warning", "cancelled", "Reimport");
+    }
+
+    [Test]
+    public void TheShaderFollowsThePipelineAndTheRecipe()
+    {
+        AutoReimport.Start();
+        Import();
+        AreEqual(VatShaders.Standard, Used.shader.AssetPath);
+        GraphicsSettings.currentRenderPipeline = new UnityEngine.Rendering.HighDefinition.HDRenderPipelineAsset();
+        EditorApplication.Tick();
+        Logged("error", "VatLit.shadergraph", "vatkit setup");
+        AssetDatabase.CreateAsset(new Shader(), VatShaders.Hdrp);
+        AssetDatabase.Refresh();
+        AreEqual((VatShaders.Hdrp, true), (Used.shader.AssetPath, Used.IsKeywordEnabled("VALIDATED")));
+        GraphicsSettings.currentRenderPipeline = null;
+        Import("'shader': 'sidefx'");
+        Logged("error", "com.sidefx.vat");
+        AssetDatabase.CreateAsset(new Shader(), AssetDatabase.Guids["987a09a96b5f17d46a88a7c429d130d2"] = "Packages/soft.shadergraph");
+        Import("'shader': 'sidefx'");
+        AreEqual("Packages/soft.shadergraph", Used.shader.AssetPath);
+    }
+
+    [Test]
+    public void AUsersMaterialKeepsItsLookAndStaysCurrent()
+    {
+        foreach (string named in new[] { "'materials': {'default': 'own.mat'}, ", "" })
+        {
+            var (shader, map) = (new Shader(), new Texture());
+            var own = new Material(shader);
+            own.SetTexture("_BaseMap", map);
+            own.SetFloat("_playbackSpeed", 3);
+            AssetDatabase.CreateAsset(own, "Assets/own.mat");
+            if (named == "")
+                AssetImporter.GetAtPath(RecipePath).AddRemap(VatImporter.Identifier("default"), own);
+            foreach (string settings in new[] { "'mode': 'fluid'", "'mode': 'soft', 'frames': '1-3', 'source_scale': 5" })
+            {
+                Import(named + settings);
+                var generated = Report.slots[0].generated;
+                IsTrue(Used == own && own.shader == shader && own.GetTexture("_BaseMap") == map, "the look is kept");
+                AreEqual(3f, own.GetFloat("_playbackSpeed"));
+                foreach (string name in generated.Floats.Keys.Where(name => name.StartsWith("_bound")).Append("_frameCount"))
+                    AreEqual(generated.GetFloat(name), own.GetFloat(name));
+                foreach (string name in new[] { "_posTexture", "_rotTexture", "_lookupTable" })
+                    AreEqual(generated.GetTexture(name), own.GetTexture(name));
+            }
+            AreEqual((3f, true, false), (own.GetFloat("_frameCount"), own.IsKeywordEnabled("_VATMODE_SOFT"), own.IsKeywordEnabled("_VATMODE_FLUID")));
+            IsTrue(own.IsKeywordEnabled("_B_LOAD_COL_TEX"), "another shader would draw black without it");
+            EditorApplication.Tick();
+            IsTrue(AssetDatabase.Saved.Contains(own), "saved");
+            shader.PlaysVat = false;
+            Import(named + "'mode': 'soft'");
+            Logged("warning", "own.mat", "lacks the VAT properties");
+        }
+    }
+
+    public static void UnusableLibrary(string cause)
+    {
+        AutoReimport.Start();
+        Logged("warning", cause);
+        IsTrue(!AutoReimport.IsRunning, "no watcher");
+        Import();
+        Logged("error", cause, "vatkit setup");
+    }
+}

@@ -1,0 +1,82 @@
+using System.IO;
+using System.Linq;
+using NUnit.Framework;
+using UnityEditor;
+using UnityEngine;
+using Vatkit.Editor;
+using static NUnit.Framework.Assert;
+using static Rig;
+
+public class InspectorChecks
+{
+    static void Inspect(params (string label, object value)[] input)
+    {
+        var editor = new VatImporterEditor { target = AssetImporter.GetAtPath(RecipePath) };
+        editor.OnEnable();
+        foreach (var (label, value) in input)
+            GUILayout.Input[label] = value;
+        editor.OnInspectorGUI();
+        EditorApplication.Tick();
+    }
+
+    static bool Drawn(string start) => EditorGUILayout.Drawn.Any(line => line.StartsWith(start));
+
+    [Test]
+    public void EditsKeepOtherKeysAndPinTheMode()
+    {
+        Import("'$schema': 'a\\u00e9', 'source_scale': 1.0e0, 'tolerance': '5%'");
+        Inspect(("Pin mode: soft", true), ("Tolerance", ""), ("Frame rate", "48"), ("Seamless loop", "true"), ("Apply", true));
+        IsTrue(Drawn("Baked as: soft") && Drawn("Size: ") && Drawn("Error: "), "the result is shown");
+        AreEqual("{'source':'../../caches/small.abc','$schema':'a\\u00e9','source_scale':1.0e0,'mode':'soft','fps':48,'loop':true}",
+            string.Concat(File.ReadAllText(RecipePath).Split()).Replace('"', '\''));
+        AreEqual(48f, Used.GetFloat("_houdiniFPS"));
+    }
+
+    [Test]
+    public void TextStaysTextAndUnknownKeysSurvive()
+    {
+        const string typed = "C:\\new \", \"force\": true, \"é";
+        Import("'later': {'a': [1, null]}");
+        Inspect(("Source", typed), ("Apply", true));
+        Logged("error", "later");
+        var recipe = Recipe.Read(RecipePath);
+        AreEqual((typed, "{\"a\": [1, null]}", true), (recipe["source"].Text, recipe["later"].Raw, recipe["force"] == null));
+        IsTrue(Drawn("Error: "), "the failure is shown");
+        File.WriteAllText(RecipePath, "{\n\"source\" 1}");
+        Inspect(("Apply", true));
+        Logged("error", "JSON");
+        AreEqual("{\n\"source\" 1}", File.ReadAllText(RecipePath));
+        IsTrue(EditorGUILayout.Drawn.Any(line => line.Contains("line 2")), "the line is named");
+    }
+
+    [Test]
+    public void AnEditableVariantFollowsWithoutOverrides()
+    {
+        Import();
+        Inspect(("Make default editable", true));
+        AreEqual("Assets/a_default.mat", Used.AssetPath);
+        Import("'frames': '1-2'");
+        AreEqual((2f, 0), (Used.GetFloat("_frameCount"), Used.Floats.Count + Used.Textures.Count));
+        Inspect(("default", null));
+        AreEqual(RecipePath, Used.AssetPath);
+    }
+
+    [Test]
+    public void TheShaderGuiDerivesTheRenderState()
+    {
+        Import();
+        var gui = new VatShaderGUI();
+        var states = new[] { (1f, 0f, 1f, -1, false), (1f, 0f, 1f, 2450, true), (5f, 10f, 0f, 3000, false), (5f, 1f, 0f, 3000, false) };
+        for (int surface = 0; surface < states.Length; surface++)
+        {
+            Used.SetFloat("_Surface", surface);
+            Used.SetTexture("_BumpMap", surface == 1 ? new Texture() : null);
+            gui.ValidateMaterial(Used);
+            AreEqual(states[surface], (Used.GetFloat("_SrcBlend"), Used.GetFloat("_DstBlend"), Used.GetFloat("_ZWrite"),
+                Used.renderQueue, Used.IsKeywordEnabled("_ALPHATEST_ON")));
+            AreEqual((surface == 1, true), (Used.IsKeywordEnabled("_NORMALMAP"), Used.IsKeywordEnabled("_VATMODE_SOFT")));
+        }
+        gui.OnGUI(new MaterialEditor { target = Used }, new[] { new MaterialProperty { name = "_BaseMap" }, new MaterialProperty { name = "_boundMinX" } });
+        AreEqual("_BaseMap", string.Join(" ", EditorGUILayout.Drawn));
+    }
+}

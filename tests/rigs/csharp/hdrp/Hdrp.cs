@@ -1,0 +1,14 @@
+// Stand-ins for HDRP, in an assembly that the package does not reference.
+namespace UnityEngine.Rendering.HighDefinition
+{
+    public class HDRenderPipelineAsset : RenderPipelineAsset { }
+
+    public static class HDMaterial
+    {
+        public static bool ValidateMaterial(Material material)
+        {
+            material.EnableKeyword("VALIDATED");
+            return true;
+        }
+    }
+}
