@@ -30,7 +30,9 @@ PROPERTY_LISTS |= {"platformData"}
 
 def load(path: Path) -> Any:
     # Unity's class tags mean nothing to a YAML parser.
-    documents = yaml.safe_load_all(re.sub(r"(?m)^--- !u!.*$", "---", path.read_text(encoding="utf-8")))
+    text = re.sub(r"(?m)^--- !u!.*$", "---", path.read_text(encoding="utf-8"))
+    # Its plug-in settings have an empty key, which YAML forbids.
+    documents = yaml.safe_load_all(re.sub(r"(?m)^( +): ", r'\1"": ', text))
     return {key: value for document in documents for key, value in document.items()}
 
 

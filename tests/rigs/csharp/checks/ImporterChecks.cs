@@ -66,6 +66,37 @@ public class ImporterChecks
     }
 
     [Test]
+    public void ALargeMeshGetsWideIndices()
+    {
+        const int Corners = 66000;
+        using var clip = new Vatkit.Editor.Native.Clip(24);
+        uint soup = clip.AddObject("soup");
+        var slots = Enumerable.Repeat(clip.AddSlot("only"), Corners / 3).ToArray();
+        var points = Enumerable.Range(0, Corners).Select(i => new Vector3(i / 300 + i % 3 / 2, i % 300 / 3, i % 3 % 2)).ToArray();
+        clip.SetTriangles(soup, Enumerable.Range(0, Corners).ToArray(), slots);
+        clip.SetPoints(soup, points);
+        clip.PushFrame();
+        using var bake = Vatkit.Editor.Native.BakeJob.Run(null, clip, "{\"mode\": \"soft\"}", null, (_, __) => false);
+        var mesh = BakeObjects.Mesh(bake).mesh;
+        var indices = Enumerable.Range(0, mesh.IndexBytes.Length / 4).Select(i => System.BitConverter.ToInt32(mesh.IndexBytes, 4 * i));
+        // The two triangles that stretch the bounds have six corners of their own.
+        AreEqual((4, Corners + 6, Corners + 5), (mesh.IndexSize, indices.Distinct().Count(), indices.Max()));
+    }
+
+    [Test]
+    public void ASequenceImportsAndFollowsItsFiles()
+    {
+        Directory.CreateDirectory("Assets/sims");
+        foreach (int frame in new[] { 9, 10, 11 })
+            File.Copy(Small, $"Assets/sims/small_{frame}.abc");
+        Import("", "sims/small_#.abc");
+        AreEqual(3, Report.frameCount);
+        File.Delete("Assets/sims/small_11.abc");
+        AssetDatabase.Refresh();
+        AreEqual(2, Report.frameCount);
+    }
+
+    [Test]
     public void AFailedImportRecoversWhenItsCacheArrives()
     {
         File.WriteAllText("Assets/vatkit.json", "{\"roots\": {\"RIG_SIMS\": \"sims\"}}");
