@@ -1,0 +1,256 @@
+// Plays a VAT 3.0 asset of any mode, in URP or the Built-in pipeline.
+// Batching is off because it moves vertices into world space. There is no fallback, whose passes would not be deformed.
+Shader "vatkit/VAT"
+{
+    Properties
+    {
+        [MainTexture] _BaseMap ("Base Map", 2D) = "white" {}
+        [MainColor] _BaseColor ("Base Colour", Color) = (1, 1, 1, 1)
+        _BakedColor ("Baked Colour", Range(0, 1)) = 1
+        [NoScaleOffset] [Normal] _BumpMap ("Normal Map", 2D) = "bump" {}
+        _BumpScale ("Normal Scale", Float) = 1
+        _Metallic ("Metallic", Range(0, 1)) = 0
+        _Smoothness ("Smoothness", Range(0, 1)) = 0.5
+        [NoScaleOffset] _EmissionMap ("Emission Map", 2D) = "white" {}
+        [HDR] _EmissionColor ("Emission Colour", Color) = (0, 0, 0, 1)
+        [Enum(Opaque, 0, Cutout, 1, Transparent, 2, Additive, 3)] _Surface ("Surface", Float) = 0
+        _Cutoff ("Alpha Cutoff", Range(0, 1)) = 0.5
+        [Enum(Both, 0, Front, 2)] _Cull ("Sides Drawn", Float) = 2
+        [HideInInspector] _SrcBlend ("Source Blend", Float) = 1
+        [HideInInspector] _DstBlend ("Destination Blend", Float) = 0
+        [HideInInspector] _ZWrite ("Depth Write", Float) = 1
+
+        [ToggleUI] _B_autoPlayback ("Auto Playback", Float) = 1
+        _playbackSpeed ("Playback Speed", Float) = 1
+        _gameTimeAtFirstFrame ("Game Time at First Frame", Float) = 0
+        _displayFrame ("Display Frame", Float) = 1
+        [ToggleUI] _B_playOnce ("Play Once", Float) = 0
+        _clipFirstFrame ("Clip First Frame", Float) = 0
+        _clipFrameCount ("Clip Frame Count", Float) = 0
+        [ToggleUI] _B_clipLoops ("Clip Is a Seamless Loop", Float) = 0
+        [ToggleUI] _B_interpolate ("Interpolate", Float) = 0
+        [ToggleUI] _B_interpolateCol ("Interpolate Colour", Float) = 0
+        _timeOffset ("Time Offset", Float) = 0
+        _instanceSpeed ("Instance Speed", Float) = 1
+        [HideInInspector] _playerFrames ("Player Frames", Vector) = (0, 0, 0, 0)
+
+        [KeywordEnum(Soft, Rigid, Fluid, Sprite)] _VatMode ("Mode", Float) = 0
+        [NoScaleOffset] _posTexture ("Positions", 2D) = "white" {}
+        [NoScaleOffset] _posTexture2 ("Positions, Low Part", 2D) = "white" {}
+        [NoScaleOffset] _rotTexture ("Rotations", 2D) = "white" {}
+        [NoScaleOffset] _colTexture ("Colours", 2D) = "white" {}
+        [NoScaleOffset] _lookupTable ("Lookup Table", 2D) = "white" {}
+        [Toggle(_B_LOAD_COL_TEX)] _B_LOAD_COL_TEX ("Read Colours", Float) = 1
+        [Toggle(_B_LOAD_POS_TWO_TEX)] _B_LOAD_POS_TWO_TEX ("Two Position Textures", Float) = 0
+        [Toggle(_B_UNLOAD_ROT_TEX)] _B_UNLOAD_ROT_TEX ("Compressed Normals", Float) = 0
+        [ToggleUI] _B_surfaceNormals ("Tangents", Float) = 1
+        _frameCount ("Frame Count", Float) = 0
+        _houdiniFPS ("Frames per Second", Float) = 60
+        _boundMinX ("Bound Min X", Float) = 0
+        _boundMinY ("Bound Min Y", Float) = 0
+        _boundMinZ ("Bound Min Z", Float) = 0
+        _boundMaxX ("Bound Max X", Float) = 0
+        _boundMaxY ("Bound Max Y", Float) = 0
+        _boundMaxZ ("Bound Max Z", Float) = 0
+
+        [ToggleUI] _B_pscaleAreInPosA ("Scales in Position Alpha", Float) = 1
+        _globalPscaleMul ("Scale Multiplier", Float) = 1
+        [ToggleUI] _B_animateFirstFrame ("Animate First Frame", Float) = 0
+        [Toggle(_B_SMOOTH_TRAJECTORIES)] _B_SMOOTH_TRAJECTORIES ("Smooth Trajectories", Float) = 0
+        [ToggleUI] _B_stretchByVel ("Stretch Pieces by Velocity", Float) = 0
+        _stretchByVelAmount ("Piece Stretch", Float) = 0
+        [ToggleUI] _B_uvFromRG ("Fluid UVs from Red and Green", Float) = 0
+        _widthBaseScale ("Card Width", Float) = 0.2
+        _heightBaseScale ("Card Height", Float) = 0.2
+        _particleTexUScale ("Card U Scale", Float) = 1
+        _particleTexVScale ("Card V Scale", Float) = 1
+        [Toggle(_B_CAN_SPIN)] _B_CAN_SPIN ("Cards Spin", Float) = 0
+        [ToggleUI] _B_spinFromHeading ("Spin from Heading", Float) = 0
+        _scaleByVelAmount ("Card Stretch", Float) = 1
+        [ToggleUI] _B_hideOverlappingOrigin ("Hide Cards at the Origin", Float) = 1
+        _originRadius ("Origin Radius", Float) = 0.02
+
+        // Only graphs read these. They are here so that a material keeps them when its shader changes.
+        [HideInInspector] [NoScaleOffset] _spareColTexture ("Spare Colours", 2D) = "white" {}
+        [HideInInspector] [ToggleUI] _B_interpolateSpareCol ("Interpolate Spare Colour", Float) = 0
+    }
+
+    SubShader
+    {
+        PackageRequirements { "com.unity.render-pipelines.universal" }
+        Tags
+        {
+            "RenderPipeline" = "UniversalPipeline"
+            "RenderType" = "Opaque"
+            "DisableBatching" = "True"
+            "AlwaysRenderMotionVectors" = "true"
+        }
+        Cull [_Cull]
+
+        Pass
+        {
+            Name "Forward"
+            Tags { "LightMode" = "UniversalForwardOnly" }
+            Blend [_SrcBlend] [_DstBlend]
+            ZWrite [_ZWrite]
+
+            HLSLPROGRAM
+            #pragma vertex ForwardVertex
+            #pragma fragment ForwardFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma shader_feature_local _NORMALMAP
+            #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
+            #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
+            #pragma multi_compile_fragment _ _ADDITIONAL_LIGHT_SHADOWS
+            #pragma multi_compile_fragment _ _SHADOWS_SOFT _SHADOWS_SOFT_LOW _SHADOWS_SOFT_MEDIUM _SHADOWS_SOFT_HIGH
+            #pragma multi_compile_fragment _ _SCREEN_SPACE_OCCLUSION
+            #pragma multi_compile_fragment _ _LIGHT_COOKIES
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_BLENDING
+            #pragma multi_compile_fragment _ _REFLECTION_PROBE_BOX_PROJECTION
+            #if UNITY_VERSION >= 60010000
+            #pragma multi_compile _ _CLUSTER_LIGHT_LOOP
+            #else
+            #pragma multi_compile _ _FORWARD_PLUS
+            #endif
+            #pragma multi_compile_fog
+            #include "VatUrp.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "ShadowCaster"
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+
+            HLSLPROGRAM
+            #pragma vertex ShadowVertex
+            #pragma fragment DepthFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW
+            #include "VatUrp.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "DepthOnly"
+            Tags { "LightMode" = "DepthOnly" }
+            ColorMask R
+
+            HLSLPROGRAM
+            #pragma vertex DepthVertex
+            #pragma fragment DepthFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #include "VatUrp.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "DepthNormals"
+            Tags { "LightMode" = "DepthNormalsOnly" }
+
+            HLSLPROGRAM
+            #pragma vertex NormalsVertex
+            #pragma fragment NormalsFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma shader_feature_local _NORMALMAP
+            #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
+            #include "VatUrp.hlsl"
+            ENDHLSL
+        }
+
+        Pass
+        {
+            Name "MotionVectors"
+            Tags { "LightMode" = "MotionVectors" }
+            ColorMask RG
+
+            HLSLPROGRAM
+            #pragma vertex MotionVertex
+            #pragma fragment MotionFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #include "VatUrp.hlsl"
+            ENDHLSL
+        }
+    }
+
+    SubShader
+    {
+        Tags { "RenderType" = "Opaque" "DisableBatching" = "True" }
+        Cull [_Cull]
+
+        Pass
+        {
+            Name "ForwardBase"
+            Tags { "LightMode" = "ForwardBase" }
+            Blend [_SrcBlend] [_DstBlend]
+            ZWrite [_ZWrite]
+
+            CGPROGRAM
+            #pragma vertex ForwardVertex
+            #pragma fragment ForwardFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma shader_feature_local _NORMALMAP
+            #pragma multi_compile_fwdbase
+            #pragma skip_variants LIGHTMAP_ON DYNAMICLIGHTMAP_ON DIRLIGHTMAP_COMBINED LIGHTMAP_SHADOW_MIXING SHADOWS_SHADOWMASK
+            #pragma multi_compile_fog
+            #define VAT_PASS_FORWARD_BASE
+            #include "VatBuiltIn.hlsl"
+            ENDCG
+        }
+
+        Pass
+        {
+            Name "ForwardAdd"
+            Tags { "LightMode" = "ForwardAdd" }
+            Blend [_SrcBlend] One, Zero One
+            ZWrite Off
+
+            CGPROGRAM
+            #pragma vertex ForwardVertex
+            #pragma fragment ForwardFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma shader_feature_local _NORMALMAP
+            #pragma multi_compile_fwdadd_fullshadows
+            #pragma skip_variants LIGHTMAP_ON DYNAMICLIGHTMAP_ON DIRLIGHTMAP_COMBINED LIGHTMAP_SHADOW_MIXING SHADOWS_SHADOWMASK
+            #pragma multi_compile_fog
+            #define VAT_PASS_FORWARD_ADD
+            #include "VatBuiltIn.hlsl"
+            ENDCG
+        }
+
+        Pass
+        {
+            Name "ShadowCaster"
+            Tags { "LightMode" = "ShadowCaster" }
+
+            CGPROGRAM
+            #pragma vertex ShadowVertex
+            #pragma fragment ShadowFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #pragma multi_compile_shadowcaster
+            #define VAT_PASS_SHADOW
+            #include "VatBuiltIn.hlsl"
+            ENDCG
+        }
+
+        Pass
+        {
+            Name "MotionVectors"
+            Tags { "LightMode" = "MotionVectors" }
+            ZWrite Off
+
+            CGPROGRAM
+            #pragma vertex MotionVertex
+            #pragma fragment MotionFragment
+            #include_with_pragmas "VatVariants.hlsl"
+            #define VAT_PASS_MOTION
+            #include "VatBuiltIn.hlsl"
+            ENDCG
+        }
+    }
+
+    CustomEditor "Vatkit.Editor.VatShaderGUI"
+}

@@ -1,0 +1,368 @@
+// Decodes a vertex of a VAT 3.0 asset, in any of the four modes. Needs integer texel loads (GLES 3.0) and no sampler.
+//
+// Define these first, for a left-handed engine:
+//   VAT_SWAP_AXES(v)       a float3 from right-handed Y-up source axes to the engine's; must be its own inverse
+//   VAT_UNITS_PER_METRE    1.0 for metres, 100.0 for centimetres
+//   VAT_BOTTOM_ROW_FIRST   1 if a load at y = 0 gives the bottom row of the image file, else 0
+//
+// Give constants for the mode and switches wherever possible: the compiler then drops the branches not taken.
+#ifndef VAT_DECODE_INCLUDED
+#define VAT_DECODE_INCLUDED
+
+#if !defined(VAT_SWAP_AXES) || !defined(VAT_UNITS_PER_METRE) || !defined(VAT_BOTTOM_ROW_FIRST)
+#error Define VAT_SWAP_AXES, VAT_UNITS_PER_METRE and VAT_BOTTOM_ROW_FIRST before including VatDecode.hlsl
+#endif
+
+// A statement that runs on every fetch, for counting them.
+#ifndef VAT_ON_FETCH
+#define VAT_ON_FETCH
+#endif
+
+#define VAT_SOFT 0
+#define VAT_RIGID 1
+#define VAT_FLUID 2
+#define VAT_SPRITE 3
+#define VAT_PI 3.14159265
+
+struct VatImage { Texture2D<float4> texels; float2 size; };
+struct VatImages { VatImage position; VatImage position2; VatImage rotation; VatImage color; VatImage lookup; };
+
+struct VatAsset
+{
+    int mode;
+    float3 boundsMin, boundsMax;
+    float frameCount, fps;
+    bool hasColor, splitPositions, packedNormals, hasTangents, interpolate, interpolateColor;
+    // Pieces and cards
+    bool scaleInAlpha;
+    float scale;
+    // Pieces
+    bool animateFirstFrame, smoothTrajectories, stretchByVelocity;
+    float pieceStretch;
+    // Fluids
+    bool uvFromColor;
+    // Cards
+    bool cardsSpin, spinFromHeading, hideAtOrigin;
+    float2 cardSize, cardUvScale;
+    float cardStretch, originRadius;
+};
+
+// A count below 1 means all frames.
+struct VatClip { float first, count; bool loops, playOnce; };
+
+// Two frames of the textures, and the share of the second.
+struct VatFrame { int now, next; float blend; };
+
+// UVs have v = 0 at the bottom, as in the FBX file.
+struct VatVertex { float3 position, normal; float4 tangent; float2 uv0, uv1, uv2, uv3; };
+
+// For cards. View +Z faces the eye, and seconds drive the spin.
+struct VatView { float3x3 objectToView; float seconds; };
+
+// What a pass uses besides the position. `color` covers a fluid's UVs too.
+struct VatNeeds { bool normal, color; };
+
+// The tangent is zero if the asset has none. The bitangent is cross(normal, tangent.xyz) * tangent.w.
+struct VatPose { float3 position, normal; float4 tangent, color; float2 uv; };
+
+// The constants hidden in the bounds.
+struct VatCodes { bool hdr; float2 used; float maxScale, maxSpin, lookupBase; };
+
+// The column and the row from the top, on this frame and its neighbours.
+struct VatTexels { int2 previous, now, next; };
+
+VatCodes VatReadCodes(VatAsset asset)
+{
+    // A mirrored axis exchanges its two faces.
+    float3 mirrored = saturate(-VAT_SWAP_AXES(float3(1.0, 1.0, 1.0)));
+    float3 high = VAT_SWAP_AXES(asset.boundsMax), low = VAT_SWAP_AXES(asset.boundsMin);
+    float3 above = frac((high * (1.0 - mirrored) + low * mirrored) * (10.0 / VAT_UNITS_PER_METRE));
+    float3 below = frac((low * (1.0 - mirrored) + high * mirrored) * (-10.0 / VAT_UNITS_PER_METRE));
+    VatCodes codes;
+    // Houdini writes exactly 0.5, which float32 may put just below.
+    codes.hdr = above.z >= 0.495 && above.z < 0.995;
+    // Writers store either the used or the unused share, and over half is always used.
+    codes.used = max(below.zx, 1.0 - below.zx);
+    codes.maxScale = 1.0 / (1.0 - above.y);
+    codes.maxSpin = 1.0 / (1.0 - above.x);
+    codes.lookupBase = above.x >= 0.5 ? 2048.0 : 255.0;
+    return codes;
+}
+
+// `frame` counts from 0 within the clip, and may lie outside it.
+VatFrame VatFrameAt(VatAsset asset, VatClip range, float frame)
+{
+    float count = max(range.count >= 1.0 ? range.count : asset.frameCount, 1.0);
+    frame = range.playOnce ? clamp(frame, 0.0, count - 1.0) : frame;
+    float whole = floor(frame);
+    // The half keeps an inexact division from landing on the wrong side of a whole number of loops.
+    float now = clamp(whole - count * floor((whole + 0.5) / count), 0.0, count - 1.0);
+    bool last = now > count - 1.5;
+    VatFrame result;
+    result.now = (int)(range.first + now + 0.5);
+    result.next = last ? (int)(range.first + 0.5) : result.now + 1;
+    result.blend = asset.interpolate && asset.mode != VAT_FLUID && (range.loops || !last) ? frame - whole : 0.0;
+    return result;
+}
+
+// Clamped, so that the small white texture of an empty slot reads as white everywhere.
+float4 VatFetch(VatImage image, int2 texel)
+{
+    VAT_ON_FETCH
+    int2 last = max((int2)image.size - 1, int2(0, 0));
+    int2 at = clamp(texel, int2(0, 0), last);
+#if VAT_BOTTOM_ROW_FIRST
+    at.y = last.y - at.y;
+#endif
+    return image.texels.Load(int3(at, 0));
+}
+
+// Frames are whole numbers of rows apart, so rounding cannot move a vertex to another frame's texel.
+VatTexels VatLocate(VatAsset asset, VatCodes codes, VatImages images, VatFrame frame, float2 address)
+{
+    float frames = max(asset.frameCount, 1.0);
+    float2 used = codes.used * (asset.mode == VAT_FLUID ? images.lookup.size : images.position.size);
+    float rows = round(used.y / frames);
+    int2 first = (int2)(float2(address.x, 1.0 - address.y) * float2(round(used.x), rows * frames));
+    int2 stride = int2(0, (int)rows);
+    VatTexels texels;
+    texels.now = first + stride * frame.now;
+    texels.next = first + stride * frame.next;
+    texels.previous = texels.now - stride;
+    [branch] if (asset.mode == VAT_FLUID)
+    {
+        float4 digits = VatFetch(images.lookup, texels.now);
+        texels.now = (int2)((digits.xz + digits.yw / codes.lookupBase) * images.position.size);
+    }
+    return texels;
+}
+
+// A position or offset, and position alpha.
+float4 VatFetchPosition(VatAsset asset, VatCodes codes, VatImages images, int2 texel)
+{
+    float4 value = VatFetch(images.position, texel);
+    [branch] if (asset.splitPositions)
+        value.xyz += 0.01 * VatFetch(images.position2, texel).xyz;
+    return float4(codes.hdr ? value.xyz : asset.boundsMin + value.xyz * (asset.boundsMax - asset.boundsMin), value.w);
+}
+
+float4 VatFetchRotation(VatCodes codes, VatImages images, int2 texel)
+{
+    float4 value = VatFetch(images.rotation, texel);
+    return codes.hdr ? value : value * 2.0 - 1.0;
+}
+
+float3 VatUnit(float3 v)
+{
+    return v * rsqrt(max(dot(v, v), 1e-30));
+}
+
+float3 VatRotate(float4 q, float3 v)
+{
+    float3 twice = 2.0 * cross(q.xyz, v);
+    return v + q.w * twice + cross(q.xyz, twice);
+}
+
+float3 VatUnpackNormal(float alpha)
+{
+    float high = floor(alpha * 32.0);
+    float2 disc = float2(high, alpha * 1024.0 - high * 32.0) * (4.0 / 31.5) - 2.0;
+    float square = dot(disc, disc);
+    // Houdini puts some downward normals outside the disc, where the root has no value.
+    float2 across = disc * sqrt(saturate(1.0 - square / 4.0));
+    float3 normal = clamp(float3(across.x, 1.0 - square / 2.0, across.y), -1.0, 1.0);
+    return VatUnit(VAT_SWAP_AXES(normal));
+}
+
+void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, float blend,
+    VatNeeds needs, inout VatPose pose)
+{
+    float4 here = VatFetchPosition(asset, codes, images, texels.now);
+    float3 stored = here.xyz;
+    [branch] if (blend > 0.0)
+        stored = lerp(stored, VatFetchPosition(asset, codes, images, texels.next).xyz, blend);
+    pose.position = asset.mode == VAT_SOFT ? pose.position + stored : stored;
+    if (asset.mode == VAT_FLUID)
+    {
+        pose.uv = asset.uvFromColor ? float2(pose.color.r, 1.0 - pose.color.g) : float2(here.w, 1.0 - pose.color.a);
+        pose.tangent.w = -1.0;
+    }
+
+    // An export of positions alone leaves the rotation slot empty, and keeps the mesh's normals.
+    pose.tangent.xyz = float3(0.0, 0.0, 0.0);
+    [branch] if (needs.normal && asset.packedNormals)
+    {
+        pose.normal = VatUnpackNormal(here.w);
+    }
+    else if (needs.normal && all(images.rotation.size == images.position.size))
+    {
+        float3 up = VAT_SWAP_AXES(float3(0.0, 1.0, 0.0)), along = VAT_SWAP_AXES(float3(1.0, 0.0, 0.0));
+        float4 q = VatFetchRotation(codes, images, texels.now);
+        float3 normal = VatRotate(q, up), tangent = VatRotate(q, along);
+        // A quaternion's sign may flip between frames, so the vectors are blended instead.
+        [branch] if (blend > 0.0)
+        {
+            q = VatFetchRotation(codes, images, texels.next);
+            normal = lerp(normal, VatRotate(q, up), blend);
+            tangent = lerp(tangent, VatRotate(q, along), blend);
+        }
+        pose.normal = VatUnit(normal);
+        pose.tangent.xyz = VatUnit(tangent);
+    }
+}
+
+// The texel keeps three components in source order, with w in the place of the one that alpha names.
+float4 VatUnpackRotation(float3 kept, float alpha)
+{
+    float4 q = float4(-VAT_SWAP_AXES(kept), sqrt(saturate(1.0 - dot(kept, kept))));
+    int dropped = (int)(alpha * 4.0);
+    q = dropped == 1 ? q.wyzx : dropped == 2 ? q.xwzy : dropped == 3 ? q.xywz : q;
+    return float4(-VAT_SWAP_AXES(q.xyz), q.w);
+}
+
+// Part of a step of `turns` revolutions, which is negative if the path ends at -to.
+float4 VatTurn(float4 from, float4 to, float turns, float blend)
+{
+    float whole = VAT_PI * frac(abs(turns)), done = VAT_PI * frac(abs(turns) * blend);
+    // Normalising stands in for the division by sin(whole), which is never negative.
+    float4 q = from * sin(whole - done) + to * (sign(turns) * sin(done));
+    float square = dot(q, q);
+    return square > 1e-20 ? q * rsqrt(max(square, 1e-20)) : from;
+}
+
+void VatDecodePiece(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, VatFrame frame,
+    VatVertex vertex, float3 acceleration, float3 velocity, inout VatPose pose)
+{
+    float4 here = VatFetchPosition(asset, codes, images, texels.now);
+    float4 stored = VatFetchRotation(codes, images, texels.now);
+    float4 rotation = VatUnpackRotation(stored.xyz, here.w);
+    float3 centre = here.xyz;
+    float size = 1.0 - frac(here.w * 4.0);
+    bool firstFrame = frame.now == 0 && asset.frameCount > 1.5;
+    [branch] if (frame.blend > 0.0)
+    {
+        float4 there = VatFetchPosition(asset, codes, images, texels.next);
+        float4 next = VatUnpackRotation(VatFetchRotation(codes, images, texels.next).xyz, there.w);
+        rotation = VatTurn(rotation, next, codes.hdr ? stored.w : stored.w * codes.maxSpin, frame.blend);
+        size = lerp(size, 1.0 - frac(there.w * 4.0), frame.blend);
+        float3 travel = there.xyz - here.xyz;
+        [branch] if (asset.smoothTrajectories && !firstFrame)
+        {
+            float3 bend = VAT_SWAP_AXES(acceleration) * (VAT_UNITS_PER_METRE / (asset.fps * asset.fps));
+            travel = (there.xyz - VatFetchPosition(asset, codes, images, texels.previous).xyz + bend * frame.blend) / 2.0;
+        }
+        centre += travel * frame.blend;
+    }
+
+    float3 stretch = 1.0 + abs(velocity) * (asset.stretchByVelocity ? asset.pieceStretch : 0.0);
+    float3 scale = stretch * (asset.scale * (asset.scaleInAlpha ? size * codes.maxScale : 1.0));
+    float3 pivot = VAT_SWAP_AXES(float3(vertex.uv2.x, vertex.uv3.x, 1.0 - vertex.uv3.y)) * VAT_UNITS_PER_METRE;
+    if (asset.animateFirstFrame || !firstFrame)
+        pose.position = centre + VatRotate(rotation, vertex.position - pivot) * scale;
+    pose.normal = VatUnit(VatRotate(rotation, vertex.normal));
+    pose.tangent.xyz = VatUnit(VatRotate(rotation, vertex.tangent.xyz));
+}
+
+// A particle's centre, and its size as a multiple of the card's.
+float4 VatDecodeParticle(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, float blend)
+{
+    float4 here = VatFetchPosition(asset, codes, images, texels.now), there = here;
+    bool present = length(here.xyz) > asset.originRadius;
+    // Without scales, an empty slot waits where its particle will appear.
+    [branch] if (blend > 0.0 || !(present || asset.scaleInAlpha))
+        there = VatFetchPosition(asset, codes, images, texels.next);
+    float4 particle = lerp(here, there, blend);
+    float shown = present ? 1.0 : 0.0;
+    if (!asset.scaleInAlpha)
+    {
+        bool stays = length(there.xyz) > asset.originRadius;
+        particle.xyz = !present ? there.xyz : stays ? particle.xyz : here.xyz;
+        shown = lerp(shown, stays ? 1.0 : 0.0, blend);
+    }
+    float size = (asset.scaleInAlpha ? particle.w * codes.maxScale : 1.0) * (asset.hideAtOrigin ? shown : 1.0);
+    return float4(particle.xyz, size * asset.scale);
+}
+
+void VatBuildCard(VatAsset asset, float4 particle, float3 velocity, VatView view, inout VatPose pose)
+{
+    float2 up = float2(0.0, 1.0);
+    float stretch = 1.0;
+    if (asset.cardsSpin && asset.spinFromHeading)
+    {
+        float2 heading = VatUnit(mul(view.objectToView, VAT_SWAP_AXES(velocity))).xy;
+        float reach = length(heading);
+        up = reach > 1e-6 ? heading / max(reach, 1e-6) : up;
+        stretch = asset.cardStretch * reach;
+    }
+    else if (asset.cardsSpin)
+    {
+        float angle = 2.0 * VAT_PI * frac(view.seconds);
+        up = float2(-sin(angle), cos(angle));
+    }
+
+    // The columns of the inverse, but for a common factor whose sign is `side`.
+    float3x3 m = view.objectToView;
+    float3 x = cross(m[1], m[2]), y = cross(m[2], m[0]), z = cross(m[0], m[1]);
+    float side = dot(m[0], x) < 0.0 ? -1.0 : 1.0;
+    float3 upward = VatUnit(x * up.x + y * up.y) * side;
+    // Leaving `side` out here flips the card under a mirroring transform, so that its front still faces the eye.
+    float3 across = VatUnit(y * up.x - x * up.y);
+
+    float2 corner = pose.uv - 0.5;
+    float2 offset = corner * asset.cardSize * particle.w;
+    pose.position = particle.xyz + across * offset.x + upward * (offset.y * stretch);
+    pose.normal = VatUnit(z) * side;
+    pose.tangent = float4(across, -1.0);
+    pose.uv = 0.5 + corner * asset.cardUvScale;
+}
+
+// A texture with the layout of the colours, such as the spare colours. Costs a fluid one more lookup.
+float4 VatDecodeExtra(VatAsset asset, VatImages images, VatImage extra, VatFrame frame, VatVertex vertex, bool blends)
+{
+    float2 address = asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1;
+    VatTexels texels = VatLocate(asset, VatReadCodes(asset), images, frame, address);
+    float4 value = VatFetch(extra, texels.now);
+    [branch] if (blends && frame.blend > 0.0)
+        value = lerp(value, VatFetch(extra, texels.next), frame.blend);
+    return value;
+}
+
+VatPose VatDecode(VatAsset asset, VatImages images, VatFrame frame, VatVertex vertex, VatView view, VatNeeds needs)
+{
+    VatCodes codes = VatReadCodes(asset);
+    float2 address = asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1;
+    VatTexels texels = VatLocate(asset, codes, images, frame, address);
+
+    // The colour texture may hold velocities or accelerations, and then it moves vertices in every pass.
+    bool rigid = asset.mode == VAT_RIGID, sprite = asset.mode == VAT_SPRITE;
+    bool usesColor = needs.color || (rigid && asset.stretchByVelocity) || (sprite && asset.cardsSpin && asset.spinFromHeading);
+    bool curves = rigid && asset.smoothTrajectories && frame.blend > 0.0;
+    float4 colorNow = float4(0.0, 0.0, 0.0, 0.0);
+    [branch] if (asset.hasColor && (usesColor || curves))
+        colorNow = VatFetch(images.color, texels.now);
+    float4 color = colorNow;
+    [branch] if (asset.hasColor && usesColor && asset.interpolateColor && frame.blend > 0.0)
+        color = lerp(color, VatFetch(images.color, texels.next), frame.blend);
+
+    VatPose pose;
+    pose.position = vertex.position;
+    pose.normal = vertex.normal;
+    pose.tangent = vertex.tangent;
+    pose.color = asset.hasColor && needs.color ? color : float4(1.0, 1.0, 1.0, 1.0);
+    pose.uv = vertex.uv0;
+    [branch] if (rigid)
+        VatDecodePiece(asset, codes, images, texels, frame, vertex, colorNow.rgb, color.rgb, pose);
+    else if (sprite)
+        VatBuildCard(asset, VatDecodeParticle(asset, codes, images, texels, frame.blend), color.rgb, view, pose);
+    else
+        VatDecodeSurface(asset, codes, images, texels, frame.blend, needs, pose);
+
+    if (!asset.hasTangents)
+        pose.tangent.xyz = float3(0.0, 0.0, 0.0);
+    // The triangles that carry the bounds collapse. In an export of one frame, real vertices reach down among them.
+    if (address.y <= (asset.frameCount > 1.5 ? 0.1 : 0.0))
+        pose.position = float3(0.0, 0.0, 0.0);
+    return pose;
+}
+
+#endif

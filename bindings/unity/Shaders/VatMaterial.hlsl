@@ -1,0 +1,211 @@
+// The material of Vat.shader: its constants, the posed vertex and the surface. Include the pipeline's library first.
+#ifndef VAT_MATERIAL_INCLUDED
+#define VAT_MATERIAL_INCLUDED
+
+#include "VatUnity.hlsl"
+
+// The SRP Batcher needs this block to be the same in every pass and variant.
+CBUFFER_START(UnityPerMaterial)
+    float4 _posTexture_TexelSize;
+    float4 _posTexture2_TexelSize;
+    float4 _rotTexture_TexelSize;
+    float4 _colTexture_TexelSize;
+    float4 _lookupTable_TexelSize;
+    float4 _BaseMap_ST;
+    float4 _BaseColor;
+    float4 _EmissionColor;
+    float4 _playerFrames;
+    float _BumpScale, _Metallic, _Smoothness, _BakedColor, _Surface, _Cutoff;
+    float _VatMode, _frameCount, _houdiniFPS;
+    float _boundMinX, _boundMinY, _boundMinZ, _boundMaxX, _boundMaxY, _boundMaxZ;
+    float _B_autoPlayback, _playbackSpeed, _gameTimeAtFirstFrame, _displayFrame, _timeOffset, _instanceSpeed;
+    float _clipFirstFrame, _clipFrameCount, _B_clipLoops, _B_playOnce;
+    float _B_interpolate, _B_interpolateCol, _B_surfaceNormals, _B_uvFromRG;
+    float _B_pscaleAreInPosA, _globalPscaleMul, _B_animateFirstFrame, _B_stretchByVel, _stretchByVelAmount;
+    float _widthBaseScale, _heightBaseScale, _particleTexUScale, _particleTexVScale;
+    float _B_spinFromHeading, _scaleByVelAmount, _B_hideOverlappingOrigin, _originRadius;
+CBUFFER_END
+
+#define VAT_OF_MATERIAL(name) _##name
+#if defined(UNITY_INSTANCING_ENABLED)
+    UNITY_INSTANCING_BUFFER_START(VatInstance)
+        UNITY_DEFINE_INSTANCED_PROP(float4, _playerFrames)
+        UNITY_DEFINE_INSTANCED_PROP(float, _timeOffset)
+        UNITY_DEFINE_INSTANCED_PROP(float, _instanceSpeed)
+        UNITY_DEFINE_INSTANCED_PROP(float, _clipFirstFrame)
+        UNITY_DEFINE_INSTANCED_PROP(float, _clipFrameCount)
+        UNITY_DEFINE_INSTANCED_PROP(float, _B_clipLoops)
+        UNITY_DEFINE_INSTANCED_PROP(float, _B_playOnce)
+    UNITY_INSTANCING_BUFFER_END(VatInstance)
+    #define VAT_OF_INSTANCE(name) UNITY_ACCESS_INSTANCED_PROP(VatInstance, _##name)
+#else
+    #define VAT_OF_INSTANCE(name) _##name
+#endif
+
+// The element type asks mobile compilers for full precision.
+Texture2D<float4> _posTexture;
+Texture2D<float4> _posTexture2;
+Texture2D<float4> _rotTexture;
+Texture2D<float4> _colTexture;
+Texture2D<float4> _lookupTable;
+
+Texture2D _BaseMap;
+Texture2D _BumpMap;
+Texture2D _EmissionMap;
+SamplerState sampler_BaseMap;
+SamplerState sampler_BumpMap;
+SamplerState sampler_EmissionMap;
+
+// Depth, shadows and motion need colour only to cut holes.
+#if defined(_ALPHATEST_ON)
+    #define VAT_CUTS_OUT true
+#else
+    #define VAT_CUTS_OUT false
+#endif
+
+// The first two names are those that the Built-in pipeline's macros expect.
+struct VatAttributes
+{
+    float4 vertex : POSITION;
+    float3 normal : NORMAL;
+    float4 tangent : TANGENT;
+    float2 uv0 : TEXCOORD0;
+    float2 uv1 : TEXCOORD1;
+    float2 uv2 : TEXCOORD2;
+    float2 uv3 : TEXCOORD3;
+    UNITY_VERTEX_INPUT_INSTANCE_ID
+};
+
+VatAsset VatMaterialAsset()
+{
+    VatAsset asset = (VatAsset)0;
+    VAT_READ_COMMON(asset, VAT_OF_MATERIAL);
+    VAT_READ_SCALES(asset, VAT_OF_MATERIAL);
+    VAT_READ_PIECES(asset, VAT_OF_MATERIAL);
+    VAT_READ_CARDS(asset, VAT_OF_MATERIAL);
+    asset.uvFromColor = _B_uvFromRG != 0.0;
+#if defined(_VATMODE_SOFT)
+    asset.mode = VAT_SOFT;
+#elif defined(_VATMODE_RIGID)
+    asset.mode = VAT_RIGID;
+#elif defined(_VATMODE_FLUID)
+    asset.mode = VAT_FLUID;
+#elif defined(_VATMODE_SPRITE)
+    asset.mode = VAT_SPRITE;
+#else
+    asset.mode = (int)(_VatMode + 0.5);
+#endif
+#if defined(_B_LOAD_COL_TEX)
+    asset.hasColor = true;
+#endif
+#if defined(_B_LOAD_POS_TWO_TEX)
+    asset.splitPositions = true;
+#endif
+#if defined(_B_UNLOAD_ROT_TEX)
+    asset.packedNormals = true;
+#endif
+#if defined(_B_SMOOTH_TRAJECTORIES)
+    asset.smoothTrajectories = true;
+#endif
+#if defined(_B_CAN_SPIN)
+    asset.cardsSpin = true;
+#endif
+    return asset;
+}
+
+// In object space, now or when the previous frame was rendered.
+VatPose VatMaterialPose(VatAttributes v, bool previous, bool needsNormal, bool needsColor)
+{
+    VatImages images;
+    images.position.texels = _posTexture;
+    images.position.size = _posTexture_TexelSize.zw;
+    images.position2.texels = _posTexture2;
+    images.position2.size = _posTexture2_TexelSize.zw;
+    images.rotation.texels = _rotTexture;
+    images.rotation.size = _rotTexture_TexelSize.zw;
+    images.color.texels = _colTexture;
+    images.color.size = _colTexture_TexelSize.zw;
+    images.lookup.texels = _lookupTable;
+    images.lookup.size = _lookupTable_TexelSize.zw;
+
+    VatClock clock;
+    VAT_READ_CLOCK(clock, VAT_OF_MATERIAL, VAT_OF_INSTANCE);
+    float seconds = previous ? _Time.y - unity_DeltaTime.x : _Time.y;
+    VatAsset asset = VatMaterialAsset();
+    VatVertex vertex = { v.vertex.xyz, v.normal, v.tangent, v.uv0, v.uv1, v.uv2, v.uv3 };
+    VatNeeds needs = { needsNormal, needsColor };
+    VatView view = VatViewOf(UNITY_MATRIX_V, UNITY_MATRIX_M, seconds);
+    VatPose pose = VatDecode(asset, images, VatClockFrame(asset, clock, seconds, previous), vertex, view, needs);
+    pose.uv = pose.uv * _BaseMap_ST.xy + _BaseMap_ST.zw;
+    pose.color = lerp(float4(1.0, 1.0, 1.0, 1.0), pose.color, _BakedColor) * _BaseColor;
+    return pose;
+}
+
+float3 VatPreviousPosition(VatAttributes v, float3 now)
+{
+    float3 before = now;
+    [branch] if (VatKeepsIdentity(VatMaterialAsset()))
+        before = VatMaterialPose(v, true, false, false).position;
+    return before;
+}
+
+// Unlike the pipelines' own transforms, this leaves a missing tangent at zero.
+float4 VatWorldTangent(float4 tangent)
+{
+    return float4(VatUnit(mul((float3x3)UNITY_MATRIX_M, tangent.xyz)), tangent.w * unity_WorldTransformParams.w);
+}
+
+void VatCutOut(float2 uv, float alpha)
+{
+#if defined(_ALPHATEST_ON)
+    clip(_BaseMap.Sample(sampler_BaseMap, uv).a * alpha - _Cutoff);
+#endif
+}
+
+float4 VatAlbedo(float2 uv, float4 tint)
+{
+    VatCutOut(uv, tint.a);
+    float4 albedo = _BaseMap.Sample(sampler_BaseMap, uv) * tint;
+    return float4(albedo.rgb, _Surface > 1.5 ? saturate(albedo.a) : 1.0);
+}
+
+float3 VatEmission(float2 uv)
+{
+    return _EmissionMap.Sample(sampler_EmissionMap, uv).rgb * _EmissionColor.rgb;
+}
+
+bool VatIsAdditive()
+{
+    return _Surface > 2.5;
+}
+
+// The including file defines VAT_UNPACK_NORMAL(texel, scale), since each pipeline has its own.
+float3 VatShadingNormal(float2 uv, float3 normal, float4 tangent, bool front)
+{
+#if defined(_NORMALMAP)
+    float3 bump = VAT_UNPACK_NORMAL(_BumpMap.Sample(sampler_BumpMap, uv), _BumpScale);
+    normal = bump.x * tangent.xyz + bump.y * tangent.w * cross(normal, tangent.xyz) + bump.z * normal;
+#endif
+    return VatUnit(front ? normal : -normal);
+}
+
+// The travel on screen, in UV units, between two unjittered clip positions.
+float2 VatScreenMotion(float4 now, float4 before)
+{
+    float2 motion = (now.xy / now.w - before.xy / before.w) * 0.5;
+#if UNITY_UV_STARTS_AT_TOP
+    motion.y = -motion.y;
+#endif
+    return motion;
+}
+
+// Keeps a motion pass from losing the depth test against the surface that it redraws.
+float4 VatBiasMotionDepth(float4 position, float bias)
+{
+#if UNITY_REVERSED_Z
+    bias = -bias;
+#endif
+    return float4(position.xy, position.z + bias * position.w, position.w);
+}
+
+#endif

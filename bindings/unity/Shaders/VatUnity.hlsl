@@ -1,0 +1,83 @@
+// The decoder in Unity's axes, and the meaning of each material property. Shared by Vat.shader and the graph functions.
+#ifndef VAT_UNITY_INCLUDED
+#define VAT_UNITY_INCLUDED
+
+#define VAT_SWAP_AXES(v) ((v) * float3(-1.0, 1.0, 1.0))
+#define VAT_UNITS_PER_METRE 1.0
+#define VAT_BOTTOM_ROW_FIRST 1
+#include "VatDecode.hlsl"
+
+// In these macros, P(name) gives the value of the property _name.
+#define VAT_READ_COMMON(asset, P) \
+    asset.boundsMin = float3(P(boundMinX), P(boundMinY), P(boundMinZ)); \
+    asset.boundsMax = float3(P(boundMaxX), P(boundMaxY), P(boundMaxZ)); \
+    asset.frameCount = P(frameCount); \
+    asset.fps = P(houdiniFPS); \
+    asset.interpolate = P(B_interpolate) != 0.0; \
+    asset.interpolateColor = P(B_interpolateCol) != 0.0; \
+    asset.hasTangents = P(B_surfaceNormals) != 0.0
+
+#define VAT_READ_SCALES(asset, P) \
+    asset.scaleInAlpha = P(B_pscaleAreInPosA) != 0.0; \
+    asset.scale = P(globalPscaleMul)
+
+#define VAT_READ_PIECES(asset, P) \
+    asset.animateFirstFrame = P(B_animateFirstFrame) != 0.0; \
+    asset.stretchByVelocity = P(B_stretchByVel) != 0.0; \
+    asset.pieceStretch = P(stretchByVelAmount)
+
+#define VAT_READ_CARDS(asset, P) \
+    asset.cardSize = float2(P(widthBaseScale), P(heightBaseScale)); \
+    asset.cardUvScale = float2(P(particleTexUScale), P(particleTexVScale)); \
+    asset.spinFromHeading = P(B_spinFromHeading) != 0.0; \
+    asset.cardStretch = P(scaleByVelAmount); \
+    asset.hideAtOrigin = P(B_hideOverlappingOrigin) != 0.0; \
+    asset.originRadius = P(originRadius)
+
+// I(name) is as P, for the properties that each instance may have its own value of.
+#define VAT_READ_CLOCK(clock, P, I) \
+    clock.range.first = I(clipFirstFrame); \
+    clock.range.count = I(clipFrameCount); \
+    clock.range.loops = I(B_clipLoops) != 0.0; \
+    clock.range.playOnce = I(B_playOnce) != 0.0; \
+    clock.automatic = P(B_autoPlayback) != 0.0; \
+    clock.shown = P(displayFrame) - 1.0; \
+    clock.start = P(gameTimeAtFirstFrame); \
+    clock.speed = P(playbackSpeed) * I(instanceSpeed); \
+    clock.offset = I(timeOffset); \
+    clock.player = I(playerFrames)
+
+struct VatClock
+{
+    VatClip range;
+    bool automatic;
+    float shown, start, speed, offset;
+    // The frame now, the frame last rendered, and whether a VatPlayer has set them.
+    float4 player;
+};
+
+// `previous` picks a VatPlayer's earlier frame; otherwise `seconds` alone decides.
+VatFrame VatClockFrame(VatAsset asset, VatClock clock, float seconds, bool previous)
+{
+    float frame = clock.automatic ? ((seconds - clock.start) * clock.speed + clock.offset) * asset.fps : clock.shown;
+    if (clock.player.z != 0.0)
+        frame = previous ? clock.player.y : clock.player.x;
+    return VatFrameAt(asset, clock.range, frame);
+}
+
+// Whether a vertex stands for the same point on successive frames, so that its travel is real motion.
+bool VatKeepsIdentity(VatAsset asset)
+{
+    return asset.mode != VAT_FLUID && (asset.mode != VAT_SPRITE || asset.interpolate);
+}
+
+// Only the view matrix itself is set for shadow maps, not its inverse.
+VatView VatViewOf(float4x4 worldToView, float4x4 objectToWorld, float seconds)
+{
+    VatView view;
+    view.objectToView = mul((float3x3)worldToView, (float3x3)objectToWorld);
+    view.seconds = seconds;
+    return view;
+}
+
+#endif

@@ -1,0 +1,85 @@
+"""Compile every pass of Vat.shader, and the graph functions, against stand-ins for Unity's includes.
+
+usage: compiles.py VATKIT SHARED
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from common import SHADERS, STAND_INS, CheckError, Pass, Tally, defines, make_graph, passes, require, run
+
+# What Unity's shortcut directives stand for, as far as our code can tell the variants apart.
+SHORTCUTS = {
+    "multi_compile_instancing": ["INSTANCING_ON", "STEREO_INSTANCING_ON"],
+    "multi_compile_fog": ["FOG_LINEAR"],
+    "multi_compile_fwdbase": ["SHADOWS_SCREEN", "VERTEXLIGHT_ON", "UNITY_SPECCUBE_BLENDING"],
+    "multi_compile_fwdadd_fullshadows": ["SHADOWS_SCREEN"],
+}
+DESKTOP = {"UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP", "UNITY_SPECCUBE_BOX_PROJECTION"}
+
+
+def compile_stage(source: str, stage: str, entry: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        (Path(scratch) / "pass.hlsl").write_text(source)
+        options = ["-D", "-V", "-Od", "-S", stage, "-e", entry, "--auto-map-bindings", f"-I{SHADERS}", f"-I{STAND_INS}"]
+        said = run("glslangValidator", *options, "-o", Path(scratch) / "out.spv", Path(scratch) / "pass.hlsl")
+        # Textures in structs are valid HLSL; glslang only notes that its unoptimised SPIR-V cannot hold them.
+        require("WARNING" not in said.replace("WARNING: AST will form illegal SPIR-V", ""), said)
+
+
+def check_pass(shader_pass: Pass) -> str:
+    """Each keyword alone, then all together with each mode, on both depth conventions and Unity versions."""
+    modes = [keyword for keyword in shader_pass.keywords() if keyword.startswith("_VATMODE_")]
+    others = {keyword for keyword in shader_pass.keywords() if keyword not in modes}
+    others |= {keyword for words in shader_pass.pragmas for keyword in SHORTCUTS.get(words[0], [])}
+    require(len(modes) == 4, f"modes: {modes}")
+    variants = [defines({mode}) for mode in modes] + [defines({modes[0], keyword}) for keyword in sorted(others)]
+    variants += [defines({mode} | others | DESKTOP, version) for mode in modes for version in (202230, 60010000)]
+
+    def compile_variant(head: str) -> None:
+        for stage in ("vertex", "fragment"):
+            compile_stage(head + shader_pass.source, stage[:4], shader_pass.entry(stage))
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(compile_variant, variants))
+    return f"{len(variants)} variants"
+
+
+def check_function(name: str) -> None:
+    parameters = make_graph.functions()[name]
+    source = '#include "ShaderGraph.hlsl"\n#include "VatGraph.hlsl"\nTexture2D image; SamplerState state;\n'
+    stage, semantic = ("frag", "SV_Target") if name == "VatSurface" else ("vert", "SV_POSITION")
+    source += f"float4 Main() : {semantic} {{\n"
+    for each in parameters:
+        start = "{ image, state, _Time, _Time }" if each.type == "UnityTexture2D" else f"({each.type})_Time.x"
+        source += f"{each.type} {each.name} = {start};\n"
+    source += f"{name}_float({', '.join(each.name for each in parameters)}); return _Time; }}\n"
+    compile_stage(source, stage, "Main")
+
+
+def check_mistake_is_noticed() -> None:
+    first = passes()[0]
+    try:
+        compile_stage(defines({"MixFog"}) + first.source, "frag", first.entry("fragment"))
+    except CheckError:
+        return
+    raise CheckError("a pass compiled with a library function taken away")
+
+
+def main(*_: str) -> int:
+    tally = Tally()
+    tally.check("there are nine passes", require, len(passes()) == 9, list(map(str, passes())))
+    for shader_pass in passes():
+        tally.check(str(shader_pass), check_pass, shader_pass)
+    for name in make_graph.functions():
+        tally.check(name, check_function, name)
+    tally.check("a mistake is noticed", check_mistake_is_noticed)
+    return tally.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

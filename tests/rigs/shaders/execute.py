@@ -1,0 +1,172 @@
+"""Run the shaders on Vulkan, against the golden vectors and the CPU decoder.
+
+usage: execute.py VATKIT SHARED
+"""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import golden
+import gpu
+import numpy as np
+import passes
+from common import CACHES, MODES, CheckError, Tally, read_material, require, run
+from common import passes as shader_passes
+from library import POSE_WIDTHS, Asset, Bake
+from PIL import Image
+
+# Positions as a share of the box's diagonal; the rest are absolute.
+TOLERANCES = {"position": 1e-5, "normal": 1e-4, "tangent": 1e-4, "color": 1e-5, "uv": 1e-5}
+EXPORTS = ("bonjour-soft-unity", "bonjour-rigid-unity", "horse-soft-unity-png")
+RANGES = {
+    "once": {"_B_playOnce": 1.0},
+    "clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0},
+    "looping clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0, "_B_clipLoops": 1.0},
+    "clip, once": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0, "_B_playOnce": 1.0},
+}
+
+
+def frames_to_try(count: int) -> list[float]:
+    wholes = np.array([1, count // 3, count - 1, count, 3 * count, -count], np.float32)
+    beside = [np.nextafter(wholes, np.float32(limit)) for limit in (-np.inf, np.inf)]
+    between = [0, -1e-7, 0.25, count // 2 + 0.5, count - 1.25, count - 0.5, count + 0.75, -0.25, 100 * count + 2.5]
+    return np.concatenate([wholes, *beside, between]).astype(np.float32).tolist()
+
+
+def compare(bake: Bake, asset: Asset, count: int) -> str:
+    draw, program = gpu.Draw(asset), gpu.material_kernel(asset.keywords)
+    size, worst, shown = np.linalg.norm(np.subtract(bake.info.box[3:], bake.info.box[:3])), 0.0, 0
+    triangles = bake.triangles()
+    for frame in frames_to_try(count):
+        # The C API repeats outside the bake's frames before it looks at the clip, so it gets the equal frame inside.
+        inside = min(max(frame, 0), bake.info.frames - 1) if asset.floats.get("_B_playOnce") else frame % count
+        expected = bake.decode(frame if 0 <= frame < bake.info.frames else inside)
+        found = draw.run(program, **gpu.at_frame(frame))
+        drawn = np.ones(len(asset.vertices), np.bool_)
+        if asset.mode == "fluid":
+            # A spare triangle's corners all read one texel, on the image's edge. Any will do, if it has no area.
+            spare = triangles[np.ptp(expected["position"][triangles], axis=1).max(axis=1) == 0]
+            require(not np.ptp(found["position"][spare], axis=1).any(), f"frame {frame!r}: a spare triangle shows")
+            drawn[spare] = False
+        shown += (drawn & expected["visible"]).sum()
+        for name in POSE_WIDTHS:
+            rows = drawn if name == "position" else drawn & expected["visible"]
+            miss = np.abs(found[name] - expected[name])[rows].max(initial=0) / (size if name == "position" else 1)
+            require(miss <= TOLERANCES[name], f"frame {frame!r}: {name} is {miss:.2e} off")
+            worst = max(worst, miss if name == "position" else 0)
+    require(shown > 0, "nothing is visible")
+    return f"within {worst:.1e} of the diagonal"
+
+
+def check_bake(program: str, cache: Path, settings: dict[str, Any]) -> str:
+    with Bake(program, cache, settings) as bake:
+        asset = bake.asset()
+        require(asset.floats["_B_clipLoops"] == settings.get("loop", False), "the loop mark is wrong")
+        return compare(bake, asset, bake.info.frames)
+
+
+def set_floats(material: Path, values: dict[str, float]) -> None:
+    text = material.read_text()
+    for name, value in values.items():
+        text = re.sub(rf"(?m)^ +- {name}: .*\n", "", text).replace("m_Floats:\n", f"m_Floats:\n    - {name}: {value}\n")
+    material.write_text(text)
+
+
+def compare_folder(program: str, folder: Path, material: Path) -> str:
+    """With the values in the material's file, as Unity would read them."""
+    with Bake(program, folder) as bake:
+        asset = bake.asset()
+        asset.floats, asset.keywords, _ = read_material(material)
+        # The library corrects Houdini's mirrored 8-bit positions, but Unity gets the file.
+        for image in folder.rglob("*_pos.png"):
+            asset.textures["_posTexture"] = np.array(Image.open(image).convert("RGBA"))[::-1]
+        return compare(bake, asset, int(asset.floats.get("_clipFrameCount", 0)) or bake.info.frames)
+
+
+def check_ranges(program: str, cache: Path, mode: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch, Bake(program, cache, {"mode": mode}) as bake:
+        material = bake.publish(Path(scratch))
+        baked = material.read_text()
+        for name, values in RANGES.items():
+            material.write_text(baked)
+            set_floats(material, values)
+            try:
+                compare_folder(program, Path(scratch), material)
+            except CheckError as error:
+                raise CheckError(f"{name}: {error}") from error
+
+
+def check_export(program: str, folder: Path) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(folder, Path(scratch) / "export", copy_function=shutil.copyfile))
+        for directory in (copy, *filter(Path.is_dir, copy.iterdir())):
+            directory.chmod(0o755)
+        # This export's material was published under another name.
+        for misnamed in copy.glob("metadata.json"):
+            misnamed.rename(copy / "HorseGallop_mat.mat")
+        run(program, "adopt", copy)
+        material = next(copy.rglob("*.mat"))
+        # The stock shaders always blend across the end.
+        set_floats(material, {"_B_interpolate": 1.0, "_B_clipLoops": 1.0})
+        return compare_folder(program, copy, material)
+
+
+def check_houdini_codes() -> None:
+    """The two codes that the stock graphs misread: an HDR mark just below its threshold, and the unused height."""
+    asset = golden.asset_of("soft", golden.load("soft")["assets"]["hdr_padded"])
+    draw, program = gpu.Draw(asset), gpu.material_kernel(set())
+    expected = draw.run(program, **gpu.at_frame(3.0))["position"]
+    for houdini in ({"_boundMaxZ": 1.3499999}, {"_boundMaxX": 0.9375}):
+        require(np.array_equal(draw.run(program, **gpu.at_frame(3.0), **houdini)["position"], expected), houdini)
+
+
+def check_cards_face_the_eye(program: str, cache: Path) -> None:
+    """From any side and under mirroring transforms, each triangle's front and normal point at the eye."""
+    with Bake(program, cache, {"mode": "sprite"}) as bake:
+        asset, triangles, frame = bake.asset(), bake.triangles(), bake.info.frames // 2
+        triangles = triangles[bake.decode(frame)["visible"][triangles[:, 0]]]
+    require(len(triangles) > 0, "no cards")
+    draw, kernel, random = gpu.Draw(asset), gpu.material_kernel(asset.keywords), np.random.default_rng(1)
+    for scale in ([1, 1, 1], [-1, 1, 1], [2, 1, 0.5], [1, -3, 1]) * 3:
+        view = np.linalg.qr(random.normal(size=(3, 3)))[0]
+        matrices = {"unity_MatrixV": gpu.matrix(view), "unity_ObjectToWorld": gpu.matrix(np.diag(scale))}
+        pose = draw.run(kernel, **gpu.at_frame(float(frame)), **matrices)
+        a, b, c = pose["position"][triangles.T]
+        to_view = view @ np.diag(scale)
+        require(np.abs((b - a) @ to_view[2]).max() < 1e-4, "a card is tilted")
+        require((np.cross(b - a, c - a) @ np.linalg.inv(to_view)[:, 2] > 0).all(), "a card shows its back")
+        require((pose["normal"] @ to_view[2] > 0).all(), "a normal points away")
+        upward = np.cross(pose["normal"], pose["tangent"]) * pose["handedness"][:, None]
+        require((upward @ to_view[1] > 0).all(), "a bitangent points down")
+
+
+def main(program: str, shared: str) -> int:
+    tally, caches = Tally(), Path(shared).resolve() / "data/caches"
+    for mode in MODES:
+        for function in (None, "Vat" + mode.title(), "VatAny"):
+            tally.check(f"golden {mode}, {function or 'Vat.shader'}", golden.check, mode, function)
+        cache = caches / CACHES[mode]
+        for extra in [{"precision": precision} for precision in ("8bit", "half", "float")] + [{"loop": True}]:
+            # Accuracy against the cache is not at issue here.
+            tally.check(f"{mode} {extra}", check_bake, program, cache, {"mode": mode, "tolerance": "1m", **extra})
+        tally.check(f"{mode} clips and play once", check_ranges, program, cache, mode)
+    tally.check("many pieces", check_bake, program, caches / "wall.abc", {"mode": "rigid"})
+    for name in EXPORTS:
+        tally.check(name, check_export, program, caches.parent / "houdini-vat3" / name)
+    tally.check("Houdini's codes", check_houdini_codes)
+    tally.check("cards face the eye", check_cards_face_the_eye, program, caches / CACHES["sprite"])
+    tally.check("graph motion", passes.check_graph_motion)
+    for shader_pass in shader_passes():
+        tally.check(f"{shader_pass} deforms", passes.check_deformation, shader_pass)
+        tally.check(f"{shader_pass} fetches", passes.check_fetches, shader_pass)
+    return tally.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

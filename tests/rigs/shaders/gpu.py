@@ -1,0 +1,145 @@
+"""Runs the shaders' vertex code on Vulkan, as a compute kernel around the stand-in Unity includes."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import slangpy as spy
+from common import MODES, SHADERS, STAND_INS, Pass, defines, make_graph
+from library import Asset
+
+FORMATS = {"uint8": spy.Format.rgba8_unorm, "float16": spy.Format.rgba16_float, "float32": spy.Format.rgba32_float}
+WHITE = np.full((4, 4, 4), 255, np.uint8)
+# Looks down the source's -Z, as the CPU decoder does.
+FRONT_VIEW = np.diag([-1.0, 1.0, 1.0])
+PROPERTIES = make_graph.properties()
+URP = '#include "VatUrp.hlsl"\n'
+KERNEL = """
+StructuredBuffer<float> vertices;
+RWStructuredBuffer<float4> results;
+uint vertexCount;
+float2 Pair(uint at) { return float2(vertices[at], vertices[at + 1]); }
+[shader("compute")] [numthreads(32, 1, 1)]
+void Run(uint3 id : SV_DispatchThreadID)
+{
+    if (id.x >= vertexCount) return;
+    uint at = id.x * 18;
+    VatAttributes v = (VatAttributes)0;
+    v.vertex = float4(Pair(at), vertices[at + 2], 1.0);
+    v.normal = float3(Pair(at + 3), vertices[at + 5]);
+    v.tangent = float4(Pair(at + 6), Pair(at + 8));
+    v.uv0 = Pair(at + 10); v.uv1 = Pair(at + 12); v.uv2 = Pair(at + 14); v.uv3 = Pair(at + 16);
+    VatPose pose = (VatPose)0;
+    float4 extra = 0.0;
+    BODY
+    results[id.x * 6] = float4(pose.position, float(fetches));
+    results[id.x * 6 + 1] = float4(pose.normal, 0.0);
+    results[id.x * 6 + 2] = pose.tangent;
+    results[id.x * 6 + 3] = pose.color;
+    results[id.x * 6 + 4] = float4(pose.uv, 0.0, 0.0);
+    results[id.x * 6 + 5] = extra;
+}
+"""
+COUNTER = "#define LOOSE_CONSTANTS\nstatic uint fetches = 0;\n#define VAT_ON_FETCH fetches++;\n"
+
+
+@cache
+def device() -> Any:
+    # Loose constants, and #if on a name that is not defined, are both usual in Unity.
+    options = {"include_paths": [SHADERS, STAND_INS], "disable_warnings": ["39019", "15205"]}
+    return spy.Device(type=spy.DeviceType.vulkan, compiler_options=options)
+
+
+@cache
+def kernel(head: str, body: str) -> Any:
+    source = COUNTER + head + KERNEL.replace("BODY", body)
+    module = device().load_module_from_source("rig" + make_graph.digest(source), source)
+    return device().create_compute_kernel(device().link_program([module], [module.entry_point("Run")]))
+
+
+def material_kernel(keywords: set[str]) -> Any:
+    """The pose that Vat.shader's passes start from."""
+    return kernel(defines(keywords) + URP, "pose = VatMaterialPose(v, false, true, true);")
+
+
+def pass_kernel(shader_pass: Pass, keywords: set[str]) -> Any:
+    """A pass's own vertex function: its clip position, and for motion the one before. Draws instance 1."""
+    position = "positionCS" if shader_pass.pipeline == "URP" else "pos"
+    body = "v.instanceID = 1;" if "INSTANCING_ON" in keywords else ""
+    body += f"let o = {shader_pass.entry('vertex')}(v); pose.position = o.{position}.xyz;"
+    body += "extra = o.before;" if shader_pass.name == "MotionVectors" else ""
+    return kernel(defines(keywords) + shader_pass.source, body)
+
+
+def graph_kernel(function: str) -> Any:
+    """A graph function whose inputs are wired to the properties of their names."""
+    wires = {"Position": "v.vertex.xyz", "Normal": "v.normal", "Tangent": "v.tangent.xyz", "Time": "_Time.y"}
+    wires |= {f"UV{n}": f"v.uv{n}" for n in range(4)}
+    wires |= {f"Out{name}": f"pose.{name.lower()}" for name in ("Position", "Normal", "Color", "UV")}
+    wires |= {"OutTangent": "pose.tangent.xyz", "OutSpareColor": "extra"}
+    head = '#include "ShaderGraph.hlsl"\n#include "VatGraph.hlsl"\n'
+    head += "struct VatAttributes { float4 vertex, tangent; float3 normal; float2 uv0, uv1, uv2, uv3; };\n"
+    body, parameters = "", make_graph.functions()[function]
+    for name, kind in ((each.name, each.type) for each in parameters if each.name not in wires):
+        if kind == "UnityTexture2D":
+            head += f"Texture2D _{name}; float4 _{name}_TexelSize;\n"
+            body += f"UnityTexture2D {name}; {name}.tex = _{name}; {name}.texelSize = _{name}_TexelSize;\n"
+        else:
+            head += f"{kind} _{name};\n"
+            body += f"{kind} {name} = _{name};\n"
+    return kernel(head, f"{body}{function}_float({', '.join(wires.get(p.name, p.name) for p in parameters)});")
+
+
+def matrix(linear: Any) -> Any:
+    whole = np.eye(4, dtype=np.float32)
+    whole[:3, :3] = linear
+    return spy.float4x4(whole.ravel().tolist())
+
+
+class Draw:
+    """An asset on the device."""
+
+    def __init__(self, asset: Asset) -> None:
+        self.asset, self.count = asset, len(asset.vertices)
+        readable = spy.BufferUsage.shader_resource
+        self.values: dict[str, Any] = {
+            "vertices": device().create_buffer(usage=readable, data=asset.vertices),
+            "results": device().create_buffer(size=96 * self.count, usage=spy.BufferUsage.unordered_access),
+            "vertexCount": self.count,
+            "_BaseMap_ST": [1.0, 1.0, 0.0, 0.0],
+            "_VatMode": float(MODES.index(asset.mode)),
+            "unity_MatrixV": matrix(FRONT_VIEW),
+        }
+        unmoved = ("unity_ObjectToWorld", "unity_MatrixVP", "unity_MatrixPreviousM", "_PrevViewProjMatrix")
+        self.values |= dict.fromkeys((*unmoved, "_PreviousM", "_PreviousVP"), matrix(np.eye(3)))
+        for name, known in PROPERTIES.items():
+            if known.kind != "2D":
+                self.values.setdefault(name, known.numbers[0] if known.hlsl_type == "float" else known.numbers)
+                continue
+            texels = np.ascontiguousarray(asset.textures.get(name, WHITE))
+            height, width, _ = texels.shape
+            usage, kind = spy.TextureUsage.shader_resource, FORMATS[texels.dtype.name]
+            self.values[name] = device().create_texture(
+                format=kind, width=width, height=height, usage=usage, data=texels
+            )
+            self.values[name + "_TexelSize"] = [1 / width, 1 / height, float(width), float(height)]
+
+    def run(self, program: Any, **overrides: Any) -> dict[str, Any]:
+        values = self.values | self.asset.floats | overrides
+        declared = {parameter.name for parameter in program.program.layout.parameters}
+        program.dispatch(thread_count=[self.count, 1, 1], vars={k: v for k, v in values.items() if k in declared})
+        out = self.values["results"].to_numpy().view(np.float32).reshape(-1, 6, 4)
+        vectors = {name: out[:, row, :3] for row, name in enumerate(("position", "normal", "tangent"))}
+        others = {"color": out[:, 3], "uv": out[:, 4, :2], "extra": out[:, 5]}
+        return vectors | others | {"fetches": out[:, 0, 3], "handedness": out[:, 2, 3]}
+
+
+def at_frame(frame: float) -> dict[str, Any]:
+    """What a VatPlayer sets."""
+    return {"_playerFrames": [frame, frame, 1.0, 0.0]}
+
+
+def at_time(seconds: float) -> dict[str, Any]:
+    return {"_Time": [0.0, seconds, 0.0, 0.0], "_TimeParameters": [seconds, 0.0, 0.0, 0.0]}

@@ -1,0 +1,89 @@
+"""Each pass's own vertex function, executed: where it puts vertices, and how many texels it fetches."""
+
+from __future__ import annotations
+
+import re
+
+import golden
+import gpu
+import numpy as np
+from common import MODES, ROOT, Pass, require
+
+# The row of the table in docs/shaders.md that each pass belongs to.
+ROWS = {
+    "Forward": "Forward",
+    "ForwardBase": "Forward",
+    "ForwardAdd": "Forward",
+    "DepthNormals": "Depth-normals",
+    "DepthOnly": "Depth,",
+    "ShadowCaster": "Depth,",
+    "MotionVectors": "Motion vectors",
+}
+NORMAL_BIAS = {"_ShadowBias": [0.0, 0.5, 0.0, 0.0], "unity_LightShadowBias": [0.0, 0.0, 0.5, 0.0]}
+COLOR = {"_B_LOAD_COL_TEX"}
+
+
+def draw_of(mode: str) -> gpu.Draw:
+    asset = golden.asset_of(mode, golden.load(mode)["assets"]["hdr"])
+    asset.floats |= {"_B_interpolate": 1.0, "_B_autoPlayback": 1.0, "_houdiniFPS": 4.0}
+    return gpu.Draw(asset)
+
+
+def documented(row: str) -> list[str]:
+    found = re.search(rf"(?m)^\| {row}[^|]*\|(.*)\|$", (ROOT / "docs/shaders.md").read_text())
+    require(found, f"the docs have no row {row}")
+    return [cell.strip() for cell in found[1].split("|")]
+
+
+def counted(shader_pass: Pass, keywords: set[str], values: dict[str, object]) -> list[list[int]]:
+    """For each mode, on a whole frame and between two."""
+    program = gpu.pass_kernel(shader_pass, keywords)
+    return [
+        [int(draw.run(program, **gpu.at_frame(frame), **values)["fetches"].max()) for frame in (2.0, 2.5)]
+        for draw in map(draw_of, MODES)
+    ]
+
+
+def check_fetches(shader_pass: Pass) -> None:
+    row = ROWS[shader_pass.name]
+    cases = [(row, {})] + [("Shadow with normal bias", NORMAL_BIAS)] * (shader_pass.name == "ShadowCaster")
+    for name, values in cases:
+        found = [f"{whole} / {between}" for whole, between in counted(shader_pass, COLOR, values)]
+        require(found == documented(name), f"{name}: {found}, but the docs say {documented(name)}")
+    added = np.subtract(counted(shader_pass, COLOR | {"_ALPHATEST_ON"}, {}), counted(shader_pass, COLOR, {}))
+    require((added == int(row != "Forward")).all(), f"a cut-out adds {added.tolist()}")
+
+
+def check_deformation(shader_pass: Pass) -> None:
+    """By the clock, with an instance's own offset and speed, and by a player."""
+    program, plain = gpu.pass_kernel(shader_pass, COLOR | {"INSTANCING_ON"}), gpu.material_kernel(COLOR)
+    idle = {"_clipFirstFrame": 0.0, "_clipFrameCount": 0.0, "_B_clipLoops": 0.0, "_B_playOnce": 0.0}
+    idle |= {"_timeOffset": 0.0, "_instanceSpeed": 1.0, "_playerFrames": [0.0] * 4}
+    clock = gpu.at_time(1.5) | {"unity_DeltaTime": [0.25, 0.0, 0.0, 0.0], "_gameTimeAtFirstFrame": 1.0}
+    drivers = [
+        # ((1.5 - 1) * 0.5 * 3 + 0.125) * 4 frames, and 1.5 frames fewer a quarter of a second earlier.
+        ({"_timeOffset": 0.125, "_instanceSpeed": 3.0}, 3.5, 2.0),
+        ({"_playerFrames": [1.25, 0.5, 1.0, 0.0], "_clipFirstFrame": 1.0, "_clipFrameCount": 3.0}, 2.25, 1.5),
+    ]
+    for mode in MODES:
+        draw = draw_of(mode)
+        for own, now, before in drivers:
+            found = draw.run(program, **clock, _playbackSpeed=0.5, VatInstanceArray=[idle, idle | own])
+            expected, earlier = (draw.run(plain, **gpu.at_frame(frame))["position"] for frame in (now, before))
+            require(np.abs(expected - earlier).max() > 0.01, f"{mode} stands still")
+            if str(shader_pass) == "URP ShadowCaster":  # flattens whatever is before the light's near plane
+                expected[:, 2] = np.maximum(expected[:, 2], -1.0)
+            require(np.allclose(found["position"], expected, atol=1e-5), f"{mode} is not at frame {now}")
+            if shader_pass.name == "MotionVectors":
+                earlier = expected if mode == "fluid" else earlier
+                require(np.allclose(found["extra"][:, :3], earlier, atol=1e-5), f"{mode} did not come from {before}")
+
+
+def check_graph_motion() -> None:
+    program = gpu.graph_kernel("VatAny")
+    rerun = {"_Time": [0.0, 1.0, 0.0, 0.0], "_TimeParameters": [1.1, 0.0, 0.0, 0.0]}
+    for mode in MODES:
+        draw = draw_of(mode)
+        found = draw.run(program, **rerun, _playerFrames=[3.0, 2.0, 1.0, 0.0])["position"]
+        expected = draw.run(program, **gpu.at_frame(3.0 if mode == "fluid" else 2.0))["position"]
+        require(np.array_equal(found, expected), f"{mode} has the wrong previous frame")

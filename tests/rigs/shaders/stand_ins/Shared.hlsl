@@ -1,0 +1,51 @@
+// Stand-ins for what every Unity pipeline declares. Names and types are Unity's; the bodies only have to compile.
+#ifndef STAND_IN_SHARED
+#define STAND_IN_SHARED
+
+// A rig that runs the code sets each constant by its name.
+#if defined(LOOSE_CONSTANTS)
+    #define CBUFFER_START(name)
+    #define CBUFFER_END
+#else
+    #define CBUFFER_START(name) cbuffer name {
+    #define CBUFFER_END };
+#endif
+#define half float
+#define half3 float3
+#define half4 float4
+#define half3x3 float3x3
+
+float4 _Time, unity_DeltaTime, unity_WorldTransformParams;
+float4x4 unity_ObjectToWorld, unity_MatrixV, unity_MatrixVP;
+#define UNITY_MATRIX_M unity_ObjectToWorld
+#define UNITY_MATRIX_V unity_MatrixV
+
+#if defined(INSTANCING_ON)
+    #define UNITY_INSTANCING_ENABLED
+    static uint unity_InstanceID;
+    #define UNITY_VERTEX_INPUT_INSTANCE_ID uint instanceID : TEXCOORD15;
+    #define UNITY_SETUP_INSTANCE_ID(input) unity_InstanceID = input.instanceID
+    #define UNITY_TRANSFER_INSTANCE_ID(input, output) output.instanceID = input.instanceID
+    #define UNITY_INSTANCING_BUFFER_START(name) struct InstanceValues {
+    #define UNITY_DEFINE_INSTANCED_PROP(type, name) type name;
+    #define UNITY_INSTANCING_BUFFER_END(name) }; InstanceValues name##Array[2];
+    #define UNITY_ACCESS_INSTANCED_PROP(block, name) block##Array[unity_InstanceID].name
+#else
+    #define UNITY_VERTEX_INPUT_INSTANCE_ID
+    #define UNITY_SETUP_INSTANCE_ID(input)
+    #define UNITY_TRANSFER_INSTANCE_ID(input, output)
+#endif
+
+#if defined(STEREO_INSTANCING_ON)
+    #define USING_STEREO_MATRICES
+    static uint unity_StereoEyeIndex;
+    #define UNITY_VERTEX_OUTPUT_STEREO uint eye : TEXCOORD14;
+    #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output) output.eye = unity_StereoEyeIndex
+    #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input) unity_StereoEyeIndex = input.eye
+#else
+    #define UNITY_VERTEX_OUTPUT_STEREO
+    #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
+    #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
+#endif
+
+#endif
