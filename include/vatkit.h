@@ -680,7 +680,7 @@ VatkitStatus vatkit_bake_copy_texture(const struct VatkitBake *bake,
                                       struct VatkitError **error);
 
 // Decodes a frame on the CPU, as the bake's shader does. `frame` is seconds times fps: it may be fractional, and
-// repeats outside the bake's range. Cards face +Z of source space.
+// repeats outside the clip unless the material plays once. Cards face +Z of source space.
 VatkitStatus vatkit_bake_decode(const struct VatkitBake *bake,
                                 uint32_t lod,
                                 double frame,

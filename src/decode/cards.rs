@@ -66,9 +66,9 @@ impl Moment<'_> {
             (false, _) => (Vec2::Y, 1.0),
             (true, false) => (Vec2::from_angle(std::f32::consts::TAU * frac(view.seconds)).perp(), 1.0),
             (true, true) => {
-                let velocity = player.bake.target.axes.vector(self.color(vertex).truncate());
-                let heading = (view.object_to_view * velocity).normalize().truncate();
-                (heading.normalize(), playback.card_stretch * (1.0 + random / 2.0) * heading.length())
+                let velocity = player.bake.target.axes.vector(self.velocity(vertex));
+                let heading = (view.object_to_view * velocity).normalize_or_zero().truncate();
+                (heading.normalize_or(Vec2::Y), playback.card_stretch * (1.0 + random / 2.0) * heading.length())
             }
         };
         let to_object = view.object_to_view.inverse();

@@ -66,7 +66,10 @@ impl<'a> Player<'a> {
     pub fn at(&'a self, frame: f64) -> Moment<'a> {
         let playback = self.playback;
         let (index, next, blend) = match playback.shader {
-            Shader::Sidefx => (frame.floor(), frame.floor() + 1.0, frame - frame.floor()),
+            Shader::Sidefx => {
+                let whole = frame.floor().rem_euclid(playback.frames.into());
+                (whole, whole + 1.0, frame - frame.floor())
+            }
             Shader::Vatkit => {
                 let count = f64::from(if playback.clip_frames >= 1.0 { playback.clip_frames } else { playback.frames });
                 let within = if playback.play_once { frame.clamp(0.0, count - 1.0) } else { frame.rem_euclid(count) };
@@ -145,6 +148,11 @@ impl Moment<'_> {
             Shader::Vatkit => Vec4::ONE,
             Shader::Sidefx => Vec4::ZERO,
         }
+    }
+
+    /// Some exports keep velocities in the colours.
+    fn velocity(&self, vertex: usize) -> Vec3 {
+        if self.player.playback.read_color { self.color(vertex).truncate() } else { Vec3::ZERO }
     }
 
     fn spare_color(&self, vertex: usize) -> Vec4 {

@@ -80,7 +80,7 @@ impl Moment<'_> {
             scale *= size * player.embedded.max_scale;
         }
         if playback.stretch_by_velocity {
-            scale *= 1.0 + self.color(vertex).truncate().abs() * playback.piece_stretch;
+            scale *= 1.0 + self.velocity(vertex).abs() * playback.piece_stretch;
         }
         let shows_rest = first_frame && !playback.animate_first_frame;
         PiecePose {

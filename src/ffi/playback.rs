@@ -52,15 +52,15 @@ pub(super) fn piece_vertices(bake: &Bake) -> Vec<usize> {
     vertices
 }
 
-fn repeating(bake: &Bake, frame: f64) -> Outcome<f64> {
+fn finite(frame: f64) -> Outcome<f64> {
     match frame.is_finite() {
-        true => Ok(frame.rem_euclid(bake.frame_count() as f64)),
+        true => Ok(frame),
         false => Err(Failure::argument(format!("frame cannot be {frame}"))),
     }
 }
 
 /// Decodes a frame on the CPU, as the bake's shader does. `frame` is seconds times fps: it may be fractional, and
-/// repeats outside the bake's range. Cards face +Z of source space.
+/// repeats outside the clip unless the material plays once. Cards face +Z of source space.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vatkit_bake_decode(
     bake: Option<&VatkitBake>,
@@ -74,7 +74,7 @@ pub unsafe extern "C" fn vatkit_bake_decode(
             let (bake, out) = (given(bake, "bake")?.bake(), sized_input(pose, "pose")?);
             index(lod, bake.lods.len(), "LOD")?;
             let player = Player::new(bake)?;
-            let pose = player.at(repeating(bake, frame)?).pose(View::front(bake.target.axes));
+            let pose = player.at(finite(frame)?).pose(View::front(bake.target.axes));
             let visible: Vec<u8> = pose.hidden.iter().map(|&hidden| u8::from(!hidden)).collect();
             let parts: [(*mut u8, &[u8], &str); 6] = [
                 (out.positions.cast(), bytemuck::cast_slice(&pose.positions), "positions"),
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn vatkit_bake_piece_transform(
         guard(error, || {
             let (handle, out) = (given(bake, "bake")?, sized_output(transform, "transform")?);
             let (&vertex, player) = (item(&handle.pieces, piece, "piece")?, Player::new(handle.bake())?);
-            let (pose, pivot) = (player.at(repeating(handle.bake(), frame)?).piece(vertex), player.pivot(vertex));
+            let (pose, pivot) = (player.at(finite(frame)?).piece(vertex), player.pivot(vertex));
             let (position, rotation, scale) = if pose.shows_rest {
                 (pivot, glam::Vec4::W, 1.0)
             } else {

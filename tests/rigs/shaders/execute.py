@@ -29,6 +29,7 @@ RANGES = {
     "clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0},
     "looping clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0, "_B_clipLoops": 1.0},
     "clip, once": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0, "_B_playOnce": 1.0},
+    "stretch": {"_B_stretchByVel": 1.0, "_stretchByVelAmount": 0.5},
 }
 
 
@@ -44,9 +45,7 @@ def compare(bake: Bake, asset: Asset, count: int) -> str:
     size, worst, shown = np.linalg.norm(np.subtract(bake.info.box[3:], bake.info.box[:3])), 0.0, 0
     triangles = bake.triangles()
     for frame in frames_to_try(count):
-        # The C API repeats outside the bake's frames before it looks at the clip, so it gets the equal frame inside.
-        inside = min(max(frame, 0), bake.info.frames - 1) if asset.floats.get("_B_playOnce") else frame % count
-        expected = bake.decode(frame if 0 <= frame < bake.info.frames else inside)
+        expected = bake.decode(frame)
         found = draw.run(program, **gpu.at_frame(frame))
         drawn = np.ones(len(asset.vertices), np.bool_)
         if asset.mode == "fluid":

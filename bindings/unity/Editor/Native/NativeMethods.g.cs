@@ -282,7 +282,7 @@ namespace Vatkit.Editor.Native
 
         /// <summary>
         ///  Decodes a frame on the CPU, as the bake's shader does. `frame` is seconds times fps: it may be fractional, and
-        ///  repeats outside the bake's range. Cards face +Z of source space.
+        ///  repeats outside the clip unless the material plays once. Cards face +Z of source space.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vatkit_bake_decode", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern VatkitStatus vatkit_bake_decode(VatkitBake* bake, uint lod, double frame, VatkitPose* pose, VatkitError** error);
