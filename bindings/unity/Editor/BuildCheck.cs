@@ -26,8 +26,10 @@ namespace Vatkit.Editor
         public static List<string> Problems()
         {
             var problems = new List<string>();
+#pragma warning disable CS0618 // Later releases of Unity 6 deprecate the sort mode, which 2022.3 requires.
             var renderers = Object.FindObjectsByType<MeshRenderer>(FindObjectsInactive.Include, FindObjectsSortMode.None)
                 .Where(IsVat).ToList();
+#pragma warning restore CS0618
             foreach (string path in AssetDatabase.FindAssets("t:GameObject").Select(AssetDatabase.GUIDToAssetPath).Distinct())
             {
                 var report = Recipe.IsRecipe(path) ? VatImportReport.Of(path) : null;
