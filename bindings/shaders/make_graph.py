@@ -94,13 +94,14 @@ class Graph:
         return self.objects[-1]
 
     def slot(self, owner: str, number: int, port: Parameter, stage: int = ANY_STAGE, kind: str = "") -> Object:
+        fields: Object
         if port.type == "UnityTexture2D":
             kind, fields = "Texture2D" if port.is_output else "Texture2DInput", {"m_BareResource": False}
         else:
             kind = kind or "Vector" + (port.type.removeprefix("float") or "1")
             fields = {"m_Value": vector(port.type), "m_DefaultValue": vector(port.type), "m_Labels": []}
-        names = {"m_DisplayName": port.name, "m_ShaderOutputName": port.name}
-        role = {"m_SlotType": int(port.is_output), "m_Hidden": False, "m_StageCapability": stage}
+        names: Object = {"m_DisplayName": port.name, "m_ShaderOutputName": port.name}
+        role: Object = {"m_SlotType": int(port.is_output), "m_Hidden": False, "m_StageCapability": stage}
         return self.add(f"{owner}/{number}", f"{CORE}{kind}MaterialSlot", m_Id=number, **names, **role, **fields)
 
     def node(self, key: str, kind: str, slots: list[Object], x: int, version: int = 0, **fields: Any) -> Object:
@@ -183,7 +184,7 @@ class Graph:
 
     def interpolator(self, name: str, width: int, start: Port) -> Port:
         self.block(VERTEX, f"{name}#{width}", f"float{width}", start)
-        fields = {"customBlockNodeName": name, "serializedType": width}
+        fields: Object = {"customBlockNodeName": name, "serializedType": width}
         return self.source(name, "CustomInterpolator", f"float{width}", -900, **fields)
 
 
@@ -214,7 +215,7 @@ def wire(graph: Graph) -> None:
 def lit_target(graph: Graph) -> Object:
     """Keys that are left out keep HDRP's defaults."""
     system = {"m_SurfaceType": 0, "m_RenderingPass": 1, "m_AlphaTest": True, "m_FirstTimeMigrationExecuted": True}
-    settings = {
+    settings: dict[str, Object] = {
         "HDLitData": {"m_MaterialType": 0},
         "SystemData": system | {"m_Version": 1},
         "BuiltinData": {"m_AddPrecomputedVelocity": False},
