@@ -5,6 +5,7 @@ usage: compiles.py VATKIT SHARED
 
 from __future__ import annotations
 
+import itertools
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -31,8 +32,15 @@ def compile_stage(source: str, stage: str, entry: str) -> None:
         require("WARNING" not in said.replace("WARNING: AST will form illegal SPIR-V", ""), said)
 
 
+def material_sets(shader_pass: Pass, stage: str) -> list[set[str]]:
+    """Every combination of the material's keywords that reach this stage."""
+    directives = ("shader_feature_local", f"shader_feature_local_{stage}")
+    choices = [words[1:] if words[2:] else ("_", words[1]) for words in shader_pass.pragmas if words[0] in directives]
+    return [set(chosen) - {"_"} for chosen in itertools.product(*choices)]
+
+
 def check_pass(shader_pass: Pass) -> str:
-    """Each keyword alone, then all together with each mode, on both depth conventions and Unity versions."""
+    """Every set of material keywords; each other alone, then all at once on both depth conventions and versions."""
     modes = [keyword for keyword in shader_pass.keywords() if keyword.startswith("_VATMODE_")]
     others = {keyword for keyword in shader_pass.keywords() if keyword not in modes}
     others |= {keyword for words in shader_pass.pragmas for keyword in SHORTCUTS.get(words[0], [])}
@@ -40,13 +48,16 @@ def check_pass(shader_pass: Pass) -> str:
     variants = [defines({mode}) for mode in modes] + [defines({modes[0], keyword}) for keyword in sorted(others)]
     variants += [defines({mode} | others | DESKTOP, version) for mode in modes for version in (202230, 60010000)]
 
-    def compile_variant(head: str) -> None:
-        for stage in ("vertex", "fragment"):
-            compile_stage(head + shader_pass.source, stage[:4], shader_pass.entry(stage))
+    stages = ("vertex", "fragment")
+    jobs = {(head, stage) for head in variants for stage in stages}
+    jobs |= {(defines(keywords), stage) for stage in stages for keywords in material_sets(shader_pass, stage)}
+
+    def compile_job(head: str, stage: str) -> None:
+        compile_stage(head + shader_pass.source, stage[:4], shader_pass.entry(stage))
 
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(compile_variant, variants))
-    return f"{len(variants)} variants"
+        list(pool.map(compile_job, *zip(*sorted(jobs), strict=True)))
+    return f"{len(jobs)} programs"
 
 
 def check_function(name: str) -> None:
