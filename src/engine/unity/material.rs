@@ -79,12 +79,12 @@ impl Material {
 
     /// The mode whose stock shader this is on. None for anyone else's shader.
     pub fn stock_mode(&self) -> Option<Mode> {
-        let guid = self.0.root.get(SHADER)?.field("guid")?;
+        let guid = self.shader_guid()?;
         Mode::ALL.into_iter().find(|&mode| stock_shader_guid(mode) == guid)
     }
 
     pub fn is_on_our_shader(&self) -> bool {
-        let guid = self.0.root.get(SHADER).and_then(|shader| shader.field("guid"));
+        let guid = self.shader_guid();
         [package::SHADER, package::HDRP_SHADER].iter().any(|path| guid == Some(&package::guid(path)))
     }
 
@@ -93,7 +93,7 @@ impl Material {
             Some(Pipeline::Hdrp) => (GRAPH_ID, package::HDRP_SHADER),
             _ => ("4800000", package::SHADER),
         };
-        self.0.root.set(SHADER, &format!("{{fileID: {id}, guid: {}, type: 3}}", package::guid(path)));
+        self.set_shader(id, &package::guid(path));
     }
 
     /// The bake's playback as this material's shader needs it; the artist may have changed that since it was made.
@@ -168,17 +168,13 @@ impl Material {
         }
         let expected = &self.adapt(expected, texture_guids);
         for (keyword, own) in MODE_KEYWORDS.iter().zip(Mode::ALL).filter(|_| expected.shader == Shader::Vatkit) {
-            if self.has_keyword(keyword) != (own == mode) {
-                let (found, expected) = if own == mode { ("off", "on") } else { ("on", "off") };
-                problems.push(wrong_value(&format!("keyword {keyword}"), Some(found), expected));
-            }
+            problems.extend(self.keyword_problem(keyword, own == mode));
         }
         for property in properties::of_mode(mode, expected.shader).filter(|property| property.owner == Owner::Files) {
             let (name, value) = (property.name, property.get(expected));
             let found = self.float(name).map(Node::value);
-            if property.is_keyword() && self.has_keyword(name) != (value != 0.0) {
-                let (found, expected) = if value == 0.0 { ("on", "off") } else { ("off", "on") };
-                problems.push(wrong_value(&format!("keyword {name}"), Some(found), expected));
+            if let Some(problem) = property.is_keyword().then(|| self.keyword_problem(name, value != 0.0)).flatten() {
+                problems.push(problem);
             } else if value.is_finite() && found.and_then(|found| found.parse().ok()) != Some(value) {
                 problems.push(wrong_value(name, found, &value.to_string()));
             }
@@ -193,9 +189,21 @@ impl Material {
         problems
     }
 
+    fn keyword_problem(&self, name: &str, on: bool) -> Option<Error> {
+        let (found, expected) = if on { ("off", "on") } else { ("on", "off") };
+        (self.has_keyword(name) != on).then(|| wrong_value(&format!("keyword {name}"), Some(found), expected))
+    }
+
     fn use_stock_shader(&mut self, mode: Mode) {
-        let guid = stock_shader_guid(mode);
-        self.0.root.set(SHADER, &format!("{{fileID: {GRAPH_ID}, guid: {guid}, type: 3}}"));
+        self.set_shader(GRAPH_ID, stock_shader_guid(mode));
+    }
+
+    fn shader_guid(&self) -> Option<&str> {
+        self.0.root.get(SHADER)?.field("guid")
+    }
+
+    fn set_shader(&mut self, id: &str, guid: &str) {
+        self.0.root.set(SHADER, &format!("{{fileID: {id}, guid: {guid}, type: 3}}"));
     }
 
     fn float(&self, name: &str) -> Option<&Node> {
