@@ -4,6 +4,7 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // The program carries these files inside itself.
     println!("cargo::rerun-if-changed=bindings/unity");
+    println!("cargo::rerun-if-changed=bindings/unreal");
     match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
         Ok("linux") => println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libvatkit.so"),
         Ok("macos") => println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libvatkit.dylib"),

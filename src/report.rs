@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bake::{ClipRange, Shader};
 use crate::clip::Aabb;
+use crate::vat3::axes::Target;
 use crate::vat3::{Mode, Precision};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -12,6 +13,14 @@ use crate::vat3::{Mode, Precision};
 pub enum Engine {
     #[default]
     Unity,
+    Unreal,
+    Custom,
+}
+
+impl std::fmt::Display for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +28,8 @@ pub struct Report {
     /// As typed; file names may differ.
     pub name: String,
     pub engine: Engine,
+    #[serde(flatten)]
+    pub target: Target,
     pub shader: Shader,
     pub mode: Mode,
     pub mode_reason: String,

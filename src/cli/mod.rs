@@ -98,9 +98,9 @@ enum AssetCommand {
         #[command(flatten)]
         hints: Hints,
     },
-    /// Install or upgrade the package in a Unity project, with the native library and this program
+    /// Install or upgrade the Unity package or the Unreal plugin in a project, with the native library and this program
     Setup {
-        /// The project's folder
+        /// The project's folder, or its .uproject file
         project: PathBuf,
         /// The shared library to install [default: the one beside this program]
         #[arg(long, value_name = "FILE")]
@@ -109,7 +109,7 @@ enum AssetCommand {
         #[arg(long)]
         force: bool,
     },
-    /// Give a Houdini export for Unity its import settings and a complete material
+    /// Give a Houdini export for Unity or Unreal its import settings and a complete material
     Adopt {
         /// An export's folder, or any of its files
         export: PathBuf,
@@ -200,7 +200,7 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             Ok(Outcome { failed: !verdict.ok, problems: verdict.problems, warnings: verdict.warnings, ..outcome })
         }
         AssetCommand::Setup { project, library, force } => {
-            let done = crate::engine::unity::setup(&project, library.as_deref(), force, progress)?;
+            let done = crate::engine::setup(&project, library.as_deref(), force, progress)?;
             let text = match done.changed_files {
                 0 => format!("{} is up to date", done.package),
                 changed => format!(

@@ -4,15 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::clip::ObjectKind;
-use crate::engine::unity::Published;
+use crate::engine::Published;
 use crate::error::Error;
 use crate::files::manifest::{Manifest, TextureFile};
 use crate::pipeline::adopt::Adopted;
 use crate::pipeline::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use crate::pipeline::verify::Verdict;
-use crate::report::MeasuredError;
+use crate::report::{Engine, MeasuredError};
 use crate::text::{self, count, length, significant};
 use crate::vat3::Mode;
+use crate::vat3::axes::Target;
 use crate::vat3::bounds::Embedded;
 
 const OBJECTS_SHOWN: usize = 12;
@@ -52,6 +53,11 @@ impl Table {
 
     fn manifest(&mut self, manifest: &Manifest) {
         let report = &manifest.report;
+        let Target { axes, units_per_metre } = report.target;
+        match report.engine {
+            Engine::Custom => self.row("engine", format_args!("custom: {axes} axes, {units_per_metre} units per metre")),
+            engine => self.row("engine", engine),
+        }
         self.row("mode", format_args!("{}: {}", report.mode, report.mode_reason));
         self.row("frames", format_args!("{} at {} fps", report.frame_count, significant(report.fps, 5)));
         self.row("precision", format_args!("{}: {}", report.precision, report.precision_reason));

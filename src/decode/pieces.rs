@@ -5,7 +5,8 @@ use glam::{Vec3, Vec4};
 use super::{Moment, Player};
 use crate::texture::Role;
 use crate::vat3::normals::rotate;
-use crate::vat3::pieces::{turn, unpack_alpha, unpack_pivot, unpack_rotation};
+use crate::vat3::pieces::{turn, unpack_alpha, unpack_rotation};
+use crate::vat3::pivots;
 
 /// A scale of 0 cannot be stored; the nearest half decodes to 0.002 of the largest.
 const HIDDEN_BELOW: f32 = 0.0025;
@@ -32,7 +33,7 @@ impl PiecePose {
 impl Player<'_> {
     #[inline]
     pub fn pivot(&self, vertex: usize) -> Vec3 {
-        unpack_pivot([2, 3].map(|set| self.mesh.uv_sets[set][vertex]), self.bake.target)
+        pivots::as_shaders_read([2, 3].map(|set| self.mesh.uv_sets[set][vertex]), self.bake.target)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The parts of a bake that all modes make alike: the mesh, its helpers and the playback parameters.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 
 use super::Job;
 use super::storage::Storage;
@@ -11,12 +11,14 @@ use crate::clip::shading::Shading;
 use crate::decode::Player;
 use crate::error::{Error, Result};
 use crate::prepare::rest::Rest;
+use crate::report::Engine;
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
-use crate::vat3::bounds::helper_corners;
+use crate::vat3::bounds::{debug_plane, helper_corners};
 use crate::vat3::layout::Layout;
 
 const HELPER_VERTICES: usize = 6;
+const DEBUG_PLANE_VERTICES: usize = 4;
 
 /// The rest pose in source space, a vertex for each group of corners, with its surface UVs as set 0.
 pub fn rest_mesh(rest: &Rest, shading: &Shading, vertices: &Groups) -> Result<Mesh> {
@@ -78,7 +80,7 @@ pub fn bake(
         submesh.slot = material_slots.len() - 1;
     }
     mesh.positions.iter_mut().for_each(|position| *position *= target.units_per_metre);
-    add_helpers(&mut mesh, storage);
+    add_helpers(&mut mesh, job, mode, storage);
     mesh.convert_axes(|vector| target.axes.vector(vector), target.axes.handedness());
 
     let mut textures: Vec<Texture> = textures.into_iter().flatten().collect();
@@ -92,35 +94,47 @@ pub fn bake(
         fps: timeline.fps as f32,
         interpolate: true,
         interpolate_color: true,
-        // The stock shaders draw black with this off, and read an empty slot as white.
-        read_color: job.survey.has_color || job.shader == Shader::Sidefx,
+        // The stock Unity shaders draw black with this off, and read an empty slot as white.
+        read_color: job.survey.has_color || (job.shader == Shader::Sidefx && job.engine == Engine::Unity),
         shader: job.shader,
         clip_frames: timeline.frame_count as f32,
         clip_loops: timeline.loops,
-        ..Playback::default()
+        ..Playback::stock(target.units_per_metre)
     };
     let clip = ClipRange::whole(job.name, timeline);
     Bake { mode, target, lods: vec![mesh], material_slots, textures, clips: vec![clip], playback }
 }
 
-fn add_helpers(mesh: &mut Mesh, storage: &Storage) {
-    let target = storage.target;
-    let first = mesh.positions.len() as u32;
-    let bounds = storage.bounds.map(|corner| target.axes.source_vector(corner));
-    mesh.positions.extend(helper_corners(bounds, target.units_per_metre));
-    mesh.normals.extend([Vec3::NEG_X; HELPER_VERTICES]);
-    mesh.tangents.extend([Vec4::new(0.0, 0.0, 1.0, 1.0); HELPER_VERTICES]);
-    mesh.uv_sets.iter_mut().for_each(|set| set.extend([Vec2::ZERO; HELPER_VERTICES]));
-    if let Some(last) = mesh.submeshes.last_mut() {
-        last.triangles.extend([[first, first + 1, first + 2], [first + 3, first + 4, first + 5]]);
-    }
+/// The two triangles that stretch the mesh's bounds, after Unreal's debug plane.
+fn add_helpers(mesh: &mut Mesh, job: &Job, mode: Mode, storage: &Storage) {
+    let bounds = storage.bounds.map(|corner| job.target.axes.source_vector(corner));
+    let plane = (job.engine == Engine::Unreal).then(|| debug_plane(bounds));
+    let surface_set = 1 - mode.address_set();
+    let mut add = |corners: &[(Vec3, Vec2)], normal: Vec3, tangent: Vec3, triangles: [[u32; 3]; 2]| {
+        let first = mesh.positions.len() as u32;
+        for &(position, uv) in corners {
+            mesh.positions.push(position);
+            mesh.normals.push(normal);
+            mesh.tangents.push(tangent.extend(1.0));
+            for (index, set) in mesh.uv_sets.iter_mut().enumerate() {
+                set.push(if index == surface_set { uv } else { Vec2::ZERO });
+            }
+        }
+        if let Some(last) = mesh.submeshes.last_mut() {
+            last.triangles.extend(triangles.map(|corners| corners.map(|corner| first + corner)));
+        }
+    };
+    plane.into_iter().for_each(|plane| add(&plane, Vec3::Z, Vec3::X, [[0, 1, 2], [0, 2, 3]]));
+    let corners = helper_corners(bounds, job.target.units_per_metre).map(|corner| (corner, Vec2::ZERO));
+    add(&corners, Vec3::NEG_X, Vec3::Z, [[0, 1, 2], [3, 4, 5]]);
 }
 
 /// A player for a bake that an encoder is about to measure, which may have come from files.
-pub fn player(bake: &Bake, vertex_count: usize) -> Result<Player<'_>> {
-    let found = bake.lods[0].positions.len();
-    if found != vertex_count + HELPER_VERTICES {
-        let message = format!("the mesh has {found} vertices, and the source gives {}", vertex_count + HELPER_VERTICES);
+pub fn player<'a>(job: &Job, bake: &'a Bake, vertex_count: usize) -> Result<Player<'a>> {
+    let plane = if job.engine == Engine::Unreal { DEBUG_PLANE_VERTICES } else { 0 };
+    let (found, expected) = (bake.lods[0].positions.len(), vertex_count + plane + HELPER_VERTICES);
+    if found != expected {
+        let message = format!("the mesh has {found} vertices, and the source gives {expected}");
         return Err(Error::input(message, "bake it again"));
     }
     Player::new(bake)

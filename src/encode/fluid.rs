@@ -211,7 +211,7 @@ impl Encoder for Fluid<'_> {
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
-        let (player, target) = (assemble::player(bake, self.slot_count())?, bake.target);
+        let (player, target) = (assemble::player(&self.job, bake, self.slot_count())?, bake.target);
         measure::whole_frames(
             self.job.clip,
             self.job.progress,

@@ -19,8 +19,9 @@ use crate::error::Result;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::Tolerance;
-use crate::report::MeasuredError;
+use crate::report::{Engine, MeasuredError};
 use crate::vat3::axes::Target;
+use crate::vat3::pivots::Accuracy;
 use crate::vat3::{Mode, Precision};
 
 /// What every encoder works from.
@@ -30,7 +31,9 @@ pub struct Job<'a> {
     pub survey: &'a Survey,
     pub progress: &'a Progress,
     pub name: &'a str,
+    pub engine: Engine,
     pub target: Target,
+    pub pivot_accuracy: Accuracy,
     pub shader: Shader,
     pub tolerance: Tolerance,
 }
@@ -52,8 +55,8 @@ pub trait Encoder: Sync {
         None
     }
 
-    /// Whether pieces touch at rest. 8 bits cannot hold them there exactly, so they would show cracks.
-    fn has_seams(&self) -> bool {
+    /// Whether pieces touch at rest, and this precision cannot hold them there exactly.
+    fn shows_cracks(&self, _precision: Precision) -> bool {
         false
     }
 

@@ -50,7 +50,7 @@ pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance
             shortfall = Some(misses);
             continue;
         }
-        if format.position == Precision::Byte && encoder.has_seams() {
+        if encoder.shows_cracks(format.position) {
             shortfall = Some(format!("{name} would show cracks between pieces at rest"));
             continue;
         }

@@ -15,12 +15,12 @@ use crate::error::Result;
 use crate::prepare::pieces::Pieces;
 use crate::prepare::rest::Rest;
 use crate::prepare::spins::{Spins, Step, shortest_turn};
-use crate::report::MeasuredError;
+use crate::report::{Engine, MeasuredError};
 use crate::texture::Texture;
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
-use crate::vat3::pieces::{pack_alpha, pack_pivot, pack_rotation, unpack_rotation};
-use crate::vat3::{Mode, Precision, frac};
+use crate::vat3::pieces::{pack_alpha, pack_rotation, unpack_rotation};
+use crate::vat3::{Mode, Precision, frac, pivots};
 
 /// A shorter step is stored as this many turns. The blend is the same, and a GPU's sine is poor near zero.
 const LEAST_TURNS: f64 = 1.0 / 256.0;
@@ -83,15 +83,19 @@ impl<'a> Rigid<'a> {
         Ok(Self { job, pieces, spins, slots, vertices, mesh, layout, point_starts, grid })
     }
 
-    /// One that the UVs and the position texture both hold exactly, so a piece at rest stays on its vertices.
-    fn pivot(&self, piece: usize, precision: Precision) -> Vec3 {
+    /// The UVs of one that the position texture holds exactly too, if it can, so a piece at rest stays on its vertices.
+    fn pivot_uvs(&self, piece: usize, precision: Precision) -> [Vec2; 2] {
         let ideal = (self.pieces.list[piece].body.centroid + self.spins.pivots[piece]).as_vec3();
         // The UV holds 1 - z, which needs a grid no finer than that of numbers near 1.
         let grid = (2.0 * self.grid).max(4.0 * f32::EPSILON);
         let pivot = (ideal / grid).round() * grid;
-        Some(pivot.map(|lane| Precision::Half.round(lane)))
-            .filter(|half| precision == Precision::Half && half.is_finite())
-            .unwrap_or(pivot)
+        let half = Some(self.in_half_texture(pivot)).filter(|half| precision == Precision::Half && half.is_finite());
+        pivots::pack(half.unwrap_or(pivot), self.job.pivot_accuracy)
+    }
+
+    fn in_half_texture(&self, point: Vec3) -> Vec3 {
+        let units = self.job.target.units_per_metre;
+        point.map(|lane| Precision::Half.round(lane * units) / units)
     }
 
     /// The farthest that a piece's points get from its pivot.
@@ -185,7 +189,14 @@ impl Encoder for Rigid<'_> {
         Some(self.pieces.list.len())
     }
 
-    fn has_seams(&self) -> bool {
+    fn shows_cracks(&self, precision: Precision) -> bool {
+        let is_exact = |piece: usize| {
+            let pivot = pivots::unpack(self.pivot_uvs(piece, precision));
+            pivot.distance(self.in_half_texture(pivot)) <= 4.0 * self.grid.max(f32::EPSILON)
+        };
+        if precision == Precision::Float || (precision == Precision::Half && (0..self.pieces.list.len()).all(is_exact)) {
+            return false;
+        }
         let mut owners = rustc_hash::FxHashMap::default();
         let resting = |piece: usize| {
             self.pieces.motions.iter().take(2).all(|frame| frame[piece] == self.pieces.list[piece].body.at_rest())
@@ -203,7 +214,8 @@ impl Encoder for Rigid<'_> {
     fn encode(&self, format: Format) -> Result<Bake> {
         let Job { clip, progress, target, .. } = self.job;
         let count = self.pieces.list.len();
-        let pivots: Vec<Vec3> = (0..count).map(|piece| self.pivot(piece, format.position)).collect();
+        let pivot_uvs: Vec<_> = (0..count).map(|piece| self.pivot_uvs(piece, format.position)).collect();
+        let pivots: Vec<Vec3> = pivot_uvs.iter().copied().map(pivots::unpack).collect();
         let steps = progress.map("planning turns", 0..count, |piece| Ok(self.steps(piece, format.rotation)))?;
         let scales = || self.pieces.motions.iter().flatten().map(|motion| motion.scale);
         let fastest = steps.iter().flatten().map(|step| step.turn.length() / TAU).fold(0.0, f64::max);
@@ -252,8 +264,13 @@ impl Encoder for Rigid<'_> {
 
         let mut mesh = self.mesh.clone();
         let pivot_set =
-            |set: usize| self.vertices.iter().map(|vertex| pack_pivot(pivots[vertex.piece as usize])[set]).collect();
+            |set: usize| self.vertices.iter().map(|vertex| pivot_uvs[vertex.piece as usize][set]).collect();
         mesh.uv_sets.extend([0, 1].map(pivot_set));
+        if self.job.engine == Engine::Unreal {
+            // SideFX's functions cannot get an instanced mesh's own tangent.
+            let uvs = |tangent: &Vec4| (Vec2::new(tangent.x, 1.0 - tangent.y), Vec2::new(tangent.z, 0.0));
+            mesh.uv_sets.extend(<[Vec<Vec2>; 2]>::from(mesh.tangents.iter().map(uvs).unzip()));
+        }
         let mut bake = assemble::bake(&self.job, Mode::Rigid, &storage, self.layout, mesh, [Some(pos), Some(rot), col]);
         bake.playback.animate_first_frame = true;
         bake.playback.scale_in_alpha = scales().any(|scale| scale != 1.0);
@@ -261,7 +278,7 @@ impl Encoder for Rigid<'_> {
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
-        let (player, axes) = (assemble::player(bake, self.vertices.len())?, bake.target.axes);
+        let (player, axes) = (assemble::player(&self.job, bake, self.vertices.len())?, bake.target.axes);
         measure::whole_frames(self.job.clip, self.job.progress, 1, give_up, |(): &mut (), frames| {
             let mut miss = Miss::default();
             let fitted: Vec<Quat> =
@@ -282,7 +299,7 @@ impl Encoder for Rigid<'_> {
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {
-        let (player, visible) = (assemble::player(bake, self.vertices.len())?, &self.job.survey.visible);
+        let (player, visible) = (assemble::player(&self.job, bake, self.vertices.len())?, &self.job.survey.visible);
         measure::sub_frames(self.job.clip, self.job.progress, |frame, times| {
             let mut miss = Miss::default();
             for &time in times {
@@ -299,7 +316,7 @@ impl Encoder for Rigid<'_> {
     }
 
     fn spin_rounding(&self, bake: &Bake) -> Result<f32> {
-        let player = assemble::player(bake, self.vertices.len())?;
+        let player = assemble::player(&self.job, bake, self.vertices.len())?;
         let misses = self.job.progress.map("checking spins", self.slots.iter(), |slot| {
             let mut worst = 0.0_f64;
             for (frame, step) in self.steps(slot.piece, Precision::Float).into_iter().enumerate() {

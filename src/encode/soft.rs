@@ -219,7 +219,7 @@ impl Encoder for Soft<'_> {
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
-        let (player, target) = (assemble::player(bake, self.vertices.len())?, bake.target);
+        let (player, target) = (assemble::player(&self.job, bake, self.vertices.len())?, bake.target);
         measure::whole_frames(
             self.job.clip,
             self.job.progress,
@@ -247,7 +247,7 @@ impl Encoder for Soft<'_> {
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {
-        let (player, visible) = (assemble::player(bake, self.vertices.len())?, &self.job.survey.visible);
+        let (player, visible) = (assemble::player(&self.job, bake, self.vertices.len())?, &self.job.survey.visible);
         measure::sub_frames(self.job.clip, self.job.progress, |frame, times| {
             let shown =
                 |vertex: &Vertex| [frame, frame + 1].iter().all(|&frame| visible[frame][vertex.site.object as usize]);

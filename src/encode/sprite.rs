@@ -105,7 +105,7 @@ impl Encoder for Sprite<'_> {
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
-        let player = assemble::player(bake, CARD.len() * self.slots.count)?;
+        let player = assemble::player(&self.job, bake, CARD.len() * self.slots.count)?;
         measure::whole_frames(self.job.clip, self.job.progress, 1, give_up, |(): &mut (), frames| {
             let (moment, mut miss) = (player.at(frames.start as f64), Miss::default());
             let particles = particles::read(self.job.clip, frames.start as f64, false)?;
@@ -122,7 +122,7 @@ impl Encoder for Sprite<'_> {
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {
-        let (player, clip) = (assemble::player(bake, CARD.len() * self.slots.count)?, self.job.clip);
+        let (player, clip) = (assemble::player(&self.job, bake, CARD.len() * self.slots.count)?, self.job.clip);
         measure::sub_frames(clip, self.job.progress, |frame, times| {
             let key = |particle: &Particle| (particle.site.object, particle.id);
             let survivors: rustc_hash::FxHashSet<u32> = self.slots.of_particle[frame + 1].iter().copied().collect();

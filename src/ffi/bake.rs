@@ -5,7 +5,8 @@ use super::enums::{Crossing, VatkitAxes, VatkitMode};
 use super::error::{Failure, VatkitError, VatkitStatus};
 use super::guard::{self, Out, c_string, given, guard, index, item, sized_output, struct_size, text};
 use crate::bake::Bake;
-use crate::engine::unity::{Published, properties};
+use crate::engine::property::Parameter;
+use crate::engine::{self, Published};
 use crate::files::paths;
 use crate::pipeline::Finished;
 use crate::progress::Progress;
@@ -17,7 +18,7 @@ pub struct VatkitBake {
     sources: Vec<CString>,
     slot_names: Vec<CString>,
     clip_names: Vec<CString>,
-    parameters: Vec<(CString, f32, bool)>,
+    parameters: Vec<(CString, Parameter)>,
     /// The material property of each texture.
     pub(super) texture_names: Vec<CString>,
     /// A vertex of each rigid piece.
@@ -55,16 +56,13 @@ impl VatkitBake {
 
     fn new(content: Content, report: CString, sources: Vec<CString>) -> Self {
         let bake = content.bake();
-        let parameter = |(name, value, is_keyword)| (c_string(name), value, is_keyword);
-        let property_of =
-            |role| properties::TEXTURES.iter().find(|texture| texture.2 == role).map_or("", |texture| texture.0);
         Self {
             report,
             sources,
             slot_names: bake.material_slots.iter().map(|name| c_string(name)).collect(),
             clip_names: bake.clips.iter().map(|clip| c_string(&clip.name)).collect(),
-            parameters: properties::values(bake.mode, &bake.playback).into_iter().map(parameter).collect(),
-            texture_names: bake.textures.iter().map(|texture| c_string(property_of(texture.role))).collect(),
+            parameters: engine::parameters(bake).into_iter().map(|parameter| (c_string(parameter.name), parameter)).collect(),
+            texture_names: bake.textures.iter().map(|texture| c_string(engine::texture_name(texture.role, bake.target))).collect(),
             pieces: super::playback::piece_vertices(bake),
             content,
         }
@@ -104,10 +102,13 @@ pub struct VatkitBakeInfo {
 pub struct VatkitParameter {
     pub struct_size: u32,
     pub value: f32,
-    /// The float property in Unity's shaders.
+    /// For Unity's axes and unit, the float property in its shaders. Otherwise the parameter in Unreal's materials.
     pub name: *const c_char,
-    /// Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0.
+    /// Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0. In
+    /// Unreal: whether it is a static switch.
     pub is_keyword: u32,
+    /// Whether to set it again after a rebake. The others are the artist's, once the material exists.
+    pub is_owned: u32,
 }
 
 /// A named range of the bake's frames.
@@ -182,13 +183,14 @@ pub unsafe extern "C" fn vatkit_bake_parameter(
 ) -> VatkitStatus {
     unsafe {
         guard(error, || {
-            let (name, value, is_keyword) = item(&given(bake, "bake")?.parameters, parameter, "parameter")?;
+            let (name, parameter) = item(&given(bake, "bake")?.parameters, parameter, "parameter")?;
             let struct_size = struct_size::<VatkitParameter>();
             sized_output(info, "info")?.put(VatkitParameter {
                 struct_size,
-                value: *value,
+                value: parameter.value,
                 name: name.as_ptr(),
-                is_keyword: (*is_keyword).into(),
+                is_keyword: parameter.is_keyword.into(),
+                is_owned: parameter.is_owned.into(),
             })
         })
     }

@@ -11,6 +11,9 @@ use crate::texture::Role;
 ///
 /// A vertex is floats alone: position (3), normal (3), tangent (4), then each UV set (2). The bitangent is w times
 /// the cross product of normal and tangent. Keep UVs at full precision, since they hold addresses and pivots.
+///
+/// v = 0 is the bottom of an image. For Unreal, do as its FBX importer does: replace each v with 1 - v, reverse each
+/// triangle, and negate w.
 #[repr(C)]
 pub struct VatkitMeshInfo {
     pub struct_size: u32,
@@ -42,7 +45,7 @@ pub struct VatkitTextureInfo {
     pub width: u32,
     pub height: u32,
     pub byte_count: u64,
-    /// The texture property in Unity's shaders.
+    /// Its property in the material, named as a VatkitParameter is.
     pub name: *const c_char,
 }
 

@@ -93,6 +93,7 @@ impl Work {
                 Some(path) => Recipe::load(path, &self.settings)?,
                 None => Recipe::in_memory(self.settings)?,
             };
+            let recipe = self.out_dir.iter().fold(recipe, |recipe, dir| pipeline::aimed_at(recipe, dir));
             let published_mode =
                 self.out_dir.as_ref().map(|dir| pipeline::previous_mode(&recipe, dir, progress)).transpose()?;
             let finished =

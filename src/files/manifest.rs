@@ -9,7 +9,7 @@ use super::paths;
 use crate::error::{Error, IoContext, Result};
 use crate::report::Report;
 use crate::text;
-use crate::texture::Role;
+use crate::texture::{Role, Texture};
 use crate::vat3::Precision;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -46,6 +46,12 @@ pub struct TextureFile {
     pub width: usize,
     pub height: usize,
     pub precision: Precision,
+}
+
+impl TextureFile {
+    pub fn of(texture: &Texture, path: String) -> Self {
+        Self { role: texture.role, path, width: texture.width, height: texture.height, precision: texture.precision() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

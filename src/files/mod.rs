@@ -1,5 +1,6 @@
 //! Mesh, image, Unity YAML and manifest files, in both directions, and safe publishing.
 
+pub mod data_file;
 pub mod fbx;
 mod glb;
 pub mod hash;

@@ -43,7 +43,7 @@ pub fn mode(mesh: &Mesh, folder: &Folder) -> Result<(Mode, &'static str)> {
 /// Decodes the export in each set of axes, and keeps those that agree with the mesh, the normals and the box.
 pub fn axes(raw: &Bake, marks: &Marks, progress: &Progress) -> Result<Axes> {
     let mut candidates = Vec::new();
-    for axes in [Axes::RightY, Axes::RightZ, Axes::LeftY, Axes::LeftZ] {
+    for axes in Axes::ALL {
         candidates.push((axes, misfits(&repair(raw.clone(), marks, axes).0, progress)?));
     }
     let rest_noise = if raw.mode == Mode::Rigid { 0.004 } else { 0.02 };

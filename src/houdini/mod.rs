@@ -1,6 +1,5 @@
 //! Reads what Houdini's VAT 3.0 exporter writes, as the exporter meant it. `docs/houdini-exports.md` describes it.
 
-mod data_file;
 mod flaws;
 mod folder;
 mod infer;
@@ -18,7 +17,9 @@ pub use folder::Folder;
 use crate::bake::{Bake, ClipRange, Mesh, Playback};
 use crate::clip::Aabb;
 use crate::engine::unity::{Foreign, Material};
+use crate::engine::unreal;
 use crate::error::{Error, Result};
+use crate::files::data_file::DataFile;
 use crate::files::manifest::TextureFile;
 use crate::files::{image, mesh};
 use crate::progress::Progress;
@@ -26,7 +27,6 @@ use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::axes::{Axes, Target};
 use crate::vat3::bounds::Embedded;
-use data_file::DataFile;
 use flaws::Flaw;
 use marks::Marks;
 
@@ -86,14 +86,7 @@ impl Export {
 
         let files = folder.textures_for(mode, marks.embedded.split_positions)?;
         let images = progress.map("reading", files.iter(), |(role, file)| image::read(&dir.join(file), *role))?;
-        let describe = |((role, path), image): ((Role, String), &Texture)| TextureFile {
-            role,
-            path,
-            width: image.width,
-            height: image.height,
-            precision: image.precision(),
-        };
-        let textures: Vec<_> = files.into_iter().zip(&images).map(describe).collect();
+        let textures: Vec<_> = files.into_iter().zip(&images).map(|((_, path), image)| TextureFile::of(image, path)).collect();
         let frame_count = frame_count(&dir, &textures, mode, &marks.embedded)?;
         let rates = [data.fps, material.as_ref().and_then(Material::fps), folder.fps_in_mesh_name()];
         let fps = rates.into_iter().flatten().find(|fps| fps.is_finite() && *fps > 0.0);
@@ -162,6 +155,11 @@ impl Export {
         }
     }
 
+    pub fn for_unreal(&self) -> unreal::Foreign<'_> {
+        let Self { folder: Folder { dir, name, mesh, .. }, bake, mesh_materials, textures, .. } = self;
+        unreal::Foreign { dir, name, bake, mesh, mesh_materials, textures, knows_rate: self.fps.is_some() }
+    }
+
     fn material_bounds(&self) -> Option<Aabb> {
         self.material.as_ref().map(|material| material.playback(self.bake.mode).bounds)
     }
@@ -205,9 +203,7 @@ fn frame_count(dir: &Path, textures: &[TextureFile], mode: Mode, embedded: &Embe
 
 /// The artist's settings from the material, and the rest from the files.
 fn playback(material: Option<&Material>, mode: Mode, marks: &Marks, textures: &[Texture]) -> Playback {
-    let (stock, units) = (Playback::default(), marks.units_per_metre);
-    let stock = Playback { card_size: stock.card_size * units, origin_radius: stock.origin_radius * units, ..stock };
-    let artists = material.map_or(stock, |material| material.playback(mode));
+    let artists = material.map_or(Playback::stock(marks.units_per_metre), |material| material.playback(mode));
     let has_rotations = textures.iter().any(|texture| texture.role == Role::Rot);
     let alpha_holds_data = |texture: &Texture| {
         texture.role == Role::Pos

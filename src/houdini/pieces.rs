@@ -11,7 +11,8 @@ use crate::text::count;
 use crate::texture::Role;
 use crate::vat3::axes::Axes;
 use crate::vat3::bounds::Embedded;
-use crate::vat3::pieces::{pack_alpha, pack_pivot, pack_rotation, unpack_alpha, unpack_any_pivot, unpack_rotation};
+use crate::vat3::pieces::{pack_alpha, pack_rotation, unpack_alpha, unpack_rotation};
+use crate::vat3::pivots::{self, Accuracy};
 use crate::vat3::{Precision, frac};
 
 /// The part of each quarter of position alpha over which Houdini spreads the scale.
@@ -34,7 +35,7 @@ pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
         for vertex in 0..mesh.positions.len() {
             let uvs = [2, 3].map(|set| mesh.uv_sets[set][vertex]);
             if uvs[0].y != 1.0 && mesh.uv_sets[1][vertex].y > 0.0 {
-                [mesh.uv_sets[2][vertex], mesh.uv_sets[3][vertex]] = pack_pivot(unpack_any_pivot(uvs));
+                [mesh.uv_sets[2][vertex], mesh.uv_sets[3][vertex]] = pivots::pack(pivots::unpack(uvs), Accuracy::Maximum);
             }
         }
     }

@@ -11,12 +11,13 @@ use crate::files::publish;
 use crate::houdini::Export;
 use crate::progress::Progress;
 use crate::vat3::Mode;
+use crate::vat3::axes::Target;
 
 #[derive(Serialize)]
 pub struct Adopted {
     pub name: String,
     pub mode: Mode,
-    /// Relative to the export's folder.
+    /// Relative to the export's folder. For Unreal, the preset that describes it.
     pub material: String,
     pub changed_files: usize,
     /// Flaws that only a new export can correct.
@@ -33,19 +34,20 @@ pub fn adopt(path: &Path, hints: &Hints, force: bool, progress: &Progress) -> Re
     };
     publish::recover(&find()?.dir, progress)?;
     let export = Export::read(find()?, hints.given(force), progress)?;
-    if !export.is_for_unity() {
-        let target = export.bake.target;
-        let message = format!(
-            "only exports for Unity can be adopted, and this has {} axes at {} per metre",
-            target.axes, target.units_per_metre
-        );
-        return Err(Error::input(message, "export it again with Unity as the target engine").in_file(path));
-    }
-    let foreign = export.for_unity();
-    let changed_files = foreign.adopt(force, progress)?;
-    let (name, mode, material) = (export.folder.name.clone(), foreign.mode, foreign.material_path);
-    let mut warnings = export.warnings();
-    let export = export.with_material(&material)?;
+    let (name, mode, mut warnings) = (export.folder.name.clone(), export.bake.mode, export.warnings());
+    let (changed_files, material, export) = match export.bake.target {
+        Target::UNITY => {
+            let foreign = export.for_unity();
+            let (changed_files, material) = (foreign.adopt(force, progress)?, foreign.material_path);
+            (changed_files, material.clone(), export.with_material(&material)?)
+        }
+        Target::UNREAL => (export.for_unreal().adopt(progress)?, export.for_unreal().preset_path(), export),
+        Target { axes, units_per_metre } => {
+            let message =
+                format!("only exports for Unity or Unreal can be adopted, and this has {axes} axes at {units_per_metre} per metre");
+            return Err(Error::input(message, "export it again with one of them as the target engine").in_file(path));
+        }
+    };
     let verdict = verify::of_export(&export, progress)?;
     warnings.extend(verdict.warnings.into_iter().filter(|warning| !export.warnings().contains(warning)));
     Ok(Adopted { name, mode, material, changed_files, remaining: verdict.problems, warnings })

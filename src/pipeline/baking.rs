@@ -25,6 +25,7 @@ pub struct Baked {
 pub struct Study<'a> {
     pub clip: Clip,
     survey: Survey,
+    target: Target,
     name: &'a str,
     settings: &'a Settings,
     progress: &'a Progress,
@@ -39,22 +40,25 @@ impl<'a> Study<'a> {
         mode: Option<Mode>,
         progress: &'a Progress,
     ) -> Result<Self> {
+        let target = settings.target()?;
         let mut clip = open::clip_for(scene, settings, mode)?;
         if settings.loops == Some(true) {
             looping::close(&mut clip)?;
         }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
-        Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, name, settings, progress })
+        Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
-        let Self { clip, survey, name, progress, settings } = self;
+        let Self { clip, survey, name, progress, settings, target } = self;
         Job {
             clip,
             survey,
             progress,
             name,
-            target: Target::UNITY,
+            engine: settings.stated_engine().unwrap_or_default(),
+            target: *target,
+            pivot_accuracy: settings.pivot_accuracy.unwrap_or_default(),
             shader: settings.shader.unwrap_or_default(),
             tolerance: settings.tolerance.unwrap_or(Tolerance::DEFAULT),
         }
@@ -76,14 +80,16 @@ impl<'a> Study<'a> {
         let encoder = plan.encoder()?;
         let Encoded { bake, precision, reason, error } =
             encode::best_encoding(&*encoder, settings.precision.and_then(|choice| choice.fixed()), tolerance)?;
-        if precision == Precision::Byte && encoder.has_seams() {
-            clip.warnings.add(
-                "8-bit textures cannot hold pieces exactly at rest, so cracks may show; --precision half closes them",
-            );
+        if encoder.shows_cracks(precision) {
+            let (name, finer) = if precision == Precision::Byte { ("8-bit", "auto") } else { ("half", "float") };
+            clip.warnings.add(format!(
+                "{name} textures cannot hold pieces exactly at rest, so cracks may show; --precision {finer} closes them"
+            ));
         }
         let report = Report {
             name: self.name.to_owned(),
-            engine: settings.engine.unwrap_or_default(),
+            engine: self.job().engine,
+            target: self.target,
             shader: settings.shader.unwrap_or_default(),
             mode,
             mode_reason,

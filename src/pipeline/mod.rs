@@ -10,4 +10,4 @@ pub mod stored;
 pub mod verify;
 
 pub use fingerprint::Fingerprint;
-pub use publishing::{Finished, default_folder, origin, previous_mode, publish};
+pub use publishing::{Finished, aimed_at, default_folder, origin, previous_mode, publish};

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::Fingerprint;
 use super::baking::{self, Baked};
 use crate::clip::Scene;
-use crate::engine::unity::{self, Export, Published};
+use crate::engine::{self, Export, Published};
 use crate::error::Result;
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
 use crate::files::{self, paths, publish};
 use crate::progress::Progress;
 use crate::recipe::{Compression, Recipe};
+use crate::report::Engine;
 use crate::vat3::Mode;
 
 pub fn default_folder(recipe: &Recipe) -> PathBuf {
@@ -26,8 +27,16 @@ pub struct Finished {
     fingerprint: Option<Fingerprint>,
 }
 
+/// The recipe for the engine of the project that holds `dir`, unless it names one.
+pub fn aimed_at(mut recipe: Recipe, dir: &Path) -> Recipe {
+    if recipe.settings.stated_engine().is_none() {
+        recipe.settings.engine = engine::around(dir).filter(|&engine| engine != Engine::default());
+    }
+    recipe
+}
+
 pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
-    Finished::bake(recipe.clone(), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, "", progress)
+    Finished::bake(aimed_at(recipe.clone(), dir), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, "", progress)
 }
 
 /// The mode of the bake that the recipe would replace in `dir`.
@@ -83,8 +92,8 @@ impl Finished {
         let origin = origin(recipe, fingerprint.as_ref(), dir);
         let (zip, force) =
             (recipe.settings.compression != Some(Compression::None), recipe.settings.force == Some(true));
-        unity::export(
-            Export { dir, bake, report: report.clone(), origin, guid_salt, materials: &recipe.materials, zip, force },
+        engine::export(
+            &Export { dir, bake, report, origin: &origin, guid_salt, materials: &recipe.materials, zip, force },
             progress,
         )
     }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use super::inspect::{BakeInfo, Description, ExportInfo};
 use crate::bake::Bake;
 use crate::decode::{Player, View};
-use crate::engine::unity;
+use crate::engine;
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::houdini::{Export, Folder, Given};
@@ -112,7 +112,7 @@ impl Stored {
     }
 
     fn check_hints(&self, hints: &Hints) -> Result<()> {
-        let (mode, axes) = (self.manifest.report.mode, Axes::LeftY);
+        let (mode, axes) = (self.manifest.report.mode, self.manifest.report.target.axes);
         if hints.mode.is_none_or(|given| given == mode) && hints.axes.is_none_or(|given| given == axes) {
             return Ok(());
         }
@@ -121,7 +121,7 @@ impl Stored {
     }
 
     pub fn load(&self) -> Result<Bake> {
-        unity::import(&self.dir, &self.manifest)
+        engine::import(&self.dir, &self.manifest)
     }
 }
 

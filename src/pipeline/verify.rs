@@ -8,12 +8,13 @@ use serde::Serialize;
 use super::Fingerprint;
 use super::baking::Study;
 use super::stored::{Asset, Hints, Stored};
-use crate::engine::unity;
+use crate::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::houdini::Export;
 use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::report::MeasuredError;
+use crate::vat3::axes::Target;
 use crate::{source, text};
 
 #[derive(Serialize)]
@@ -41,16 +42,18 @@ pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict>
             false => warnings.push(format!("{}; {}", flaw.error.message, flaw.error.remedy)),
         }
     }
-    if export.is_for_unity() {
-        let (in_unity, notes) = export.for_unity().check();
-        problems.extend(in_unity);
-        warnings.extend(notes);
-    }
+    let (in_engine, notes) = match export.bake.target {
+        Target::UNITY => export.for_unity().check(),
+        Target::UNREAL => export.for_unreal().check(progress)?,
+        _ => Default::default(),
+    };
+    problems.extend(in_engine);
+    warnings.extend(notes);
     Ok(Verdict { ok: problems.is_empty(), name: export.folder.name.clone(), problems, warnings, error: None })
 }
 
 fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
-    let mut problems = unity::check(&stored.dir, &stored.manifest, progress)?;
+    let mut problems = engine::check(&stored.dir, &stored.manifest, progress)?;
     let name = stored.manifest.report.name.clone();
     if stored.manifest.origin.recipe.get("source").is_none() {
         let warnings = vec!["the bake was made from memory, so there is no source to measure it against".to_owned()];

@@ -5,7 +5,10 @@ use serde_json::{Map, Value};
 
 use super::values::{Compression, Frames, ModeChoice, Positive, PrecisionChoice, Tolerance, Up};
 use crate::bake::Shader;
+use crate::error;
 use crate::report::Engine;
+use crate::vat3::axes::{Axes, Target};
+use crate::vat3::pivots::Accuracy;
 
 /// `None` leaves the choice to the layer below, and finally to the default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -62,9 +65,21 @@ pub struct Settings {
     #[arg(long, value_name = "AXIS", ignore_case = true)]
     pub source_up: Option<Up>,
 
-    /// The engine to write for [default: unity]
+    /// The engine to write for [default: that of the project that holds the output, else unity]
     #[arg(long, ignore_case = true)]
     pub engine: Option<Engine>,
+
+    /// A custom engine's handedness and up axis [default: right-y]
+    #[arg(long, ignore_case = true)]
+    pub axes: Option<Axes>,
+
+    /// A custom engine's unit, such as 100 for centimetres [default: 1]
+    #[arg(long, value_name = "UNITS")]
+    pub units_per_metre: Option<Positive>,
+
+    /// How rigid pivots are kept in UVs; all but maximum survive half-precision UVs [default: maximum]
+    #[arg(long, value_name = "ACCURACY", ignore_case = true)]
+    pub pivot_accuracy: Option<Accuracy>,
 
     /// The shaders that new materials use [default: vatkit]
     #[arg(long, ignore_case = true)]
@@ -80,6 +95,34 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// `None` leaves it to the project. Axes or a unit can only be meant for a custom engine.
+    pub fn stated_engine(&self) -> Option<Engine> {
+        self.engine.or((self.axes.is_some() || self.units_per_metre.is_some()).then_some(Engine::Custom))
+    }
+
+    /// The engine's axes and unit, unless the settings contradict them.
+    pub fn target(&self) -> error::Result<Target> {
+        let (engine, units) = (self.stated_engine().unwrap_or_default(), self.units_per_metre.map(|units| units.0 as f32));
+        let own = match engine {
+            Engine::Unity => Target::UNITY,
+            Engine::Unreal => Target::UNREAL,
+            Engine::Custom => Target { axes: Axes::RightY, units_per_metre: 1.0 },
+        };
+        let target = Target { axes: self.axes.unwrap_or(own.axes), units_per_metre: units.unwrap_or(own.units_per_metre) };
+        let refuse = |message: String, remedy| Err(error::Error::settings(message, remedy));
+        if engine != Engine::Custom && target != own {
+            let message = format!("--engine {engine} has {} axes and {} units per metre", own.axes, own.units_per_metre);
+            return refuse(message, "leave out --axes and --units-per-metre, or use --engine custom");
+        }
+        if target == Target::UNITY && self.pivot_accuracy == Some(Accuracy::VeryHigh) {
+            return refuse("shaders for Unity's axes and unit cannot read --pivot-accuracy very-high".into(), "use high or maximum");
+        }
+        if engine == Engine::Custom && self.shader == Some(Shader::Sidefx) {
+            return refuse("--shader sidefx has nothing for --engine custom".into(), "leave out --shader");
+        }
+        Ok(target)
+    }
+
     /// Every key, with null for those that are not set.
     fn to_map(&self) -> Map<String, Value> {
         match serde_json::to_value(self) {

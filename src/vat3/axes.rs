@@ -4,15 +4,13 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The handedness, and the axis that points up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
 pub enum Axes {
-    #[serde(rename = "right-y")]
     RightY,
-    #[serde(rename = "right-z")]
     RightZ,
-    #[serde(rename = "left-y")]
     LeftY,
-    #[serde(rename = "left-z")]
     LeftZ,
 }
 
@@ -23,6 +21,18 @@ impl std::fmt::Display for Axes {
 }
 
 impl Axes {
+    pub const ALL: [Self; 4] = [Self::RightY, Self::RightZ, Self::LeftY, Self::LeftZ];
+
+    /// As the data file has it.
+    pub fn long_name(self) -> &'static str {
+        match self {
+            Self::RightY => "Right-Handed Y-Up",
+            Self::RightZ => "Right-Handed Z-Up",
+            Self::LeftY => "Left-Handed Y-Up",
+            Self::LeftZ => "Left-Handed Z-Up",
+        }
+    }
+
     #[inline]
     pub fn vector(self, v: Vec3) -> Vec3 {
         match self {
@@ -58,7 +68,7 @@ impl Axes {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub axes: Axes,
     pub units_per_metre: f32,
@@ -66,6 +76,7 @@ pub struct Target {
 
 impl Target {
     pub const UNITY: Self = Self { axes: Axes::LeftY, units_per_metre: 1.0 };
+    pub const UNREAL: Self = Self { axes: Axes::LeftZ, units_per_metre: 100.0 };
 
     #[inline]
     pub fn point(self, source: Vec3) -> Vec3 {
@@ -84,9 +95,8 @@ mod tests {
 
     #[test]
     fn worked_examples() {
-        let unreal = Target { axes: LeftZ, units_per_metre: 100.0 };
         assert_eq!(Target::UNITY.point(Vec3::new(1., 2., 3.)), Vec3::new(-1., 2., 3.));
-        assert_eq!(unreal.point(Vec3::new(1., 2., 3.)), Vec3::new(100., 300., 200.));
+        assert_eq!(Target::UNREAL.point(Vec3::new(1., 2., 3.)), Vec3::new(100., 300., 200.));
         let q = Quat::from_xyzw(0.1, 0.2, 0.3, 0.927362);
         assert_eq!(LeftY.rotation(q).to_array(), [0.1, -0.2, -0.3, 0.927362]);
         assert_eq!(LeftZ.rotation(q).to_array(), [-0.1, -0.3, -0.2, 0.927362]);
@@ -95,7 +105,7 @@ mod tests {
     #[test]
     fn rotations_agree_with_vectors_and_both_invert() {
         let (q, v) = (Quat::from_xyzw(0.1, 0.2, 0.3, 0.927362), Vec3::new(1., 2., 3.));
-        for axes in [RightY, RightZ, LeftY, LeftZ] {
+        for axes in Axes::ALL {
             assert!((axes.rotation(q) * axes.vector(v)).abs_diff_eq(axes.vector(q * v), 1e-5));
             assert_eq!((axes.source_vector(axes.vector(v)), axes.source_rotation(axes.rotation(q))), (v, q));
         }

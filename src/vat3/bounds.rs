@@ -14,6 +14,10 @@ use crate::text;
 
 const HDR_LOOKUP_CODE: f32 = 0.7;
 const BYTE_LOOKUP_CODE: f32 = 0.3;
+/// Far from the origin, rounding spoils the codes of some boxes, and one a few grid steps larger may keep them.
+const MOST_GROWTH_STEPS: usize = 64;
+/// In centimetres: what SideFX's Unreal functions round a mesh's bounds to.
+const UNREAL_ROUNDING: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Embedded {
@@ -113,6 +117,16 @@ impl Embedded {
             );
             return Err(Error::limit(format!("these values cannot be embedded: {self:?}"), remedy));
         }
+        let mut boxes = (0..=MOST_GROWTH_STEPS).map(|steps| self.coded(content.grown(steps as f32 / 10.0), target, style));
+        let found = boxes.find(|&bounds| style == Style::Houdini || self.survives(bounds, target));
+        found.filter(|_| content.reach() <= 1e5).ok_or_else(|| {
+            let reach = text::length(content.reach());
+            let message = format!("the animation reaches {reach} from the origin, too far for the codes in its bounds");
+            Error::limit(message, "move it nearer the origin, cut it with --frames, or check --source-scale")
+        })
+    }
+
+    fn coded(&self, content: Aabb, target: Target, style: Style) -> Aabb {
         // Unity's shaders read the used share of the height where Houdini writes the unused one.
         let for_unity = style == Style::Safe && target == Target::UNITY;
         let height_code = if for_unity { frac(self.used.y) } else { 1.0 - self.used.y };
@@ -137,20 +151,20 @@ impl Embedded {
             min: Vec3::from([0, 1, 2].map(|axis| 0.0 - face(-thick.min[axis], below[axis]))),
             max: Vec3::from([0, 1, 2].map(|axis| face(thick.max[axis], above[axis]))),
         };
-        let bounds = source.map(|corner| target.axes.vector(corner) + 0.0);
-        let read = Self::as_shaders_read(bounds, target);
+        source.map(|corner| target.axes.vector(corner) + 0.0)
+    }
+
+    fn survives(&self, bounds: Aabb, target: Target) -> bool {
         let near = |a: f32, b: f32| (a / b - 1.0).abs() < 0.1;
-        let survives =
-            read.hdr == self.hdr && near(read.max_scale, self.max_scale) && near(read.max_spin, self.max_spin);
-        if content.reach() > 1e5 || (style == Style::Safe && !survives) {
-            let reach = text::length(content.reach());
-            let message = format!("the animation reaches {reach} from the origin, too far for the codes in its bounds");
-            return Err(Error::limit(
-                message,
-                "move it nearer the origin, cut it with --frames, or check --source-scale",
-            ));
-        }
-        Ok(bounds)
+        let keeps_values = |read: &Self| {
+            read.hdr == self.hdr && near(read.max_scale, self.max_scale) && near(read.max_spin, self.max_spin)
+        };
+        let keeps_layout = |read: &Self| {
+            let is_unpadded = |read: &Self| read.used.cmpeq(Vec2::ONE);
+            (read.rows_per_frame, is_unpadded(read)) == (self.rows_per_frame, is_unpadded(self))
+        };
+        let from_mesh = || Self::as_unreal_reads(bounds).iter().all(|read| keeps_values(read) && keeps_layout(read));
+        keeps_values(&Self::as_shaders_read(bounds, target)) && (target != Target::UNREAL || from_mesh())
     }
 
     /// What the box's writer meant, in either style, whatever rounding has done to it since.
@@ -189,16 +203,35 @@ impl Embedded {
         valid.then_some(embedded).ok_or(Unreadable::NoCodes)
     }
 
-    /// What the stock Unity shaders make of a box in target axes, in their float32 arithmetic.
+    /// What a material makes of a box in target axes, in float32: for Unity the stock shaders, else ours.
     pub fn as_shaders_read(bounds: Aabb, target: Target) -> Self {
+        if target == Target::UNITY {
+            let read = Self::read(bounds, target, frac);
+            // The shaders' own slip: they read the unused share of the height as the used one.
+            return Self { used: read.used.with_y(1.0 - frac(bounds.min.x.max(bounds.max.x) * -10.0)), ..read };
+        }
+        // In other units a grid line is no exact multiple of the step.
+        let is_whole = |steps: f32| (steps - steps.round()).abs() <= (3e-7 * steps.abs()).max(5e-5);
+        Self::read(bounds, target, |steps| if is_whole(steps) { 0.0 } else { frac(steps) })
+    }
+
+    /// What SideFX's Unreal functions make of a mesh's bounds, if those are exact or kept as a centre and an extent.
+    fn as_unreal_reads(bounds: Aabb) -> [Self; 2] {
+        let (centre, extent) = (bounds.min + bounds.size() / 2.0, bounds.size() / 2.0);
+        let rounded = |bounds: Aabb| bounds.map(|corner| (corner / UNREAL_ROUNDING).round() * UNREAL_ROUNDING);
+        let held = [bounds, Aabb { min: centre - extent, max: centre + extent }];
+        held.map(|bounds| Self::read(rounded(bounds), Target::UNREAL, frac))
+    }
+
+    /// `code_of` takes a face's distance in grid steps.
+    fn read(bounds: Aabb, target: Target, code_of: impl Fn(f32) -> f32) -> Self {
         let source = bounds.map(|corner| target.axes.source_vector(corner));
         let steps = 10.0 / target.units_per_metre;
-        let (above, below) = ((source.max * steps).map(frac), (source.min * -steps).map(frac));
+        let (above, below) = ((source.max * steps).map(&code_of), (source.min * -steps).map(&code_of));
         let hundredths = |code: f32| (code * 100.0).round() as usize;
         Self {
             hdr: above.z >= 0.5,
-            // The sign is the shaders' own slip: they read the unused share of the height as the used one.
-            used: Vec2::new(1.0 - below.z, 1.0 - frac(source.min.x * steps)),
+            used: Vec2::new(1.0 - below.z, 1.0 - below.x),
             max_scale: 1.0 / (1.0 - above.y),
             max_spin: 1.0 / (1.0 - above.x),
             ..Self::plain(false, 0).with_format_code(hundredths(above.z), hundredths(below.y))
@@ -220,6 +253,12 @@ pub fn helper_corners(bounds: Aabb, units_per_metre: f32) -> [Vec3; 6] {
     [bounds.max - z, bounds.max - y, bounds.max, bounds.min + z, bounds.min + y, bounds.min]
 }
 
+/// The square on which SideFX's Unreal functions print the codes, and its corners' UVs.
+pub fn debug_plane(bounds: Aabb) -> [(Vec3, Vec2); 4] {
+    let (centre, side) = (bounds.min.midpoint(bounds.max), 0.05 * bounds.size().min_element());
+    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| (centre + ((uv - 0.5) * side).extend(0.0), uv))
+}
+
 /// An 8-bit position, as a share of the box.
 #[inline]
 pub fn normalise(point: Vec3, bounds: Aabb) -> Vec3 {
@@ -234,6 +273,7 @@ pub fn denormalise(share: Vec3, bounds: Aabb) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::vat3::axes::Axes;
 
     #[test]
     fn the_shaders_read_what_was_embedded_in_any_box() {
@@ -247,6 +287,31 @@ mod tests {
             assert_eq!(Embedded::decode(bounds, Target::UNITY), Ok(embedded), "{bounds:?}");
             let held = bounds.map(|corner| Target::UNITY.source_point(corner));
             assert_eq!(held.union(content), held);
+        }
+    }
+
+    #[test]
+    fn unreal_first_misreads_houdinis_codes_where_the_format_says() {
+        let read = |decimetres: u16| {
+            let content = Aabb { min: Vec3::ZERO, max: Vec3::splat(f32::from(decimetres) / 10.0 - 0.05) };
+            Embedded::as_unreal_reads(Embedded::plain(true, 3).coded(content, Target::UNREAL, Style::Houdini))[0]
+        };
+        assert_eq!((1..9000).find(|&reach| !read(reach).hdr), Some(2684));
+        assert_eq!((1..9000).find(|&reach| read(reach).max_scale != 1.0), Some(5369));
+    }
+
+    #[test]
+    fn codes_survive_in_any_axes_and_units() {
+        let mut random = fastrand::Rng::with_seed(6);
+        for step in 0..6000 {
+            let other = Target { axes: Axes::ALL[step / 2 % 4], units_per_metre: 10_f32.powf(random.f32() * 5.0 - 2.0) };
+            let (target, reach) = ([Target::UNREAL, other][step % 2], [1.0, 30.0, 600.0][step % 3]);
+            let content = Aabb::of([(); 2].map(|()| Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach))));
+            let embedded = Embedded::plain(random.bool(), random.usize(1..=MOST_ROWS_PER_FRAME));
+            let bounds = embedded.encode(content, target, Style::Safe).unwrap();
+            assert_eq!(Embedded::as_shaders_read(bounds, target), embedded, "{bounds:?} {target:?}");
+            assert_eq!(Embedded::decode(bounds, target), Ok(embedded), "{bounds:?} {target:?}");
+            assert!(target != Target::UNREAL || Embedded::as_unreal_reads(bounds) == [embedded; 2], "{bounds:?}");
         }
     }
 }

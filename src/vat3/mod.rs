@@ -6,6 +6,7 @@ pub mod layout;
 pub mod lookup;
 pub mod normals;
 pub mod pieces;
+pub mod pivots;
 
 use std::fmt;
 

@@ -1,11 +1,11 @@
-//! The rigid encodings: three-component quaternions, scale, turn counts and pivots.
+//! The rigid encodings: three-component quaternions, scale and turn counts.
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 use half::f16;
 
-use super::axes::{Axes, Target};
+use super::axes::Axes;
 use super::{Precision, frac};
 
 /// Drops a source-space rotation's largest component. Returns the rest in target axes, and which one was dropped:
@@ -54,35 +54,6 @@ pub fn turn(from: Vec4, to: Vec4, turns: f32, blend: f32) -> Vec4 {
     q / q.length()
 }
 
-/// UV2 and UV3 for a pivot in source space.
-pub fn pack_pivot(pivot: Vec3) -> [Vec2; 2] {
-    [Vec2::new(pivot.x, 1.0), Vec2::new(pivot.y, 1.0 - pivot.z)]
-}
-
-/// The pivot in target axes and units.
-#[inline]
-pub fn unpack_pivot([first, second]: [Vec2; 2], target: Target) -> Vec3 {
-    target.point(Vec3::new(first.x, second.x, 1.0 - second.y))
-}
-
-/// The pivot in source space at any of Houdini's accuracies. "Very High" spreads the top 26 bits of one float, the
-/// pivot's y or its signed length, over two halves.
-pub fn unpack_any_pivot([first, second]: [Vec2; 2]) -> Vec3 {
-    let (high, low) = (1.0 - first.y, 1.0 - second.y);
-    if high.abs() <= 0.001 {
-        return Vec3::new(first.x, second.x, low);
-    }
-    let group = |carrier: f32| {
-        let bits = u32::from(f16::from_f32(carrier).to_bits());
-        (bits >> 15) << 12 | (bits >> 1) & 0xfff
-    };
-    let carried = f32::from_bits(group(high) << 19 | group(low) << 6);
-    match low.abs() >= 2.0 {
-        true => Vec3::new(first.x, (1.0 - first.x * first.x - second.x * second.x).max(0.0).sqrt(), second.x) * carried,
-        false => Vec3::new(first.x, carried, second.x),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,18 +67,6 @@ mod tests {
         assert_eq!(unpack_alpha(0.5625), (2, 0.75));
         let quarter_way = turn(Vec4::W, Vec4::new(0.0, 0.0, 0.866025, -0.5), 1.666667, 0.25);
         assert!(quarter_way.abs_diff_eq(Vec4::new(0.0, 0.0, 0.965926, 0.258819), 1e-5));
-    }
-
-    #[test]
-    fn pivots_of_every_accuracy() {
-        for (first, second, pivot) in [
-            ([3.300781, 1.0], [-2.699219, -0.099976], [3.300781, -2.699219, 1.099976]),
-            ([-0.749512, 34.0625], [-0.249756, 8.265625], [3.300386, -2.699579, 1.09977]),
-            ([1.234375, -31.125], [-0.789062, 1.154297], [1.234375, 2.345581, -0.789062]),
-        ] {
-            let found = unpack_any_pivot([first.into(), second.into()]);
-            assert!(found.abs_diff_eq(pivot.into(), 1e-5), "{found}");
-        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::engine::unity;
+use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
 use crate::files::publish;
@@ -92,7 +92,7 @@ impl Asset {
             .flat_map(|manifest| &manifest.materials)
             .filter(|file| file.external)
             .map(|file| file.path.clone());
-        for file in manifest.iter().flat_map(unity::published_files).chain(external) {
+        for file in manifest.iter().flat_map(engine::published_files).chain(external) {
             stamp(&self.dir.join(file), &mut hasher);
         }
         publish::is_interrupted(&self.dir).hash(&mut hasher);

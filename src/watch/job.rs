@@ -8,7 +8,7 @@ use super::asset::Asset;
 use super::event::Event;
 use super::scan::Inventory;
 use super::{Options, Task, relocate};
-use crate::engine::unity;
+use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
 use crate::files::{paths, publish};
@@ -46,7 +46,7 @@ impl Job {
             progress.check()?;
             return opened.and_then(Result::err).filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);
         }
-        let (recipe, writes) = (recipe.as_ref().map_err(Clone::clone)?, self.options.task.writes());
+        let (recipe, writes) = (&pipeline::aimed_at(recipe.clone()?, dir), self.options.task.writes());
         if writes {
             publish::recover(dir, progress)?;
         }
@@ -89,9 +89,9 @@ fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &
         "the settings changed".to_owned()
     } else if old.vatkit_version != new.vatkit_version {
         format!("vatkit {} baked it", old.vatkit_version)
-    } else if let Some(missing) = unity::published_files(&manifest).into_iter().find(|file| !dir.join(file).exists()) {
+    } else if let Some(missing) = engine::published_files(&manifest).into_iter().find(|file| !dir.join(file).exists()) {
         format!("{missing} is missing")
-    } else if let Some(problem) = unity::check(dir, &manifest, progress)?.first() {
+    } else if let Some(problem) = engine::check(dir, &manifest, progress)?.first() {
         format!("{}: {}", paths::relative(problem.file.as_deref().unwrap_or(dir), dir), problem.message)
     } else {
         return Ok(None);

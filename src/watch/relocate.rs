@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::job::Job;
 use super::scan::Stray;
 use super::state;
-use crate::engine::unity;
+use crate::engine::{self, unity};
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name, stays_inside};
@@ -99,8 +99,8 @@ impl Move {
 
     /// Each file's old and new path within its asset's folder. The folders' own `.meta` files are not among them.
     fn files(&self) -> impl Iterator<Item = (String, String)> {
-        let is_folder_meta = |file: &String| unity::FOLDERS.iter().any(|folder| *file == unity::meta_path(folder));
-        unity::published_files(&self.old)
+        let is_folder_meta = |file: &String| engine::FOLDERS.iter().any(|folder| *file == unity::meta_path(folder));
+        engine::published_files(&self.old)
             .into_iter()
             .filter(move |file| !is_folder_meta(file))
             .map(|file| (file.clone(), self.renamed(&file)))
@@ -137,7 +137,7 @@ impl Move {
     /// Takes along the `.meta` of each folder that is left empty, and removes the folder.
     fn leave(&self, out: &Path) -> Result<()> {
         publish::forget(&out.join(&self.from));
-        let inner = unity::FOLDERS.map(|folder| (format!("{}/{folder}", self.from), format!("{}/{folder}", self.to)));
+        let inner = engine::FOLDERS.map(|folder| (format!("{}/{folder}", self.from), format!("{}/{folder}", self.to)));
         for (old, new) in inner.into_iter().chain([(self.from.clone(), self.to.clone())]) {
             if fs::remove_dir(out.join(&old)).is_ok() || !out.join(&old).exists() {
                 let (old_meta, new_meta) = (out.join(unity::meta_path(&old)), out.join(unity::meta_path(&new)));

@@ -1,6 +1,6 @@
 //! `adopt` on made-up exports. Materials are judged by the stock shaders' own arithmetic.
 
-use crate::exporter::{BYTES, Export, SOFT};
+use crate::exporter::{BYTES, Export, RIGID, SOFT};
 use crate::support::*;
 
 const MATERIAL: &str = "in/unity/a_mat.mat";
@@ -85,4 +85,21 @@ fn other_targets_and_our_own_bakes_are_refused() {
     sandbox.run("adopt out --json").refuses("input", &["own bake"]);
     std::fs::remove_file(sandbox.path("out/a.bake.json")).unwrap();
     sandbox.run("inspect out --json").refuses("input", &["bake.json is missing"]);
+}
+
+#[test]
+fn an_export_for_unreal_gets_a_preset_and_is_left_as_it_was() {
+    let sandbox = Export { axes: "left-z", units: 100.0, very_high_pivots: true, data_file: true, ..RIGID }.write();
+    let before = sandbox.snapshot("in");
+    assert_says(&sandbox.json("verify in")["warnings"], &["vatkit adopt"]);
+    assert_eq!(sandbox.json("adopt in")["changed_files"], 1);
+    assert!(before.iter().all(|(path, state)| sandbox.snapshot("in")[path] == *state));
+    let (preset, row) = (read_json(&sandbox.path("in/unreal/a.import.json")), read_json(&sandbox.path("in/data/a_data.json")));
+    assert_eq!(preset["mode"], "rigid");
+    for name in ["Bound Min X", "Bound Max Y", "Houdini FPS"] {
+        let parameter = preset["parameters"].as_array().unwrap().iter().find(|own| own["name"] == name).unwrap();
+        assert_near(parameter["value"].as_f64().unwrap() as f32, row[0][name].as_f64().unwrap() as f32, 1e-3);
+    }
+    assert_eq!(sandbox.json("adopt in")["changed_files"], 0);
+    sandbox.json("verify in");
 }

@@ -1,4 +1,5 @@
 //! Loads a bake as Unity would: from the material, through GUIDs, to textures in the format their `.meta` asks for.
+//! Bakes for other engines go through `preset`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,7 +9,7 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 use half::f16;
 use serde_json::Value;
 
-use super::{files_below, read_json};
+use super::{Space, files_below, read_json};
 
 const SHADERS: [(&str, &str); 4] = [
     ("soft", "987a09a96b5f17d46a88a7c429d130d2"),
@@ -73,7 +74,7 @@ impl Material {
         Some(&reference.split_once("guid: ")?.1[..32])
     }
 
-    /// `end` is `Min` or `Max`. In Unity's axes, with the codes.
+    /// `end` is `Min` or `Max`. In the engine's axes, with the codes.
     pub fn bound(&self, end: &str) -> Vec3 {
         ["X", "Y", "Z"].map(|axis| self.float(&format!("_bound{end}{axis}"))).into()
     }
@@ -88,13 +89,17 @@ pub struct Image {
 
 impl Image {
     fn import(path: &Path) -> Self {
+        Self::read(path, yaml_values(platform_settings(&meta_of(path), "Standalone").unwrap(), "textureFormat")[0])
+    }
+
+    /// `format` is the engine's name for what the GPU holds.
+    pub(super) fn read(path: &Path, format: &str) -> Self {
         let mut image = if path.extension().unwrap() == "png" { Self::png(path) } else { Self::exr(path) };
-        let meta = meta_of(path);
         let round: fn(f32) -> f32 =
-            match yaml_values(platform_settings(&meta, "Standalone").unwrap(), "textureFormat")[0] {
-                "4" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
-                "17" => |value| f16::from_f32(value).to_f32(),
-                "20" => |value| value,
+            match format.trim_start_matches("TextureCompressionSettings.") {
+                "4" | "TC_VECTOR_DISPLACEMENTMAP" | "8bit" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
+                "17" | "TC_HDR" | "half" => |value| f16::from_f32(value).to_f32(),
+                "20" | "TC_HDR_F32" | "float" => |value| value,
                 other => panic!("{path:?} would be imported in the lossy format {other}"),
             };
         image.texels.iter_mut().for_each(|texel| *texel = texel.map(round));
@@ -136,7 +141,7 @@ pub struct Face {
     pub material: String,
 }
 
-fn read_mesh(path: &Path) -> Vec<Face> {
+pub(super) fn read_mesh(path: &Path, units: f32) -> Vec<Face> {
     let scene = ufbx::load_memory(&fs::read(path).unwrap(), ufbx::LoadOpts::default()).unwrap();
     assert_eq!(scene.meshes.len(), 1);
     let mesh = &scene.meshes[0];
@@ -145,7 +150,7 @@ fn read_mesh(path: &Path) -> Vec<Face> {
         false => Vec3::ZERO,
     };
     let vertex = |i: usize| Vertex {
-        position: vector(&mesh.vertex_position, i),
+        position: vector(&mesh.vertex_position, i) / units,
         normal: vector(&mesh.vertex_normal, i),
         tangent: vector(&mesh.vertex_tangent, i),
         uvs: mesh.uv_sets.iter().map(|set| vec2(set.vertex_uv[i].x as f32, set.vertex_uv[i].y as f32)).collect(),
@@ -168,6 +173,7 @@ pub struct Asset {
     /// By the shader that the material points at, or its keyword.
     pub mode: &'static str,
     pub material: Material,
+    pub space: Space,
     pub faces: Vec<Face>,
     /// By material property.
     pub textures: BTreeMap<&'static str, Image>,
@@ -178,6 +184,9 @@ impl Asset {
         let files = files_below(folder);
         let ending = |end: &'static str| files.iter().filter(move |path| path.to_string_lossy().ends_with(end));
         let first = |end| -> &PathBuf { ending(end).next().unwrap_or_else(|| panic!("no *{end} among {files:?}")) };
+        if let Some(preset) = ending(".import.json").next() {
+            return Self::from_preset(preset, read_json(first(".bake.json")));
+        }
         let material = Material(fs::read_to_string(first("_mat.mat")).unwrap());
         let mut textures = BTreeMap::new();
         for name in ["_posTexture", "_posTexture2", "_rotTexture", "_colTexture", "_lookupTable"] {
@@ -189,7 +198,7 @@ impl Asset {
         let mode = material.stock_mode().or_else(|| material.keyword_mode()).expect("a VAT shader");
         let manifest = read_json(first(".bake.json"));
         assert_eq!(manifest["mode"], mode);
-        Self { manifest, mode, material, faces: read_mesh(first("_mesh.fbx")), textures }
+        Self { manifest, mode, material, space: Space::unity(), faces: read_mesh(first("_mesh.fbx"), 1.0), textures }
     }
 
     /// The manifest's number at a JSON pointer, such as `/error/max_position`.

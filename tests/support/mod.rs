@@ -12,9 +12,11 @@ mod compare;
 mod obj;
 mod ogawa;
 mod player;
+mod preset;
 mod program;
 mod scene;
 mod shape;
+mod space;
 pub mod stock;
 
 pub use asset::*;
@@ -27,3 +29,4 @@ pub use program::*;
 pub use scene::*;
 pub use serde_json::{Value, json};
 pub use shape::*;
+pub use space::*;

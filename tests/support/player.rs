@@ -1,13 +1,11 @@
-//! Plays an asset by the stock Unity shaders' formulas. Poses are mirrored back into source space.
+//! Plays an asset by the stock shaders' formulas. Poses are in source space.
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use glam::{Vec2, Vec3, Vec4, vec2};
 
-use super::{Asset, Vertex};
+use super::{Asset, Space, Vertex};
 
-const MIRROR: Vec3 = vec3(-1.0, 1.0, 1.0);
-const MIRROR_ROTATION: Vec4 = vec4(1.0, -1.0, -1.0, 1.0);
 /// The format cannot store a piece scale under 0.002 of the largest, so that is how pieces hide.
 const HIDDEN_SCALE: f32 = 0.0025;
 
@@ -66,6 +64,8 @@ struct Player<'a> {
     asset: &'a Asset,
     low: Vec3,
     high: Vec3,
+    /// Of the faces at the low and the high end, in source axes.
+    codes: [Vec3; 2],
     frames: f32,
     hdr: bool,
     largest_scale: f32,
@@ -85,14 +85,19 @@ impl<'a> Player<'a> {
         for keyword in ["_B_UNLOAD_ROT_TEX", "_B_SMOOTH_TRAJECTORIES", "_B_CAN_SPIN"] {
             assert!(!material.keyword(keyword), "this player lacks {keyword}");
         }
-        let high = material.bound("Max");
+        let (low, high) = (material.bound("Min"), material.bound("Max"));
+        let [a, b] = [low, high].map(|corner| asset.space.point(corner));
+        // Unity's shaders take the numbers as they come, and Unreal's round them.
+        let rounded = |steps: f32| if asset.space == Space::unity() { steps } else { (steps * 1e4).round() / 1e4 };
+        let codes = [a.min(b) * -10.0, a.max(b) * 10.0].map(|steps| steps.map(rounded).map(frac));
         Self {
             asset,
-            low: material.bound("Min"),
+            low,
             high,
+            codes,
             frames: material.float("_frameCount"),
-            hdr: frac(high.z * 10.0) >= 0.5,
-            largest_scale: 1.0 / (1.0 - frac(high.y * 10.0)),
+            hdr: codes[1].z >= 0.5,
+            largest_scale: 1.0 / (1.0 - codes[1].y),
             interpolate: asset.mode != "fluid" && material.on("_B_interpolate", false),
             interpolate_color: material.on("_B_interpolateCol", false),
             color: material.keyword("_B_LOAD_COL_TEX"),
@@ -108,13 +113,16 @@ impl<'a> Player<'a> {
     fn cursor(&self, vertex: &Vertex, frame: f32) -> Option<Cursor> {
         let fluid = self.asset.mode == "fluid";
         let address = vertex.uvs[usize::from(!fluid)];
-        let used = vec2(1.0 - frac(self.low.z * -10.0), 1.0 - frac(self.high.x * -10.0));
+        let used = match self.asset.space == Space::unity() {
+            true => vec2(1.0 - self.codes[0].z, 1.0 - frac(self.high.x * -10.0)),
+            false => vec2(1.0 - self.codes[0].z, 1.0 - self.codes[0].x),
+        };
         let locate = |frame: f32| {
             let at = vec2(address.x, 1.0 - address.y + frame % self.frames / self.frames) * used;
             if !fluid {
                 return at;
             }
-            let base = if frac(self.low.x * -10.0) >= 0.5 { 2048.0 } else { 255.0 };
+            let base = if self.codes[1].x >= 0.5 { 2048.0 } else { 255.0 };
             let digits = self.asset.textures["_lookupTable"].sample(at);
             vec2(digits.x + digits.y / base, digits.z + digits.w / base)
         };
@@ -127,7 +135,7 @@ impl<'a> Player<'a> {
         let texel = self.asset.textures["_posTexture"].sample(at);
         let fine = if self.split { self.asset.textures["_posTexture2"].sample(at) } else { Vec4::ZERO };
         let stored = (texel + 0.01 * fine).truncate();
-        (MIRROR * if self.hdr { stored } else { self.low + stored * (self.high - self.low) }, texel.w)
+        (self.asset.space.point(if self.hdr { stored } else { self.low + stored * (self.high - self.low) }), texel.w)
     }
 
     fn rotation(&self, at: Vec2) -> Vec4 {
@@ -137,7 +145,7 @@ impl<'a> Player<'a> {
 
     fn color(&self, at: &Cursor) -> Vec4 {
         match self.asset.textures.get("_colTexture") {
-            _ if !self.color && self.asset.material.stock_mode().is_some() => Vec4::ZERO,
+            _ if !self.color && self.asset.manifest["engine"] == "unity" && self.asset.material.stock_mode().is_some() => Vec4::ZERO,
             _ if !self.color => Vec4::ONE,
             None => Vec4::ONE,
             Some(image) if self.interpolate_color => image.sample(at.now).lerp(image.sample(at.next), at.blend),
@@ -148,7 +156,7 @@ impl<'a> Player<'a> {
     fn deformed(&self, vertex: &Vertex, at: &Cursor) -> Corner {
         let (point, alpha) = self.point(at.now);
         let point = point.lerp(self.point(at.next).0, at.blend);
-        let [now, next] = [at.now, at.next].map(|at| self.rotation(at) * MIRROR_ROTATION);
+        let [now, next] = [at.now, at.next].map(|at| self.asset.space.rotation(self.rotation(at)));
         let [normal, tangent] = [Vec3::Y, Vec3::X].map(|v| rotate(now, v).lerp(rotate(next, v), at.blend).normalize());
         let color = self.color(at);
         let (position, uv) = match self.asset.mode {
@@ -159,31 +167,23 @@ impl<'a> Player<'a> {
         Corner { position, normal, tangent, uv, color }
     }
 
-    /// A piece's position, its rotation in Unity's axes, and its share of the largest scale.
+    /// A piece's position, its rotation, and its share of the largest scale.
     fn key(&self, at: Vec2) -> (Vec3, Vec4, f32) {
         let (position, alpha) = self.point(at);
-        let [r, g, b, _] = self.rotation(at).to_array();
-        let dropped = (1.0 - r * r - g * g - b * b).sqrt();
-        let q = match (4.0 * alpha) as u32 {
-            1 => vec4(dropped, g, b, r),
-            2 => vec4(r, -dropped, b, -g),
-            3 => vec4(r, g, -dropped, -b),
-            _ => vec4(r, g, b, dropped),
-        };
+        let q = self.asset.space.piece_rotation(self.rotation(at), (4.0 * alpha) as u32);
         (position, q, 1.0 - frac(4.0 * alpha))
     }
 
     fn carried(&self, vertex: &Vertex, at: &Cursor, frame: f32) -> Option<Corner> {
         let ((here, mut q, share), (there, next, next_share)) = (self.key(at.now), self.key(at.next));
-        let turns = self.rotation(at.now).w * if self.hdr { 1.0 } else { 1.0 / (1.0 - frac(self.low.x * -10.0)) };
+        let turns = self.rotation(at.now).w * if self.hdr { 1.0 } else { 1.0 / (1.0 - self.codes[1].x) };
         if self.interpolate && turns != 0.0 {
             let (whole, part) = (PI * frac(turns.abs()), PI * frac(at.blend * turns.abs()));
             q = ((q * (whole - part).sin() + turns.signum() * next * part.sin()) / whole.sin()).normalize();
         }
-        let q = q * MIRROR_ROTATION;
         let share = share + (next_share - share) * at.blend;
         let scale = self.scale * if self.scale_in_alpha { share * self.largest_scale } else { 1.0 };
-        let pivot = vec3(vertex.uvs[2].x, vertex.uvs[3].x, 1.0 - vertex.uvs[3].y);
+        let pivot = self.asset.space.pivot(vertex.uvs[2], vertex.uvs[3]);
         let position = match () {
             () if frame < 1.0 && !self.animate_first_frame => vertex.position,
             () if self.scale_in_alpha && share < HIDDEN_SCALE => return None,
@@ -228,7 +228,7 @@ impl Asset {
                     if player.scale_in_alpha { (now + (next - now) * at.blend) * player.largest_scale } else { 1.0 };
                 let card = Card {
                     centre: here.lerp(there, at.blend),
-                    size: base * scale * player.scale,
+                    size: base * scale * player.scale / self.space.units,
                     color: player.color(&at),
                 };
                 (scale != 0.0 && blind.is_none_or(|radius| here.length() > radius)).then_some(card)

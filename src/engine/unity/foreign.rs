@@ -9,8 +9,9 @@ use super::importers::{self, Importer};
 use super::material::Material;
 use super::meta::{self, Meta};
 use super::project::Project;
-use super::writer::Writer;
+use super::writer::{Writer, stem};
 use crate::bake::Playback;
+use crate::engine::export::Previous;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::manifest::TextureFile;
 use crate::files::publish::Publication;
@@ -58,22 +59,22 @@ pub struct Foreign<'a> {
 impl Foreign<'_> {
     /// Returns how many files were written.
     pub fn adopt(&self, force: bool, progress: &Progress) -> Result<usize> {
-        let (publication, project) = (Publication::begin(self.dir, progress)?, Project::around(self.dir));
+        let (mut publication, project) = (Publication::begin(self.dir, progress)?, Project::around(self.dir));
         let name = self.name.to_owned();
         let mut writer = Writer {
-            publication,
+            publication: &mut publication,
             dir: self.dir,
             name,
             guid_salt: "",
             project: project.as_ref(),
-            previous: None,
+            previous: &Previous::default(),
             force,
         };
         self.put_all(&mut writer).map_err(|error| match error.kind {
             ErrorKind::Conflict => Error { remedy: REPLACE.into(), ..error },
             _ => error,
         })?;
-        writer.publication.commit()
+        publication.commit()
     }
 
     fn put_all(&self, writer: &mut Writer) -> Result<()> {
@@ -92,9 +93,8 @@ impl Foreign<'_> {
         let material_guid = writer.put_meta(&self.material_path, Importer::Material)?;
         let path = self.dir.join(&self.material_path);
         let existing = read_existing(&path, writer.force, Material::read)?;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let start = existing.as_ref().or(self.material).cloned();
-        let mut material = start.map_or_else(|| Material::new(&stem, self.mode), Ok)?;
+        let mut material = start.map_or_else(|| Material::new(&stem(&self.material_path), self.mode), Ok)?;
         // Houdini's choice of shader is not the artist's, and the project may not have it.
         let lacks_stock = |project: &&Project| project.has_package() && !project.lists_package("com.sidefx.vat");
         if writer.project.filter(lacks_stock).is_some() && material.stock_mode().is_some() {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::package;
 use super::project::{Pipeline, Project};
-use super::properties::{self, MODE_KEYWORDS, MODE_PROPERTY, Owner, SURFACE_SWITCHES, stock_shader_guid};
+use super::properties::{self, MODE_KEYWORDS, MODE_PROPERTY, SURFACE_SWITCHES, stock_shader_guid};
 use super::wrong_value;
 use crate::bake::{Playback, Shader};
+use crate::engine::property::Owner;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::yaml::{self, Node, Yaml};
 use crate::texture::Role;

@@ -3,7 +3,6 @@
 mod check;
 mod export;
 mod foreign;
-mod import;
 mod importers;
 mod material;
 mod meta;
@@ -17,14 +16,13 @@ mod setup;
 mod tests;
 mod writer;
 
-pub use check::check;
-pub use export::{Export, FOLDERS, Published, export, published_files};
+pub(super) use check::check;
+pub(super) use export::{plan, put_files, with_metas};
 pub use foreign::Foreign;
-pub use import::import;
 pub use material::Material;
 pub use meta::path_of as meta_path;
 pub use project::Project;
-pub use setup::setup;
+pub(super) use setup::setup;
 
 use crate::error::Error;
 

@@ -1,8 +1,9 @@
 //! The Unity package, which the program carries inside itself, and the fixed GUIDs of its files.
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 
 use super::meta;
+use crate::engine::install;
 
 pub const NAME: &str = "com.vatkit.unity";
 pub const SHADER: &str = "Shaders/Vat.shader";
@@ -18,13 +19,7 @@ pub fn guid(path: &str) -> String {
 
 /// Each file's path and content, with every `.meta` before its asset.
 pub fn files() -> Vec<(String, &'static [u8])> {
-    let (mut files, mut pending) = (Vec::new(), FILES.entries().iter().collect::<Vec<_>>());
-    while let Some(entry) = pending.pop() {
-        match entry {
-            DirEntry::Dir(folder) => pending.extend(folder.entries()),
-            DirEntry::File(file) => files.push((file.path().to_string_lossy().replace('\\', "/"), file.contents())),
-        }
-    }
+    let mut files = install::files_of(&FILES);
     files.sort_by_key(|(path, _)| (path.trim_end_matches(".meta").to_owned(), !path.ends_with(".meta")));
     files
 }

@@ -1,43 +1,9 @@
 //! The properties of SideFX's shaders and of ours, which has theirs and a few more, and the playback parameters behind them.
 
 use crate::bake::{Playback, Shader};
+use crate::engine::property::{ALL, NOT_FLUID, Parameter, Property, table};
 use crate::texture::Role;
 use crate::vat3::Mode::{self, *};
-
-pub struct Property {
-    pub name: &'static str,
-    /// The modes whose shader has it.
-    pub modes: &'static [Mode],
-    pub owner: Owner,
-    field: fn(&mut Playback) -> Field<'_>,
-}
-
-/// Who decides a property's value once the material exists.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Owner {
-    /// The bake, and its files show what the value must be.
-    Files,
-    /// The bake, but only the material records the value.
-    Bake,
-    /// The bake for sprites, where it holds the cards' size; otherwise the artist.
-    SpriteBake,
-    Artist,
-}
-
-enum Field<'a> {
-    Number(&'a mut f32),
-    Switch(&'a mut bool),
-    Keyword(&'a mut bool),
-}
-
-macro_rules! table {
-    ($($name:literal, $modes:expr, $owner:ident, $kind:ident($($field:ident).+);)*) => {
-        &[$(Property { name: $name, modes: $modes, owner: Owner::$owner, field: |p| Field::$kind(&mut p.$($field).+) }),*]
-    };
-}
-
-const ALL: &[Mode] = &Mode::ALL;
-const NOT_FLUID: &[Mode] = &[Soft, Rigid, Sprite];
 
 pub const PROPERTIES: &[Property] = table! {
     "_B_LOAD_COL_TEX", ALL, Files, Keyword(read_color);
@@ -101,29 +67,10 @@ pub const TEXTURES: [(&str, &[Mode], Role); 6] = [
     ("_spareColTexture", ALL, Role::Col2),
 ];
 
-impl Property {
-    pub fn get(&self, playback: &Playback) -> f32 {
-        match (self.field)(&mut playback.clone()) {
-            Field::Number(number) => *number,
-            Field::Switch(on) | Field::Keyword(on) => f32::from(*on),
-        }
-    }
-
-    pub fn is_keyword(&self) -> bool {
-        matches!((self.field)(&mut Playback::default()), Field::Keyword(_))
-    }
-}
-
 /// Sets a float or a keyword by its name in Unity. False if no playback parameter has that name.
 pub fn set(playback: &mut Playback, name: &str, value: f32) -> bool {
-    let Some(property) = PROPERTIES.iter().chain(CLIP_PROPERTIES).find(|property| property.name == name) else {
-        return false;
-    };
-    match (property.field)(playback) {
-        Field::Number(number) => *number = value,
-        Field::Switch(on) | Field::Keyword(on) => *on = value != 0.0,
-    }
-    true
+    let property = PROPERTIES.iter().chain(CLIP_PROPERTIES).find(|property| property.name == name);
+    property.map(|property| property.set(playback, value)).is_some()
 }
 
 pub fn of_shader(shader: Shader) -> impl Iterator<Item = &'static Property> {
@@ -134,13 +81,12 @@ pub fn of_mode(mode: Mode, shader: Shader) -> impl Iterator<Item = &'static Prop
     of_shader(shader).filter(move |property| property.modes.contains(&mode))
 }
 
-/// All that a new material needs: each name, its value, and whether it is a keyword too.
-pub fn values(mode: Mode, playback: &Playback) -> Vec<(&'static str, f32, bool)> {
-    let mut values: Vec<_> =
-        of_mode(mode, playback.shader).map(|p| (p.name, p.get(playback), p.is_keyword())).collect();
+/// All that a new material needs.
+pub fn values(mode: Mode, playback: &Playback) -> Vec<Parameter> {
+    let mut values: Vec<_> = of_mode(mode, playback.shader).map(|property| property.parameter(mode, playback)).collect();
     if playback.shader == Shader::Vatkit {
-        values.push((MODE_PROPERTY, mode as u8 as f32, false));
-        values.extend(MODE_KEYWORDS.into_iter().zip(Mode::ALL).map(|(name, own)| (name, f32::from(own == mode), true)));
+        values.push(Parameter { name: MODE_PROPERTY, value: mode as u8 as f32, is_keyword: false, is_owned: true });
+        values.extend(MODE_KEYWORDS.into_iter().zip(Mode::ALL).map(|(name, own)| Parameter::keyword(name, own == mode)));
     }
     values
 }

@@ -9,6 +9,7 @@ use super::meta::Meta;
 use super::*;
 use crate::bake::{Bake, Mesh, Playback, Submesh};
 use crate::clip::Aabb;
+use crate::engine::{Export, Published, check, export, import};
 use crate::error::{ErrorKind, Result};
 use crate::files::manifest::{self, Manifest, Origin};
 use crate::progress::Progress;
@@ -45,7 +46,8 @@ fn sample(mode: Mode, precision: Precision) -> Bake {
 
 fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
     let report = json!({
-        "name": "旗: a", "engine": "unity", "shader": "sidefx", "mode": bake.mode, "mode_reason": "",
+        "name": "旗: a", "engine": "unity", "axes": "left-y", "units_per_metre": 1,
+        "shader": "sidefx", "mode": bake.mode, "mode_reason": "",
         "precision": "half", "precision_reason": "", "frame_count": 2, "fps": 23.976, "clips": [],
         "bounds": bake.playback.bounds, "slot_count": 3, "tolerance": 0.001, "warnings": [],
         "error": crate::report::MeasuredError::default(),
@@ -53,7 +55,7 @@ fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
     let report = serde_json::from_value(report).unwrap();
     let origin = Origin { vatkit_version: "0".into(), recipe: json!({}), recipe_file: None, sources: Vec::new() };
     export(
-        Export { dir, bake, report, origin, guid_salt: "", materials: &Default::default(), zip: true, force },
+        &Export { dir, bake, report: &report, origin: &origin, guid_salt: "", materials: &Default::default(), zip: true, force },
         &Progress::default(),
     )
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::export::fbx_material_names;
 use super::importers::{self, Importer};
 use super::material::Material;
 use super::meta::{self, Meta};
@@ -11,6 +10,8 @@ use super::prefab::{Prefab, SlotMaterial};
 use super::presets;
 use super::project::Project;
 use crate::bake::{Bake, Shader};
+use crate::engine::export::Previous;
+use crate::engine::mesh_material_names;
 use crate::error::Result;
 use crate::files::manifest::{HashedFile, Manifest, MaterialFile};
 use crate::files::publish::Publication;
@@ -18,40 +19,23 @@ use crate::files::{paths, read_existing};
 use crate::texture::Role;
 
 /// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.
-pub(super) struct Writer<'a> {
-    pub publication: Publication<'a>,
+pub(super) struct Writer<'a, 'p> {
+    pub publication: &'a mut Publication<'p>,
     pub dir: &'a Path,
     pub name: String,
     pub guid_salt: &'a str,
     pub project: Option<&'a Project>,
-    pub previous: Option<&'a Manifest>,
+    pub previous: &'a Previous<'a>,
     pub force: bool,
 }
 
-impl<'a> Writer<'a> {
-    fn previous_files(&self) -> &'a [HashedFile] {
-        self.previous.map_or(&[], |previous| &previous.files)
-    }
-
-    /// What the previous bake wrote, this one does not need, and nobody has altered.
-    pub fn obsolete_files(&self, manifest: &Manifest) -> Result<Vec<&'a str>> {
-        let mut obsolete = Vec::new();
-        for old in self.previous_files() {
-            // Where the file system ignores case, two spellings may be one file.
-            let needed = manifest.files.iter().any(|new| new.path.to_lowercase() == old.path.to_lowercase());
-            if !needed && self.publication.holds(old)? {
-                obsolete.push(old.path.as_str());
-            }
-        }
-        Ok(obsolete)
-    }
-
-    pub fn put_textures(&mut self, manifest: &Manifest, obsolete: &[&str]) -> Result<Vec<(Role, String)>> {
+impl Writer<'_, '_> {
+    pub fn put_textures(&mut self, manifest: &Manifest) -> Result<Vec<(Role, String)>> {
         let mut guids = Vec::new();
         for (texture, file) in manifest.textures.iter().zip(&manifest.files[1..]) {
             // A texture that changes between EXR and PNG takes its GUID along.
-            let before = self.previous.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
-            let moved_from = before.filter(|old| obsolete.contains(old));
+            let before = self.previous.manifest.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
+            let moved_from = before.filter(|old| self.previous.obsolete.contains(old));
             let importer = Importer::Texture(texture.precision, self.project);
             guids.push((texture.role, self.put_edited_meta(&file.path, moved_from, importer, |_| ())?));
             self.put_data(file)?;
@@ -65,7 +49,7 @@ impl<'a> Writer<'a> {
         manifest: &mut Manifest,
         textures: &[(Role, String)],
     ) -> Result<Vec<SlotMaterial>> {
-        let old_mode = self.previous.map(|previous| previous.report.mode).filter(|&mode| mode != bake.mode);
+        let old_mode = self.previous.manifest.map(|previous| previous.report.mode).filter(|&mode| mode != bake.mode);
         let (mut slots, mut written) = (Vec::new(), Vec::<(&String, String)>::new());
         for MaterialFile { slot, path, external } in &manifest.materials {
             // Several slots may share one of the user's materials.
@@ -99,14 +83,14 @@ impl<'a> Writer<'a> {
     }
 
     fn previous_material(&self, slot: &str) -> Option<(usize, String)> {
-        let (index, file) = self.previous?.materials.iter().enumerate().find(|(_, file)| file.slot == slot)?;
+        let (index, file) = self.previous.manifest?.materials.iter().enumerate().find(|(_, file)| file.slot == slot)?;
         Some((index, Meta::read(&self.dir.join(meta::path_of(&file.path))).ok()?.guid))
     }
 
     /// Returns its GUID.
     pub fn put_mesh(&mut self, manifest: &Manifest, slots: &[SlotMaterial]) -> Result<String> {
         let guid = self.put_edited_meta(&manifest.mesh, None, Importer::Model, |meta| {
-            for (name, slot) in fbx_material_names(manifest).iter().zip(slots) {
+            for (name, slot) in mesh_material_names(manifest).iter().zip(slots) {
                 importers::remap_material(
                     &mut meta.yaml.root,
                     name,
@@ -152,8 +136,7 @@ impl<'a> Writer<'a> {
     }
 
     fn put_data(&mut self, file: &HashedFile) -> Result<()> {
-        let ours = self.previous_files().iter().any(|old| old.path == file.path);
-        self.publication.put_staged(file, ours || self.force)
+        self.publication.put_staged(file, self.previous.wrote(file) || self.force)
     }
 
     pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
@@ -197,6 +180,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn stem(path: &str) -> String {
+pub(super) fn stem(path: &str) -> String {
     Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -37,7 +37,7 @@ mod tests {
     fn ufbx_reads_back_the_same_mesh_and_survives_damage() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a.fbx");
-        write(&path, &awkward_mesh(), &["a", "旗", "c"].map(String::from), &Progress::default()).unwrap();
+        write(&path, &awkward_mesh(), &["a", "旗", "c"].map(String::from), 1.0, &Progress::default()).unwrap();
         assert_eq!(read(&path).unwrap(), awkward_mesh());
         let bytes = std::fs::read(&path).unwrap();
         assert!(ufbx::load_memory(&bytes, ufbx::LoadOpts { strict: true, ..Default::default() }).is_ok());

@@ -27,10 +27,10 @@ const GEOMETRY_ID: i64 = 1002;
 const FIRST_MATERIAL_ID: i64 = 2000;
 
 /// `materials` has a name for each slot.
-pub fn write(path: &Path, mesh: &Mesh, materials: &[String], progress: &Progress) -> Result<()> {
+pub fn write(path: &Path, mesh: &Mesh, materials: &[String], units_per_metre: f32, progress: &Progress) -> Result<()> {
     progress.check()?;
     let file = File::create(path).or_cannot("create the file", path)?;
-    write_file(file, mesh, materials).map_err(|cause| match cause {
+    write_file(file, mesh, materials, units_per_metre).map_err(|cause| match cause {
         FbxError::Io(cause) => Error::io(path, "write the mesh", &cause),
         cause => {
             Error::limit(format!("the mesh does not fit an FBX file: {cause}"), "bake fewer objects, with --objects")
@@ -39,10 +39,10 @@ pub fn write(path: &Path, mesh: &Mesh, materials: &[String], progress: &Progress
     })
 }
 
-fn write_file(file: File, mesh: &Mesh, materials: &[String]) -> Written<()> {
+fn write_file(file: File, mesh: &Mesh, materials: &[String], units_per_metre: f32) -> Written<()> {
     let mut out = Nodes(Writer::new(BufWriter::with_capacity(256 << 10, file), FbxVersion::V7_4)?);
     header(&mut out)?;
-    scene_settings(&mut out)?;
+    scene_settings(&mut out, 100.0 / f64::from(units_per_metre))?;
     definitions(&mut out, materials.len())?;
     out.parent("Objects", &[], |out| {
         geometry(out, mesh)?;
@@ -74,7 +74,7 @@ fn header(out: &mut Nodes) -> Written<()> {
     out.text("Creator", CREATOR)
 }
 
-fn scene_settings(out: &mut Nodes) -> Written<()> {
+fn scene_settings(out: &mut Nodes, centimetres_per_unit: f64) -> Written<()> {
     out.parent("GlobalSettings", &[], |out| {
         out.int("Version", 1000)?;
         out.properties(&[
@@ -86,9 +86,9 @@ fn scene_settings(out: &mut Nodes) -> Written<()> {
             ("CoordAxisSign", Int(1)),
             ("OriginalUpAxis", Int(1)),
             ("OriginalUpAxisSign", Int(1)),
-            // Centimetres per unit. Declaring metres keeps the size right whether or not an importer converts units.
-            ("UnitScaleFactor", Real(100.0)),
-            ("OriginalUnitScaleFactor", Real(100.0)),
+            // Declaring the true unit keeps the size right whether or not an importer converts units.
+            ("UnitScaleFactor", Real(centimetres_per_unit)),
+            ("OriginalUnitScaleFactor", Real(centimetres_per_unit)),
         ])
     })?;
     out.parent("Documents", &[], |out| {

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use glam::Vec3;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::bake::Playback;
 use crate::clip::Aabb;
 use crate::error::{Error, Result};
 use crate::files::text;
@@ -30,12 +31,9 @@ impl DataFile {
             let [x, y, z] = ["X", "Y", "Z"].map(|axis| number(&format!("Bound {end} {axis}")));
             Some(Vec3::new(x?, y?, z?))
         };
-        let axes = row["Axis System"].as_str().map(|name| match name {
-            "Right-Handed Y-Up" => Ok(Axes::RightY),
-            "Right-Handed Z-Up" => Ok(Axes::RightZ),
-            "Left-Handed Y-Up" => Ok(Axes::LeftY),
-            "Left-Handed Z-Up" => Ok(Axes::LeftZ),
-            _ => Err(Error::damaged(format_args!("{name:?} is not an axis system")).in_file(path)),
+        let axes = row["Axis System"].as_str().map(|name| {
+            let unknown = || Error::damaged(format_args!("{name:?} is not an axis system")).in_file(path);
+            Axes::ALL.into_iter().find(|axes| axes.long_name() == name).ok_or_else(unknown)
         });
         Ok(Self {
             axes: axes.transpose()?,
@@ -50,4 +48,17 @@ impl DataFile {
             bounds: corner("Min").zip(corner("Max")).map(|(min, max)| Aabb { min, max }),
         })
     }
+}
+
+/// The row that SideFX's Unreal plugin imports as a data table, with exactly its columns.
+pub fn row(playback: &Playback, axes: Axes) -> Value {
+    let (min, max) = (playback.bounds.min, playback.bounds.max);
+    json!([{
+        "Axis System": axes.long_name(),
+        "Bound Max X": max.x, "Bound Max Y": max.y, "Bound Max Z": max.z,
+        "Bound Min X": min.x, "Bound Min Y": min.y, "Bound Min Z": min.z,
+        "Houdini FPS": playback.fps,
+        "Name": "VAT",
+        "Two Position Textures": u8::from(playback.split_positions),
+    }])
 }

@@ -1,35 +1,38 @@
-//! A published bake, as Unity would hold it.
+//! A published bake, as its engine would hold it.
 
 use std::path::Path;
 
-use super::material::Material;
+use super::unity::Material;
+use super::unreal;
 use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
 use crate::files::manifest::Manifest;
 use crate::files::{fbx, image};
-use crate::vat3::axes::Target;
+use crate::report::{Engine, Report};
 
 pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
-    let mode = manifest.report.mode;
-    let material =
-        manifest.materials.first().ok_or_else(|| Error::damaged("the manifest lists no material").in_file(dir))?;
+    let Report { engine, mode, target, shader, .. } = manifest.report;
+    let playback = match engine {
+        Engine::Unity => {
+            let missing = || Error::damaged("the manifest lists no material").in_file(dir);
+            Material::read(&dir.join(&manifest.materials.first().ok_or_else(missing)?.path))?.playback(mode)
+        }
+        Engine::Unreal | Engine::Custom => unreal::playback(dir, manifest)?,
+    };
     let textures = manifest.textures.iter().map(|texture| image::read(&dir.join(&texture.path), texture.role));
     Ok(Bake {
         mode,
-        target: Target::UNITY,
+        target,
         lods: vec![mesh(dir, manifest)?],
         material_slots: manifest.materials.iter().map(|material| material.slot.clone()).collect(),
         textures: textures.collect::<Result<_>>()?,
         clips: manifest.report.clips.clone(),
-        playback: Playback {
-            shader: manifest.report.shader,
-            ..Material::read(&dir.join(&material.path))?.playback(mode)
-        },
+        playback: Playback { shader, ..playback },
     })
 }
 
 pub fn mesh(dir: &Path, manifest: &Manifest) -> Result<Mesh> {
-    let (path, mode, axes) = (dir.join(&manifest.mesh), manifest.report.mode, Target::UNITY.axes);
+    let (path, mode, axes) = (dir.join(&manifest.mesh), manifest.report.mode, manifest.report.target.axes);
     let mut mesh = fbx::read(&path)?;
     if mesh.uv_sets.len() < mode.uv_sets_needed() {
         let message =

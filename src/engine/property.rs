@@ -1,0 +1,83 @@
+//! A material's property in some engine, and the playback parameter behind it.
+
+use crate::bake::Playback;
+use crate::vat3::Mode;
+
+pub const ALL: &[Mode] = &Mode::ALL;
+pub const NOT_FLUID: &[Mode] = &[Mode::Soft, Mode::Rigid, Mode::Sprite];
+
+pub struct Property {
+    pub name: &'static str,
+    /// The modes whose shader has it.
+    pub modes: &'static [Mode],
+    pub owner: Owner,
+    pub field: fn(&mut Playback) -> Field<'_>,
+}
+
+/// Who decides a property's value once the material exists.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// The bake, and its files show what the value must be.
+    Files,
+    /// The bake, but only the material records the value.
+    Bake,
+    /// The bake for sprites, where it holds the cards' size; otherwise the artist.
+    SpriteBake,
+    Artist,
+}
+
+pub enum Field<'a> {
+    Number(&'a mut f32),
+    /// A number that is 0 or 1.
+    Switch(&'a mut bool),
+    /// Compiled into the shader: Unity's keyword, Unreal's static switch.
+    Keyword(&'a mut bool),
+}
+
+macro_rules! table {
+    ($($name:literal, $modes:expr, $owner:ident, $kind:ident($($field:ident).+);)*) => {{
+        use crate::engine::property::{Field, Owner};
+        &[$(Property { name: $name, modes: $modes, owner: Owner::$owner, field: |p| Field::$kind(&mut p.$($field).+) }),*]
+    }};
+}
+pub(super) use table;
+
+/// A value that one bake's materials need.
+pub struct Parameter {
+    pub name: &'static str,
+    pub value: f32,
+    pub is_keyword: bool,
+    /// Whether a rebake sets it again, or leaves it to the artist.
+    pub is_owned: bool,
+}
+
+impl Parameter {
+    pub fn keyword(name: &'static str, on: bool) -> Self {
+        Self { name, value: on.into(), is_keyword: true, is_owned: true }
+    }
+}
+
+impl Property {
+    pub fn get(&self, playback: &Playback) -> f32 {
+        match (self.field)(&mut playback.clone()) {
+            Field::Number(number) => *number,
+            Field::Switch(on) | Field::Keyword(on) => f32::from(*on),
+        }
+    }
+
+    pub fn is_keyword(&self) -> bool {
+        matches!((self.field)(&mut Playback::default()), Field::Keyword(_))
+    }
+
+    pub fn set(&self, playback: &mut Playback, value: f32) {
+        match (self.field)(playback) {
+            Field::Number(number) => *number = value,
+            Field::Switch(on) | Field::Keyword(on) => *on = value != 0.0,
+        }
+    }
+
+    pub fn parameter(&self, mode: Mode, playback: &Playback) -> Parameter {
+        let is_owned = self.owner != Owner::Artist && (self.owner != Owner::SpriteBake || mode == Mode::Sprite);
+        Parameter { name: self.name, value: self.get(playback), is_keyword: self.is_keyword(), is_owned }
+    }
+}

@@ -1,0 +1,88 @@
+//! The preset and the data file of a bake of our own: writing them, reading them back and checking them.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::preset::{self, Preset};
+use super::{Project, properties};
+use crate::bake::Playback;
+use crate::engine::check::present;
+use crate::engine::export::{Export, Previous};
+use crate::engine::mesh_material_names;
+use crate::engine::property::Owner;
+use crate::error::{Error, Result};
+use crate::files::data_file;
+use crate::files::manifest::{Manifest, MaterialFile};
+use crate::files::paths::safe_name;
+use crate::files::publish::Publication;
+use crate::report::{Engine, Report};
+use crate::texture::Role;
+
+pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest) {
+    let (name, engine) = (safe_name(&export.report.name), export.report.engine);
+    let path = preset::path(engine, &name);
+    let material = |slot: &String| MaterialFile { slot: slot.clone(), path: path.clone(), external: false };
+    manifest.materials = export.bake.material_slots.iter().map(material).collect();
+    manifest.presets = vec![format!("data/{name}_data.json"), path];
+    let project = Project::around(export.dir).filter(|_| engine == Engine::Unreal);
+    manifest.report.warnings.extend(project.and_then(|project| project.obstacle(export.dir)));
+}
+
+/// The preset comes last, because the editor imports the rest as soon as it changes.
+pub(in crate::engine) fn put_files(
+    publication: &mut Publication,
+    export: &Export,
+    manifest: &Manifest,
+    previous: &Previous,
+) -> Result<()> {
+    for file in &manifest.files {
+        publication.put_staged(file, previous.wrote(file) || export.force)?;
+    }
+    let mut documents = manifest.presets.iter().zip(documents(export.dir, manifest, &export.bake.playback)?);
+    documents.try_for_each(|(path, json)| publication.put_text(path, &format!("{json:#}\n")))
+}
+
+/// In the order of the manifest's presets.
+fn documents(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<[Value; 2]> {
+    let Report { ref name, engine, target, mode, shader, .. } = manifest.report;
+    let existing = |material: &MaterialFile| {
+        let (file, project) = (dir.join(&material.path), Project::around(dir).filter(|_| engine == Engine::Unreal));
+        project.and_then(|project| project.asset_path(&file)).ok_or_else(|| {
+            let remedy = "in \"materials\", name a material instance's .uasset file, and bake into that project";
+            Error::settings("this is no asset of an Unreal project that holds the bake", remedy).in_file(&file)
+        })
+    };
+    let slots = (mesh_material_names(manifest).into_iter().zip(&manifest.materials))
+        .map(|(slot, material)| Ok((slot, material.external.then(|| existing(material)).transpose()?)))
+        .collect::<Result<_>>()?;
+    // SideFX's functions need no switch for a missing colour texture, but ours may stand in for them.
+    let playback = &Playback { read_color: manifest.texture(Role::Col).is_some(), ..playback.clone() };
+    let (files, textures, parameters) = (&manifest.files, &manifest.textures, properties::values(mode, playback));
+    let preset = Preset { name, engine, target, mode, shader, files, textures, lod_count: 1, slots, parameters };
+    Ok([data_file::row(playback, target.axes), preset.to_json()])
+}
+
+pub(in crate::engine) fn playback(dir: &Path, manifest: &Manifest) -> Result<Playback> {
+    let path = dir.join(preset::path(manifest.report.engine, &safe_name(&manifest.report.name)));
+    let (preset, mut playback) = (preset::read(present(&path)?)?, Playback::default());
+    for property in properties::of_mode(manifest.report.mode) {
+        let missing = || Error::input(format!("{} is missing", property.name), "bake again").in_file(&path);
+        property.set(&mut playback, preset::parameter(&preset, property.name).ok_or_else(missing)?);
+    }
+    // Unreal's functions show no colour as white, whatever the shader.
+    Ok(Playback { read_color: true, ..playback })
+}
+
+pub(in crate::engine) fn check(dir: &Path, manifest: &Manifest, expected: &Playback) -> Vec<Error> {
+    let documents = playback(dir, manifest).and_then(|mut playback| {
+        for property in properties::of_mode(manifest.report.mode).filter(|property| property.owner == Owner::Files) {
+            if !property.get(expected).is_nan() {
+                property.set(&mut playback, property.get(expected));
+            }
+        }
+        documents(dir, manifest, &playback)
+    });
+    let check = |(path, json): (&String, Value)| preset::check(&dir.join(path), &json, "bake again").err();
+    documents.map_or_else(|error| vec![error], |json| manifest.presets.iter().zip(json).filter_map(check).collect())
+}

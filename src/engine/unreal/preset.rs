@@ -1,0 +1,110 @@
+//! `NAME.import.json`: the assets to make from a mesh and its textures, with their settings and parameters.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{object_name, properties, settings};
+use crate::bake::Shader;
+use crate::engine::check::present;
+use crate::engine::property::Parameter;
+use crate::error::{Error, Result};
+use crate::files::manifest::{HashedFile, TextureFile};
+use crate::files::text;
+use crate::report::Engine;
+use crate::vat3::Mode;
+use crate::vat3::axes::Target;
+
+const FORMAT_VERSION: u32 = 1;
+
+/// Paths are relative to the bake's folder, and the preset lies one below it.
+pub struct Preset<'a> {
+    pub name: &'a str,
+    pub engine: Engine,
+    pub target: Target,
+    pub mode: Mode,
+    pub shader: Shader,
+    /// The mesh, then the textures in their order.
+    pub files: &'a [HashedFile],
+    pub textures: &'a [TextureFile],
+    pub lod_count: usize,
+    /// Each slot's name in the mesh, and the asset path of the user's own material for it.
+    pub slots: Vec<(String, Option<String>)>,
+    pub parameters: Vec<Parameter>,
+}
+
+pub fn path(engine: Engine, file_stem: &str) -> String {
+    format!("{engine}/{file_stem}.import.json")
+}
+
+impl Preset<'_> {
+    pub fn to_json(&self) -> Value {
+        let (name, for_unreal) = (object_name(self.name), self.engine == Engine::Unreal);
+        let joined = |mut entry: Value, more: Value| {
+            if let (Some(entry), Value::Object(more), true) = (entry.as_object_mut(), more, for_unreal) {
+                entry.extend(more);
+            }
+            entry
+        };
+        let mesh = self.files.first().map(|file| {
+            let entry = json!({ "path": format!("../{}", file.path), "hash": file.hash, "lod_count": self.lod_count });
+            joined(joined(entry, json!({ "asset": format!("SM_{name}") })), settings::mesh(self.lod_count))
+        });
+        let textures = self.textures.iter().zip(self.files.iter().skip(1)).map(|(texture, file)| {
+            let (parameter, precision) = (properties::texture_name(texture.role), texture.precision);
+            joined(
+                json!({ "path": format!("../{}", file.path), "hash": file.hash, "parameter": parameter, "precision": precision }),
+                json!({ "asset": format!("T_{name}_{}", texture.role), "settings": settings::texture(precision) }),
+            )
+        });
+        let materials = self.slots.iter().map(|(slot, existing)| {
+            let ending = if self.slots.len() == 1 { String::new() } else { format!("_{}", object_name(slot)) };
+            let entry = joined(json!({ "slot": slot }), json!({ "asset": format!("MI_{name}{ending}") }));
+            joined(entry, existing.as_ref().map_or(Value::Null, |existing| json!({ "existing": existing })))
+        });
+        let parameters = self.parameters.iter().map(|parameter| {
+            let value = if parameter.is_keyword { json!(parameter.value != 0.0) } else { json!(parameter.value) };
+            json!({ "name": parameter.name, "value": value, "owned": parameter.is_owned })
+        });
+        json!({
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "mode": self.mode,
+            "shader": self.shader,
+            "axes": self.target.axes,
+            "units_per_metre": self.target.units_per_metre,
+            "mesh": mesh,
+            "textures": Value::from_iter(textures),
+            "materials": Value::from_iter(materials),
+            "parameters": Value::from_iter(parameters),
+        })
+    }
+}
+
+pub fn read(path: &Path) -> Result<Value> {
+    serde_json::from_str(&text::read(path)?).map_err(|cause| Error::damaged(cause).in_file(path))
+}
+
+pub fn parameter(preset: &Value, name: &str) -> Option<f32> {
+    let value = &preset["parameters"].as_array()?.iter().find(|parameter| parameter["name"] == name)?["value"];
+    value.as_bool().map(f32::from).or(value.as_f64().map(|number| number as f32))
+}
+
+/// Goes by content, since version control may change a text file's line endings.
+pub fn check(path: &Path, expected: &Value, remedy: &str) -> Result<()> {
+    match difference(&read(present(path)?)?, expected, "the file") {
+        Some(message) => Err(Error::input(message, remedy).in_file(path)),
+        None => Ok(()),
+    }
+}
+
+fn difference(found: &Value, expected: &Value, what: &str) -> Option<String> {
+    match expected {
+        Value::Object(entries) => entries.iter().find_map(|(key, value)| {
+            let name = expected["name"].as_str().filter(|_| key == "value").unwrap_or(key);
+            difference(&found[key], value, name)
+        }),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| difference(&found[index], item, what)),
+        _ => (found != expected).then(|| format!("{what} is {found}, expected {expected}")),
+    }
+}

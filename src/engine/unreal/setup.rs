@@ -1,0 +1,73 @@
+//! Installs the plugin: whole in a project with C++, and otherwise only its Python, which needs no compiler.
+
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::path::PathBuf;
+
+use include_dir::{Dir, include_dir};
+use serde_json::{Value, json};
+
+use super::preset;
+use super::project::{DESCRIPTOR, Project};
+use crate::engine::install::{self, Binaries, SetUp, library_name, numbers};
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::files::publish::Publication;
+use crate::progress::Progress;
+use crate::report::Engine;
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/bindings/unreal");
+const HEADER: &[u8] = include_bytes!("../../../include/vatkit.h");
+const LIBRARY: &str = "Source/ThirdParty/VatKitLibrary";
+/// Lets a later version remove the sources that it no longer has, which Unreal would still compile.
+const LIST: &str = "Resources/InstalledFiles.json";
+
+pub(in crate::engine) fn setup(project: &Project, binaries: &Binaries, force: bool, progress: &Progress) -> Result<SetUp> {
+    let about = preset::read(&project.file)?;
+    // An engine that was built from source has an id in place of its version.
+    let version = about["EngineAssociation"].as_str().filter(|version| version.contains('.'));
+    if let Some(old) = version.filter(|version| matches!(numbers(version)[..], [..5, _, ..] | [5, ..3, ..])) {
+        let message = format!("the project is for Unreal {old}, and the plugin needs 5.3 or later");
+        return Err(Error::input(message, "upgrade the project, or import bakes by hand with --shader sidefx"));
+    }
+    let (dir, has_code) = (project.plugin_folder(), about["Modules"].as_array().is_some_and(|all| !all.is_empty()));
+    let installed = install::replaceable_version(&dir.join(DESCRIPTOR), "VersionName", force)?;
+
+    let (mut files, descriptor) = (install::files_of(&FILES), descriptor(has_code)?);
+    files.retain(|(path, _)| path != DESCRIPTOR && !path.contains("__pycache__"));
+    files.extend([(format!("{LIBRARY}/include/vatkit.h"), HEADER), (DESCRIPTOR.to_owned(), descriptor.as_bytes())]);
+    files.retain(|(path, _)| has_code || !path.starts_with("Source/"));
+    let mut publication = Publication::begin(&dir, progress)?;
+    install::put_files(&mut publication, &files)?;
+    let (before, now) = (install::read_json(&dir.join(LIST)), Vec::from_iter(files.iter().map(|(path, _)| &**path)));
+    let listed = before.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+    listed.filter(|old| paths::stays_inside(old) && !now.contains(old)).for_each(|old| publication.remove(old));
+    publication.put_text(LIST, &format!("{:#}\n", json!(now)))?;
+
+    let platform = format!("{LIBRARY}/{OS}-{ARCH}");
+    let import_library = binaries.library.as_ref().map(|dll| dll.with_added_extension("lib")).filter(|lib| lib.is_file());
+    let natives: [(String, Option<&PathBuf>); 3] = [
+        (format!("vatkit{EXE_SUFFIX}"), Some(&binaries.program)),
+        (library_name(), binaries.library.as_ref()),
+        (library_name() + ".lib", import_library.as_ref()),
+    ];
+    for (name, source) in natives.iter().filter(|_| has_code) {
+        source.map(|source| install::put_copy(&mut publication, &format!("{platform}/{name}"), source)).transpose()?;
+    }
+    let about = json!({ "unreal_version": version, "route": if has_code { "plugin" } else { "python" } });
+    let mut done = SetUp::new(Engine::Unreal, &dir, about, publication.commit()?);
+    if has_code {
+        let library = dir.join(platform).join(library_name());
+        done.note_library(binaries, &library, installed, "close the editor and build the project again");
+        if OS == "windows" && done.has_library && !library.with_added_extension("lib").exists() {
+            done.warnings.push("vatkit.dll.lib is not beside the library, so Unreal cannot link it; use an MSVC build".into());
+        }
+    }
+    Ok(done)
+}
+
+fn descriptor(with_modules: bool) -> Result<String> {
+    let file = FILES.get_file(DESCRIPTOR).and_then(|file| serde_json::from_slice(file.contents()).ok());
+    let mut keys: serde_json::Map<_, _> = file.ok_or_else(|| Error::internal("the plugin has no descriptor"))?;
+    keys.retain(|key, _| with_modules || key != "Modules");
+    Ok(format!("{:#}\n", Value::from(keys)))
+}

@@ -1,0 +1,83 @@
+//! `setup`, `bake` and `build` in an Unreal project.
+
+use crate::support::*;
+
+const PLUGIN: &str = "Game/Plugins/VatKit";
+
+fn project(about: Value) -> Sandbox {
+    let sandbox = Sandbox::with(&stock::cloth(4));
+    sandbox.write("Game/Game.uproject", format!("\u{feff}{about:#}").replace('\n', "\r\n"));
+    sandbox.write("native", "a library");
+    sandbox
+}
+
+#[test]
+fn a_project_with_code_gets_the_whole_plugin() {
+    let sandbox = project(json!({ "EngineAssociation": "5.4", "Modules": [{ "Name": "Game" }] }));
+    assert_eq!(sandbox.json("setup Game/Game.uproject --library native")["route"], "plugin");
+    let files = format!("{:?}", sandbox.hashes(PLUGIN).keys());
+    assert_says(&files, &["VatKitEditor.Build.cs", "vatkit.h", std::env::consts::DLL_SUFFIX, "init_unreal.py"]);
+    let descriptor = read_json(&sandbox.path(&format!("{PLUGIN}/VatKit.uplugin")));
+    assert_eq!(descriptor["VersionName"], env!("CARGO_PKG_VERSION"));
+    assert!(descriptor["Modules"].is_array());
+    assert_eq!(sandbox.json("setup Game --library native")["changed_files"], 0);
+    let decoder = std::fs::read_to_string(in_repository("bindings/shaders/VatDecode.hlsl")).unwrap();
+    assert!(sandbox.text(&format!("{PLUGIN}/Shaders/VatDecode.ush")) == decoder, "copy VatDecode.hlsl over VatDecode.ush");
+}
+
+#[test]
+fn a_project_without_code_gets_nothing_to_compile() {
+    let sandbox = project(json!({ "EngineAssociation": "5.3" }));
+    assert_eq!(sandbox.json("setup Game")["route"], "python");
+    assert!(sandbox.path(&format!("{PLUGIN}/Content/Python/init_unreal.py")).exists());
+    assert!(!sandbox.path(&format!("{PLUGIN}/Source")).exists());
+    assert!(!sandbox.text(&format!("{PLUGIN}/VatKit.uplugin")).contains("Modules"));
+}
+
+#[test]
+fn an_old_engine_and_a_newer_plugin_are_refused() {
+    project(json!({ "EngineAssociation": "5.2" })).run("setup Game --json").refuses("input", &["5.2", "5.3"]);
+    let sandbox = project(json!({}));
+    sandbox.write(&format!("{PLUGIN}/VatKit.uplugin"), r#"{"VersionName": "99.0.0"}"#);
+    sandbox.run("setup Game --json").refuses("conflict", &["99.0.0"]);
+    sandbox.json("setup Game --force");
+}
+
+#[test]
+fn the_project_chooses_the_engine_and_says_what_would_keep_it_from_importing() {
+    let sandbox = project(json!({}));
+    let manifest = sandbox.json("bake a.abc --out Game/VAT/a");
+    assert_eq!(manifest["engine"], "unreal");
+    assert_says(&manifest["warnings"], &["vatkit setup"]);
+    sandbox.json("setup Game");
+    assert_eq!(sandbox.json("bake a.abc --out Game/VAT/a")["warnings"], json!([]));
+    assert_says(&sandbox.json("bake a.abc --out Game/Content/a")["warnings"], &["does not look", "Content"]);
+}
+
+#[test]
+fn a_recipe_names_the_users_own_material() {
+    let sandbox = project(json!({}));
+    sandbox.write("a.vatkit", r#"{"source": "a.abc", "materials": {"default": "Game/Content/Looks/MI_Silk.uasset"}}"#);
+    sandbox.run("bake a.vatkit --out Game/VAT --json").refuses("settings", &["MI_Silk.uasset"]);
+    sandbox.write("Game/Content/Looks/MI_Silk.uasset", "binary");
+    sandbox.json("bake a.vatkit --out Game/VAT");
+    assert_eq!(read_json(&sandbox.path("Game/VAT/unreal/a.import.json"))["materials"][0]["existing"], "/Game/Looks/MI_Silk");
+    assert_eq!(sandbox.text("Game/Content/Looks/MI_Silk.uasset"), "binary");
+}
+
+#[test]
+fn build_keeps_presets_current_through_a_loss_and_a_rename() {
+    const BUILD: &str = "build in --out Game/VAT";
+    let (sandbox, scene) = (project(json!({})), stock::cloth(4));
+    sandbox.write("in/a.abc", scene.alembic());
+    sandbox.json(BUILD);
+    sandbox.json(&format!("{BUILD} --check"));
+    std::fs::remove_file(sandbox.path("Game/VAT/a/unreal/a.import.json")).unwrap();
+    sandbox.run(&format!("{BUILD} --check")).exits(1);
+    sandbox.json(BUILD);
+    std::fs::rename(sandbox.path("in/a.abc"), sandbox.path("in/b.abc")).unwrap();
+    sandbox.json(BUILD);
+    Asset::open(&sandbox.path("Game/VAT/b")).assert_plays(&scene);
+    assert!(!sandbox.path("Game/VAT/a").exists());
+    assert!(sandbox.hashes("Game/VAT/b").keys().all(|path| path.file_name().unwrap().to_string_lossy().starts_with('b')));
+}
