@@ -70,12 +70,18 @@ impl Error {
     /// `action` completes "cannot …", as in "read the file".
     pub fn io(path: &Path, action: &str, cause: &io::Error) -> Self {
         use io::ErrorKind::*;
+        if is_held(cause) {
+            let message = format!("cannot {action}: another program has it open");
+            return Self::new(ErrorKind::Io, message, "let that program finish, or close it, then try again")
+                .in_file(path);
+        }
         let remedy = match cause.kind() {
             NotFound => "check the path",
             PermissionDenied | ReadOnlyFilesystem => "get access to it, or choose another place",
             StorageFull | QuotaExceeded | FileTooLarge => "free some disk space, or choose another place",
             IsADirectory => "a folder has this name; name a file, or move the folder",
             NotADirectory | AlreadyExists => "a file stands where a folder is needed; move it, or choose another place",
+            InvalidFilename => r#"choose a shorter name, or one without < > : " | ? *"#,
             UnexpectedEof => "it was cut short while being read; wait for its writer to finish",
             _ => "check that the disk is reachable and that no other program holds the file, then try again",
         };
@@ -106,6 +112,11 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Windows's sharing violation, lock violation, or refusal to change a mapped file.
+pub fn is_held(cause: &io::Error) -> bool {
+    cfg!(windows) && matches!(cause.raw_os_error(), Some(32 | 33 | 1224))
+}
 
 pub trait IoContext<T> {
     fn or_cannot(self, action: &str, path: &Path) -> Result<T>;

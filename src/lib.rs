@@ -10,6 +10,7 @@ mod error;
 #[allow(unsafe_code)]
 mod ffi;
 mod files;
+mod held;
 mod houdini;
 mod limits;
 mod pipeline;

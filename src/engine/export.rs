@@ -42,8 +42,9 @@ pub(super) struct Previous<'a> {
 }
 
 impl Previous<'_> {
-    pub fn wrote(&self, file: &HashedFile) -> bool {
-        self.manifest.is_some_and(|manifest| manifest.files.iter().any(|old| old.path == file.path))
+    pub fn wrote(&self, dir: &Path, file: &HashedFile) -> bool {
+        let is_same = |old: &HashedFile| paths::is_same(&dir.join(&old.path), &dir.join(&file.path));
+        self.manifest.is_some_and(|manifest| manifest.files.iter().any(is_same))
     }
 }
 
@@ -66,13 +67,16 @@ pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
         Engine::Unity => unity::put_files(&mut publication, export, &mut manifest, &previous)?,
         Engine::Unreal | Engine::Custom => unreal::put_files(&mut publication, export, &manifest, &previous)?,
     }
-    publication.put_text(&manifest::file_name(&manifest.report.name), &manifest.to_json())?;
+    let manifest_file = manifest::file_name(&manifest.report.name);
+    publication.put_text(&manifest_file, &manifest.to_json())?;
     // Only now, so that no manifest ever lists a missing file.
     for path in previous.obsolete {
         publication.remove(path);
         publication.remove(&unity::meta_path(path));
     }
-    Ok(Published { changed_files: publication.commit()?, manifest })
+    let changed_files = publication.commit()?;
+    paths::respell(dir, super::published_files(&manifest).into_iter().chain([manifest_file]));
+    Ok(Published { changed_files, manifest })
 }
 
 /// The manifest, but for its hashes and the engine's own files.

@@ -1,19 +1,19 @@
 //! Content hashes, as the manifest records them.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{IoContext, Result};
+use crate::held::Wait;
 use crate::progress::Progress;
 
 /// Small enough to stay in the processor's cache between reading and hashing.
 const BLOCK_BYTES: usize = 256 << 10;
 
 pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {
-    let file = File::open(path).or_cannot("open the file", path)?;
+    let file = Wait::Patiently(progress).open(path)?;
     let (mut hasher, mut block) = (Xxh3::new(), Vec::with_capacity(BLOCK_BYTES));
     loop {
         progress.check()?;

@@ -21,7 +21,7 @@ use crate::source::{LFS_SIGNATURE, lfs_pointer};
 
 /// Opens a file for reading, unless Git LFS has left a pointer in its place.
 pub fn open(path: &Path) -> Result<File> {
-    let mut file = File::open(path).or_cannot("open the file", path)?;
+    let mut file = crate::held::Wait::Briefly.open(path)?;
     let mut start = Vec::new();
     (&file).take(LFS_SIGNATURE.len() as u64).read_to_end(&mut start).or_cannot("read the file", path)?;
     if start == LFS_SIGNATURE {

@@ -1,6 +1,6 @@
 //! Paths and file names that work on every platform.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// Leaves room for two names and their endings within the 255 bytes of a file name.
 const LONGEST_NAME_BYTES: usize = 100;
@@ -9,8 +9,8 @@ const LONGEST_NAME_BYTES: usize = 100;
 pub fn absolute(path: &Path) -> PathBuf {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let existing = |start| Some((dunce::canonicalize(start).ok()?, whole.strip_prefix(start).ok()?));
-    let Some((mut resolved, rest)) = whole.ancestors().find_map(existing) else { return whole };
+    let existing = |start| Some((std::fs::canonicalize(start).ok()?, whole.strip_prefix(start).ok()?));
+    let Some((mut resolved, rest)) = whole.ancestors().find_map(existing) else { return plain(&whole) };
     for part in rest.components() {
         if part == Component::ParentDir {
             resolved.pop();
@@ -18,7 +18,46 @@ pub fn absolute(path: &Path) -> PathBuf {
             resolved.push(part);
         }
     }
-    resolved
+    plain(&resolved)
+}
+
+/// Without Windows's `\\?\`, so that a file has one spelling however long its path is and wherever it is shared from.
+/// The standard library puts the prefix back where it is needed.
+pub fn plain(path: &Path) -> PathBuf {
+    let mut parts = path.components();
+    let Some(Component::Prefix(prefix)) = parts.next() else { return path.to_owned() };
+    let mut plain = PathBuf::from(match prefix.kind() {
+        Prefix::VerbatimDisk(letter) => format!("{}:", char::from(letter)),
+        Prefix::VerbatimUNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()),
+        _ => return path.to_owned(),
+    });
+    plain.extend(parts);
+    // Windows would read another name in `a.` or `nul`.
+    let is_unaltered = std::path::absolute(&plain).is_ok_and(|read| read == plain);
+    if is_unaltered { plain } else { path.to_owned() }
+}
+
+/// Whether two paths are the same, or differ in case on a file system that ignores it.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    one == other || (folded(one) == folded(other) && same_file::is_same_file(one, other).unwrap_or(false))
+}
+
+pub fn folded(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").to_lowercase()
+}
+
+/// Gives files the case in which they are listed, so that they are still found once checked out where case counts.
+/// One that cannot be renamed works here as it is.
+pub fn respell(dir: &Path, listed: impl IntoIterator<Item = String>) {
+    for wanted in listed.into_iter().map(|path| dir.join(path)) {
+        let siblings = wanted.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
+        let names: Vec<_> = siblings.map(|entry| entry.path()).filter(|found| is_same(found, &wanted)).collect();
+        if let [found] = &names[..]
+            && *found != wanted
+        {
+            _ = std::fs::rename(found, &wanted);
+        }
+    }
 }
 
 /// With forward slashes. Absolute only if no relative path exists, as between two drives.
@@ -104,6 +143,16 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         assert_eq!(relative(&dir.path().join("a/../b/c.abc"), &dir.path().join("out/x")), "../../b/c.abc");
         assert_eq!(relative(dir.path(), dir.path()), ".");
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn windows_paths_have_one_spelling() {
+        let long = "a".repeat(200);
+        let spelt = |path: &str| plain(Path::new(path)).display().to_string();
+        assert_eq!(spelt(r"\\?\UNC\server\share\a"), r"\\server\share\a");
+        assert_eq!(spelt(&format!(r"\\?\C:\{long}\{long}")), format!(r"C:\{long}\{long}"));
+        assert_eq!(spelt(r"\\?\C:\a."), r"\\?\C:\a.");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use crate::clip::Scene;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::hash;
+use crate::held::Wait;
 use crate::progress::Progress;
 use crate::source;
 
@@ -19,6 +20,10 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     pub fn take(source: &Path, progress: &Progress) -> Result<Self> {
+        // An exporter that keeps readers out has finished once it lets go, so the stamps are taken after that.
+        if cfg!(windows) {
+            stamps(source)?.iter().try_for_each(|(file, ..)| Wait::Patiently(progress).open(file).map(drop))?;
+        }
         let stamps = stamps(source)?;
         let hashes = progress.map("hashing", stamps.iter(), |(file, ..)| hash::of_file(file, progress))?;
         Ok(Self { source: source.to_owned(), stamps, hashes })

@@ -2,7 +2,6 @@
 //!
 //! The file is never memory-mapped: if its writer truncated it, a bus error would take the editor down.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -10,6 +9,7 @@ use bytemuck::Pod;
 use positioned_io::{RandomAccessFile, ReadAt};
 
 use crate::error::{Error, IoContext, Result};
+use crate::held::Wait;
 use crate::progress::lock;
 
 const PAGE: usize = 4096;
@@ -33,7 +33,7 @@ pub struct CachedFile {
 impl CachedFile {
     pub fn open(path: &Path) -> Result<Self> {
         let metadata = super::file_metadata(path)?;
-        let file = File::open(path).and_then(RandomAccessFile::try_new).or_cannot("open the file", path)?;
+        let file = RandomAccessFile::try_new(Wait::Briefly.open(path)?).or_cannot("open the file", path)?;
         let pages = std::iter::repeat_with(Mutex::default).take(PAGE_SLOTS).collect();
         Ok(Self { path: path.to_owned(), file, len: metadata.len(), pages })
     }

@@ -1,6 +1,9 @@
 //! File names with a frame number: `flag_####.abc`, `flag_%04d.abc` or `flag_$F4.abc`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
 
 use crate::error::{Error, IoContext, Result};
 
@@ -36,14 +39,23 @@ impl<'a> Pattern<'a> {
 
     /// Those that exist, in the order of their numbers, padded or not.
     pub fn files(&self) -> Result<Vec<(i32, PathBuf)>> {
-        let numbered = |name: std::ffi::OsString| {
-            let text = name.to_str()?.strip_prefix(self.before)?;
+        let entries = self.folder.join(".").read_dir().or_cannot("list the folder", self.folder)?;
+        let listed: FxHashSet<OsString> = entries.flatten().map(|entry| entry.file_name()).collect();
+        let numbered = |name: &OsString| {
+            let (before, text) = name.to_str()?.split_at_checked(self.before.len())?;
+            // The file system decides whether case counts.
+            let is_respelt = || {
+                let typed = self.folder.join(format!("{}{text}", self.before));
+                before.to_lowercase() == self.before.to_lowercase()
+                    && typed.exists()
+                    && !listed.contains(typed.file_name().unwrap_or_default())
+            };
+            (before == self.before || is_respelt()).then_some(())?;
             let (number, after) = text.split_at_checked(text.len().checked_sub(self.after.len())?)?;
             after.eq_ignore_ascii_case(self.after).then_some(())?;
-            Some((number.parse().ok()?, self.folder.join(&name)))
+            Some((number.parse().ok()?, self.folder.join(name)))
         };
-        let entries = self.folder.join(".").read_dir().or_cannot("list the folder", self.folder)?;
-        let mut files: Vec<_> = entries.flatten().filter_map(|entry| numbered(entry.file_name())).collect();
+        let mut files: Vec<_> = listed.iter().filter_map(numbered).collect();
         files.sort();
         Ok(files)
     }

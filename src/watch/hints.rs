@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Options;
+use crate::files::paths;
 use crate::{recipe, source};
 
 /// Tells a folder from another one that has taken its place.
@@ -29,10 +30,9 @@ impl Hints {
         let handler = move |event: notify::Result<notify::Event>| {
             let _held = &alive;
             // An error or an overflow may have hidden anything.
-            if event
-                .ok()
-                .is_none_or(|event| event.need_rescan() || event.paths.iter().any(|path| matters(path, &options)))
-            {
+            if event.ok().is_none_or(|event| {
+                event.need_rescan() || event.paths.iter().any(|path| matters(&paths::plain(path), &options))
+            }) {
                 hint();
             }
         };
@@ -40,7 +40,10 @@ impl Hints {
         let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let mut hints =
             Self { watcher: Some(RecommendedWatcher::new(handler, config)?), ended, root, others: BTreeSet::new() };
-        hints.watcher.iter_mut().try_for_each(|watcher| watcher.watch(&hints.root.0, RecursiveMode::Recursive))?;
+        hints
+            .watcher
+            .iter_mut()
+            .try_for_each(|watcher| watcher.watch(&for_the_system(&hints.root.0), RecursiveMode::Recursive))?;
         Ok(hints)
     }
 
@@ -54,12 +57,14 @@ impl Hints {
         self.others.retain(|folder| {
             let keep = folders.contains(folder) && folder.exists();
             if !keep {
-                _ = watcher.unwatch(folder);
+                _ = watcher.unwatch(&for_the_system(folder));
             }
             keep
         });
         for folder in folders {
-            if !self.others.contains(folder) && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+            if !self.others.contains(folder)
+                && watcher.watch(&for_the_system(folder), RecursiveMode::NonRecursive).is_ok()
+            {
                 self.others.insert(folder.clone());
             }
         }
@@ -73,6 +78,13 @@ impl Drop for Hints {
         _ = self.ended.recv_timeout(Duration::from_secs(1));
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// notify hands a path to Windows as it is, so a long one needs its `\\?\`.
+fn for_the_system(folder: &Path) -> PathBuf {
+    const LONGEST_PLAIN: usize = 247;
+    let is_long = cfg!(windows) && folder.as_os_str().len() > LONGEST_PLAIN;
+    is_long.then(|| folder.canonicalize().ok()).flatten().unwrap_or_else(|| folder.to_owned())
 }
 
 fn identity(folder: &Path) -> Identity {

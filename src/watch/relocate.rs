@@ -14,6 +14,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name, stays_inside};
 use crate::files::publish::{self, Publication};
+use crate::held::Wait;
 use crate::pipeline::Fingerprint;
 use crate::progress::{Progress, lock};
 use crate::recipe::Recipe;
@@ -155,5 +156,5 @@ fn move_file(from: &Path, to: &Path) -> Result<()> {
         return Ok(());
     }
     let folder = to.parent().ok_or_else(|| Error::internal("a file has no folder"))?;
-    fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)).or_cannot("move the file", from)
+    Wait::Briefly.change("move the file", from, || fs::create_dir_all(folder).and_then(|()| fs::rename(from, to)))
 }

@@ -58,19 +58,21 @@ pub fn scan(options: &Options) -> Result<Scan> {
     }
     refuse_shared_outputs(&mut assets, &options.folder);
 
-    let mut accounted_for = FxHashSet::default();
+    let mut accounted_for = FxHashMap::default();
     for asset in assets {
         let (inputs, (outputs, manifest)) = (asset.inputs(), asset.outputs());
         scan.inventory.note_departures(manifest.as_ref());
         // An asset whose recipe is broken has no name, so all that is in its folder counts as its own.
-        accounted_for.insert(asset.manifest_path().unwrap_or_else(|| asset.dir.clone()));
+        let own = asset.manifest_path().unwrap_or_else(|| asset.dir.clone());
+        accounted_for.insert(paths::folded(&own), own);
         scan.assets.push((asset, inputs, outputs));
     }
+    let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
     for entry in
         WalkDir::new(&options.out).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)).flatten()
     {
         let path = entry.path();
-        if manifest::asset_name(path).is_some() && !path.ancestors().take(2).any(|own| accounted_for.contains(own)) {
+        if manifest::asset_name(path).is_some() && !path.ancestors().take(2).any(is_own) {
             let manifest = Manifest::read(path).ok();
             scan.inventory.note_departures(manifest.as_ref());
             scan.inventory.strays.extend(manifest.and_then(|manifest| Stray::new(path, manifest, options)));

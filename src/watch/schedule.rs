@@ -355,7 +355,10 @@ impl Watcher {
                 folder: &self.options.folder.to_string_lossy(),
                 summary: self.summary(),
             };
-            _ = state::write(&self.options.out, STATUS, &status);
+            // On Windows its reader may be holding it, and would otherwise never learn that we are idle.
+            if state::write(&self.options.out, STATUS, &status).is_err() {
+                self.status_due = Some(Instant::now() + TICK);
+            }
         }
     }
 }

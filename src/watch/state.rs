@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Options;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::publish;
+use crate::held::Wait;
 
 const LOCK: &str = "writer.lock";
 /// Apart from the lock, because Windows lets nobody else read a locked file.
@@ -28,7 +29,8 @@ pub fn read<T: DeserializeOwned>(out: &Path, name: &str) -> Option<T> {
 pub fn write(out: &Path, name: &str, value: &impl Serialize) -> Result<()> {
     let (target, draft) = (path(out, name), path(out, &format!("{name}.draft")));
     let json = serde_json::to_vec(value).map_err(Error::internal)?;
-    fs::write(&draft, json).and_then(|()| fs::rename(&draft, &target)).or_cannot("write the file", &target)
+    fs::write(&draft, json).or_cannot("write the file", &target)?;
+    Wait::Briefly.change("write the file", &target, || fs::rename(&draft, &target))
 }
 
 #[derive(Serialize, Deserialize)]

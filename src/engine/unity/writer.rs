@@ -136,7 +136,7 @@ impl Writer<'_, '_> {
     }
 
     fn put_data(&mut self, file: &HashedFile) -> Result<()> {
-        self.publication.put_staged(file, self.previous.wrote(file) || self.force)
+        self.publication.put_staged(file, self.previous.wrote(self.dir, file) || self.force)
     }
 
     pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {

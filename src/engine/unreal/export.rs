@@ -37,7 +37,7 @@ pub(in crate::engine) fn put_files(
     previous: &Previous,
 ) -> Result<()> {
     for file in &manifest.files {
-        publication.put_staged(file, previous.wrote(file) || export.force)?;
+        publication.put_staged(file, previous.wrote(export.dir, file) || export.force)?;
     }
     let mut documents = manifest.presets.iter().zip(documents(export.dir, manifest, &export.bake.playback)?);
     documents.try_for_each(|(path, json)| publication.put_text(path, &format!("{json:#}\n")))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::ErrorKind::NotFound;
+use std::io::{self, ErrorKind::CrossesDevices, ErrorKind::NotFound};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::state::State;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{hash, paths};
+use crate::held::Wait;
 use crate::progress::Progress;
 
 #[derive(Serialize, Deserialize)]
@@ -33,19 +34,18 @@ impl Journal {
             let (target, backup) = (dir.join(&change.path), state.backup(&change.path));
             if target.exists() {
                 // Moving it aside would leave the output missing for a moment.
-                fs::hard_link(&target, &backup)
-                    .or_else(|_| fs::copy(&target, &backup).map(drop))
-                    .or_cannot("back up the file", &target)?;
+                Wait::Briefly.change("back up the file", &target, || duplicate(&target, &backup))?;
             }
         }
-        let folders =
-            changes.iter().flat_map(|change| change.path.match_indices('/').map(|(at, _)| &change.path[..at]));
+        let folders = changes
+            .iter()
+            .filter(|change| paths::stays_inside(&change.path))
+            .flat_map(|change| change.path.match_indices('/').map(|(at, _)| &change.path[..at]));
         let new_folders = folders.filter(|folder| !dir.join(folder).is_dir()).map(String::from).collect();
         let journal = Self { new_folders, changes };
         let (draft, json) = (state.staging().join("journal"), serde_json::to_vec(&journal).map_err(Error::internal)?);
-        fs::write(&draft, json)
-            .and_then(|()| fs::rename(&draft, state.journal()))
-            .or_cannot("write the journal", &state.journal())?;
+        fs::write(&draft, json).or_cannot("write the journal", &state.journal())?;
+        Wait::Briefly.change("write the journal", &state.journal(), || fs::rename(&draft, state.journal()))?;
         Ok(journal)
     }
 
@@ -67,9 +67,9 @@ impl Journal {
         Ok(Some(serde_json::from_slice(&json).ok().filter(stays_inside).unwrap_or_default()))
     }
 
-    pub fn apply(&self, dir: &Path, state: &State) -> Result<()> {
+    pub fn apply(&self, dir: &Path, state: &State, progress: &Progress) -> Result<()> {
         self.create_folders(dir)?;
-        self.changes.iter().try_for_each(|change| change.apply(dir, state))?;
+        self.changes.iter().try_for_each(|change| change.apply(dir, state, progress))?;
         close(state)
     }
 
@@ -88,15 +88,32 @@ impl Journal {
 }
 
 fn close(state: &State) -> Result<()> {
-    fs::remove_file(state.journal()).or_cannot("remove the journal", &state.journal())
+    Wait::Briefly.change("remove the journal", &state.journal(), || fs::remove_file(state.journal()))
+}
+
+fn duplicate(file: &Path, copy: &Path) -> io::Result<()> {
+    // On Windows a link could not be removed while someone held the file.
+    if !cfg!(windows) && fs::hard_link(file, copy).is_ok() { Ok(()) } else { fs::copy(file, copy).map(drop) }
+}
+
+/// Replaces `target` in one step, even if it is a user's material on another drive.
+fn move_over(file: &Path, target: &Path) -> io::Result<()> {
+    match fs::rename(file, target) {
+        Err(cause) if cause.kind() == CrossesDevices => {
+            // Hidden, so that no engine imports it.
+            let draft = target.with_file_name(format!(".{}", file.file_name().unwrap_or_default().display()));
+            fs::copy(file, &draft).and_then(|_| fs::rename(&draft, target)).inspect_err(|_| _ = fs::remove_file(&draft))
+        }
+        moved => moved,
+    }
 }
 
 impl Change {
-    pub fn apply(&self, dir: &Path, state: &State) -> Result<()> {
-        let target = dir.join(&self.path);
+    pub fn apply(&self, dir: &Path, state: &State, progress: &Progress) -> Result<()> {
+        let (target, wait) = (dir.join(&self.path), Wait::Patiently(progress));
         match self.new_hash {
-            Some(_) => fs::rename(state.staged(&self.path), &target).or_cannot("replace the file", &target),
-            None => fs::rename(&target, state.backup(&self.path)).or_cannot("remove the file", &target),
+            Some(_) => wait.change("replace the file", &target, || move_over(&state.staged(&self.path), &target)),
+            None => wait.change("remove the file", &target, || fs::rename(&target, state.backup(&self.path))),
         }
     }
 
@@ -104,13 +121,19 @@ impl Change {
     fn undo(&self, dir: &Path, state: &State) -> Result<()> {
         let (target, backup) = (dir.join(&self.path), state.backup(&self.path));
         // Undoing must not be cancelled along with the job.
-        let found = target.is_file().then(|| hash::of_file(&target, &Progress::default())).transpose()?;
+        let progress = Progress::default();
+        let found = match target.is_file().then(|| hash::of_file(&target, &progress)).transpose() {
+            // Whoever holds the file has kept the change from it, and must not keep the others from being undone.
+            Err(_) if state.staged(&self.path).exists() => return Ok(()),
+            found => found?,
+        };
+        let wait = Wait::Patiently(&progress);
         if found != self.new_hash {
             Ok(())
         } else if backup.exists() {
-            fs::rename(backup, &target).or_cannot("restore the file", &target)
+            wait.change("restore the file", &target, || move_over(&backup, &target))
         } else if found.is_some() {
-            fs::remove_file(&target).or_cannot("remove the file", &target)
+            wait.change("remove the file", &target, || fs::remove_file(&target))
         } else {
             Ok(())
         }

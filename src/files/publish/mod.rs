@@ -19,6 +19,7 @@ pub use state::{create_state_folder, forget, is_interrupted, state_folder};
 use super::hash;
 use super::manifest::HashedFile;
 use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::held::Wait;
 use crate::progress::Progress;
 
 /// Undoes an interrupted publication in `dir`, if there is one, and clears what it had staged.
@@ -43,7 +44,7 @@ impl<'a> Publication<'a> {
         if let Some(interrupted) = Journal::read(&state)? {
             interrupted.undo(dir, &state)?;
         }
-        state.clear_staging()?;
+        Wait::Patiently(progress).change("clear the folder", &state.staging(), || state.clear_staging())?;
         fs::create_dir(state.staging()).or_cannot("create the folder", &state.staging())?;
         Ok(Self { dir, progress, state, changes: Vec::new() })
     }
@@ -97,7 +98,7 @@ impl<'a> Publication<'a> {
         let count = self.changes.len();
         if count > 0 {
             let journal = self.prepare()?;
-            if let Err(error) = journal.apply(self.dir, &self.state) {
+            if let Err(error) = journal.apply(self.dir, &self.state, self.progress) {
                 // If this fails too, the journal stays and the next run tries again.
                 journal.undo(self.dir, &self.state).ok();
                 return Err(error);
@@ -109,7 +110,9 @@ impl<'a> Publication<'a> {
 
     fn prepare(&mut self) -> Result<Journal> {
         let targets = self.changes.iter().map(|change| self.dir.join(&change.path));
-        refuse_read_only(self.dir, targets)?;
+        refuse_read_only(self.dir, targets.clone())?;
+        // Waiting half-way would show the engine a mixture of two bakes.
+        targets.into_iter().try_for_each(|target| Wait::Patiently(self.progress).until_replaceable(&target))?;
         self.progress.check()?;
         Journal::write(self.dir, &self.state, std::mem::take(&mut self.changes))
     }

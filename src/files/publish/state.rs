@@ -9,6 +9,7 @@ use same_file::Handle;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::error::{IoContext, Result};
+use crate::held::Wait;
 use crate::progress::Progress;
 
 const FOLDER: &str = ".vatkit-state";
@@ -23,7 +24,7 @@ pub struct State {
     /// Folders made for this lock, deepest first, which go again unless something is published.
     created: Vec<PathBuf>,
     /// The system releases it when its process ends, however that happens.
-    _lock: Handle,
+    lock: Option<Handle>,
 }
 
 pub fn state_folder(dir: &Path) -> PathBuf {
@@ -61,17 +62,17 @@ impl State {
                 fs::create_dir_all(&folder).or_cannot("create the folder", dir)?;
                 created = missing;
             }
-            match try_lock(&folder.join(LOCK)) {
+            match Wait::Briefly.change("lock the folder", dir, || try_lock(&folder.join(LOCK))) {
                 Ok(Some(lock)) => break lock,
                 Ok(None) => progress.begin("waiting for another bake", 0),
-                Err(cause) => {
+                Err(error) => {
                     created.iter().for_each(|folder| drop(fs::remove_dir(folder)));
-                    return Err(cause).or_cannot("lock the folder", dir);
+                    return Err(error);
                 }
             }
             std::thread::sleep(RETRY_AFTER);
         };
-        let state = Self { folder, created, _lock: lock };
+        let state = Self { folder, created, lock: Some(lock) };
         create_state_folder(dir)?;
         Ok(state)
     }
@@ -98,10 +99,10 @@ impl State {
         self.staged(path).with_extension("old")
     }
 
-    pub fn clear_staging(&self) -> Result<()> {
+    pub fn clear_staging(&self) -> io::Result<()> {
         match fs::remove_dir_all(self.staging()) {
             Err(cause) if cause.kind() == NotFound => Ok(()),
-            result => result.or_cannot("clear the folder", &self.staging()),
+            result => result,
         }
     }
 }
@@ -134,6 +135,8 @@ impl Drop for State {
         self.clear_staging().ok();
         if !self.created.is_empty() {
             [IGNORE, LOCK].iter().for_each(|name| drop(fs::remove_file(self.folder.join(name))));
+            // Windows may keep a removed file in its folder until it is closed.
+            self.lock = None;
             self.created.iter().for_each(|folder| drop(fs::remove_dir(folder)));
         }
     }

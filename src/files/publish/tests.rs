@@ -40,7 +40,9 @@ fn a_crash_after_any_step_is_undone() {
         let mut crashing = second(dir.path(), &progress);
         let journal = crashing.prepare().unwrap();
         journal.create_folders(dir.path()).unwrap();
-        journal.changes[..steps].iter().for_each(|change| change.apply(dir.path(), &crashing.state).unwrap());
+        journal.changes[..steps]
+            .iter()
+            .for_each(|change| change.apply(dir.path(), &crashing.state, &progress).unwrap());
         drop(crashing);
         recover(dir.path(), &progress).unwrap();
         assert_eq!(contents(dir.path()), before);
