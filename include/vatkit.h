@@ -358,10 +358,13 @@ typedef struct VatkitBakeInfo {
 typedef struct VatkitParameter {
   uint32_t struct_size;
   float value;
-  // The float property in Unity's shaders.
+  // For Unity's axes and unit, the float property in its shaders. Otherwise the parameter in Unreal's materials.
   const char *name;
-  // Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0.
+  // Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0. In
+  // Unreal: whether it is a static switch.
   uint32_t is_keyword;
+  // Whether to set it again after a rebake. The others are the artist's, once the material exists.
+  uint32_t is_owned;
 } VatkitParameter;
 
 // A named range of the bake's frames.
@@ -379,6 +382,9 @@ typedef struct VatkitClipInfo {
 //
 // A vertex is floats alone: position (3), normal (3), tangent (4), then each UV set (2). The bitangent is w times
 // the cross product of normal and tangent. Keep UVs at full precision, since they hold addresses and pivots.
+//
+// v = 0 is the bottom of an image. For Unreal, do as its FBX importer does: replace each v with 1 - v, reverse each
+// triangle, and negate w.
 typedef struct VatkitMeshInfo {
   uint32_t struct_size;
   uint32_t vertex_count;
@@ -407,7 +413,7 @@ typedef struct VatkitTextureInfo {
   uint32_t width;
   uint32_t height;
   uint64_t byte_count;
-  // The texture property in Unity's shaders.
+  // Its property in the material, named as a VatkitParameter is.
   const char *name;
 } VatkitTextureInfo;
 

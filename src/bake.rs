@@ -152,7 +152,11 @@ impl Playback {
     /// The defaults, with their lengths in an engine's units.
     pub fn stock(units_per_metre: f32) -> Self {
         let Self { card_size, origin_radius, .. } = Self::default();
-        Self { card_size: card_size * units_per_metre, origin_radius: origin_radius * units_per_metre, ..Self::default() }
+        Self {
+            card_size: card_size * units_per_metre,
+            origin_radius: origin_radius * units_per_metre,
+            ..Self::default()
+        }
     }
 }
 

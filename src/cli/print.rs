@@ -55,7 +55,9 @@ impl Table {
         let report = &manifest.report;
         let Target { axes, units_per_metre } = report.target;
         match report.engine {
-            Engine::Custom => self.row("engine", format_args!("custom: {axes} axes, {units_per_metre} units per metre")),
+            Engine::Custom => {
+                self.row("engine", format_args!("custom: {axes} axes, {units_per_metre} units per metre"))
+            }
             engine => self.row("engine", engine),
         }
         self.row("mode", format_args!("{}: {}", report.mode, report.mode_reason));

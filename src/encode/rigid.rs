@@ -194,7 +194,8 @@ impl Encoder for Rigid<'_> {
             let pivot = pivots::unpack(self.pivot_uvs(piece, precision));
             pivot.distance(self.in_half_texture(pivot)) <= 4.0 * self.grid.max(f32::EPSILON)
         };
-        if precision == Precision::Float || (precision == Precision::Half && (0..self.pieces.list.len()).all(is_exact)) {
+        if precision == Precision::Float || (precision == Precision::Half && (0..self.pieces.list.len()).all(is_exact))
+        {
             return false;
         }
         let mut owners = rustc_hash::FxHashMap::default();
@@ -263,8 +264,7 @@ impl Encoder for Rigid<'_> {
         })?;
 
         let mut mesh = self.mesh.clone();
-        let pivot_set =
-            |set: usize| self.vertices.iter().map(|vertex| pivot_uvs[vertex.piece as usize][set]).collect();
+        let pivot_set = |set: usize| self.vertices.iter().map(|vertex| pivot_uvs[vertex.piece as usize][set]).collect();
         mesh.uv_sets.extend([0, 1].map(pivot_set));
         if self.job.engine == Engine::Unreal {
             // SideFX's functions cannot get an instanced mesh's own tangent.

@@ -131,7 +131,12 @@ fn obsolete_files<'a>(publication: &Publication, new: &Manifest, old: Option<&'a
 }
 
 /// The mesh, then the textures in their order.
-fn stage_data(publication: &Publication, export: &Export, manifest: &Manifest, progress: &Progress) -> Result<Vec<HashedFile>> {
+fn stage_data(
+    publication: &Publication,
+    export: &Export,
+    manifest: &Manifest,
+    progress: &Progress,
+) -> Result<Vec<HashedFile>> {
     let (bake, target) = (export.bake, export.bake.target);
     let write_mesh = |path: &Path| {
         let mut mesh = bake.lods.first().cloned().ok_or_else(|| Error::internal("the bake has no mesh"))?;
@@ -142,6 +147,8 @@ fn stage_data(publication: &Publication, export: &Export, manifest: &Manifest, p
     let textures = bake.textures.iter().zip(&manifest.textures).map(Some);
     progress.advance([None].into_iter().chain(textures), |texture| match texture {
         None => publication.stage(&manifest.mesh, write_mesh),
-        Some((texture, file)) => publication.stage(&file.path, |path| image::write(path, texture, export.zip, progress)),
+        Some((texture, file)) => {
+            publication.stage(&file.path, |path| image::write(path, texture, export.zip, progress))
+        }
     })
 }

@@ -36,7 +36,13 @@ impl SetUp {
     }
 
     /// `installed` is the version that was there before, and `after_upgrade` what to do once that is replaced.
-    pub(super) fn note_library(&mut self, given: &Binaries, place: &Path, installed: Option<String>, after_upgrade: &str) {
+    pub(super) fn note_library(
+        &mut self,
+        given: &Binaries,
+        place: &Path,
+        installed: Option<String>,
+        after_upgrade: &str,
+    ) {
         self.has_library = place.exists();
         if given.library.is_none() && (!self.has_library || installed.as_deref() != Some(VERSION)) {
             self.warnings.push(format!(
@@ -90,7 +96,9 @@ pub(super) fn replaceable_version(descriptor: &Path, key: &str, force: bool) -> 
     let installed = read_json(descriptor).and_then(|about| about[key].as_str().map(String::from));
     if let Some(newer) = installed.as_ref().filter(|installed| !force && numbers(installed) > numbers(VERSION)) {
         let message = format!("the project has version {newer} of the package, and this vatkit is {VERSION}");
-        return Err(Error::new(ErrorKind::Conflict, message, "update vatkit, or go back with --force").in_file(descriptor));
+        return Err(
+            Error::new(ErrorKind::Conflict, message, "update vatkit, or go back with --force").in_file(descriptor)
+        );
     }
     Ok(installed)
 }
@@ -112,6 +120,7 @@ pub(super) fn put_files(publication: &mut Publication, files: &[(String, &[u8])]
 }
 
 pub(super) fn put_copy(publication: &mut Publication, path: &str, source: &Path) -> Result<()> {
-    let file = publication.stage(path, |staged| fs::copy(source, staged).map(drop).or_cannot("copy the file", staged))?;
+    let file =
+        publication.stage(path, |staged| fs::copy(source, staged).map(drop).or_cannot("copy the file", staged))?;
     publication.put_staged(&file, true)
 }

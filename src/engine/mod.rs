@@ -66,7 +66,8 @@ pub fn parameters(bake: &Bake) -> Vec<Parameter> {
 }
 
 pub fn texture_name(role: Role, target: Target) -> &'static str {
-    let in_unity = unity::properties::TEXTURES.iter().find(|texture| texture.2 == role).filter(|_| target == Target::UNITY);
+    let in_unity =
+        unity::properties::TEXTURES.iter().find(|texture| texture.2 == role).filter(|_| target == Target::UNITY);
     in_unity.map_or(unreal::properties::texture_name(role), |texture| texture.0)
 }
 

@@ -61,8 +61,15 @@ impl VatkitBake {
             sources,
             slot_names: bake.material_slots.iter().map(|name| c_string(name)).collect(),
             clip_names: bake.clips.iter().map(|clip| c_string(&clip.name)).collect(),
-            parameters: engine::parameters(bake).into_iter().map(|parameter| (c_string(parameter.name), parameter)).collect(),
-            texture_names: bake.textures.iter().map(|texture| c_string(engine::texture_name(texture.role, bake.target))).collect(),
+            parameters: engine::parameters(bake)
+                .into_iter()
+                .map(|parameter| (c_string(parameter.name), parameter))
+                .collect(),
+            texture_names: bake
+                .textures
+                .iter()
+                .map(|texture| c_string(engine::texture_name(texture.role, bake.target)))
+                .collect(),
             pieces: super::playback::piece_vertices(bake),
             content,
         }

@@ -86,7 +86,8 @@ impl Export {
 
         let files = folder.textures_for(mode, marks.embedded.split_positions)?;
         let images = progress.map("reading", files.iter(), |(role, file)| image::read(&dir.join(file), *role))?;
-        let textures: Vec<_> = files.into_iter().zip(&images).map(|((_, path), image)| TextureFile::of(image, path)).collect();
+        let textures: Vec<_> =
+            files.into_iter().zip(&images).map(|((_, path), image)| TextureFile::of(image, path)).collect();
         let frame_count = frame_count(&dir, &textures, mode, &marks.embedded)?;
         let rates = [data.fps, material.as_ref().and_then(Material::fps), folder.fps_in_mesh_name()];
         let fps = rates.into_iter().flatten().find(|fps| fps.is_finite() && *fps > 0.0);

@@ -35,7 +35,8 @@ pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
         for vertex in 0..mesh.positions.len() {
             let uvs = [2, 3].map(|set| mesh.uv_sets[set][vertex]);
             if uvs[0].y != 1.0 && mesh.uv_sets[1][vertex].y > 0.0 {
-                [mesh.uv_sets[2][vertex], mesh.uv_sets[3][vertex]] = pivots::pack(pivots::unpack(uvs), Accuracy::Maximum);
+                [mesh.uv_sets[2][vertex], mesh.uv_sets[3][vertex]] =
+                    pivots::pack(pivots::unpack(uvs), Accuracy::Maximum);
             }
         }
     }

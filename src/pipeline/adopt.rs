@@ -43,8 +43,9 @@ pub fn adopt(path: &Path, hints: &Hints, force: bool, progress: &Progress) -> Re
         }
         Target::UNREAL => (export.for_unreal().adopt(progress)?, export.for_unreal().preset_path(), export),
         Target { axes, units_per_metre } => {
-            let message =
-                format!("only exports for Unity or Unreal can be adopted, and this has {axes} axes at {units_per_metre} per metre");
+            let message = format!(
+                "only exports for Unity or Unreal can be adopted, and this has {axes} axes at {units_per_metre} per metre"
+            );
             return Err(Error::input(message, "export it again with one of them as the target engine").in_file(path));
         }
     };

@@ -36,7 +36,8 @@ pub fn aimed_at(mut recipe: Recipe, dir: &Path) -> Recipe {
 }
 
 pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
-    Finished::bake(aimed_at(recipe.clone(), dir), None, previous_mode(recipe, dir, progress)?, progress)?.publish(dir, "", progress)
+    Finished::bake(aimed_at(recipe.clone(), dir), None, previous_mode(recipe, dir, progress)?, progress)?
+        .publish(dir, "", progress)
 }
 
 /// The mode of the bake that the recipe would replace in `dir`.

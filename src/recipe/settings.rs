@@ -102,20 +102,26 @@ impl Settings {
 
     /// The engine's axes and unit, unless the settings contradict them.
     pub fn target(&self) -> error::Result<Target> {
-        let (engine, units) = (self.stated_engine().unwrap_or_default(), self.units_per_metre.map(|units| units.0 as f32));
+        let (engine, units) =
+            (self.stated_engine().unwrap_or_default(), self.units_per_metre.map(|units| units.0 as f32));
         let own = match engine {
             Engine::Unity => Target::UNITY,
             Engine::Unreal => Target::UNREAL,
             Engine::Custom => Target { axes: Axes::RightY, units_per_metre: 1.0 },
         };
-        let target = Target { axes: self.axes.unwrap_or(own.axes), units_per_metre: units.unwrap_or(own.units_per_metre) };
+        let target =
+            Target { axes: self.axes.unwrap_or(own.axes), units_per_metre: units.unwrap_or(own.units_per_metre) };
         let refuse = |message: String, remedy| Err(error::Error::settings(message, remedy));
         if engine != Engine::Custom && target != own {
-            let message = format!("--engine {engine} has {} axes and {} units per metre", own.axes, own.units_per_metre);
+            let message =
+                format!("--engine {engine} has {} axes and {} units per metre", own.axes, own.units_per_metre);
             return refuse(message, "leave out --axes and --units-per-metre, or use --engine custom");
         }
         if target == Target::UNITY && self.pivot_accuracy == Some(Accuracy::VeryHigh) {
-            return refuse("shaders for Unity's axes and unit cannot read --pivot-accuracy very-high".into(), "use high or maximum");
+            return refuse(
+                "shaders for Unity's axes and unit cannot read --pivot-accuracy very-high".into(),
+                "use high or maximum",
+            );
         }
         if engine == Engine::Custom && self.shader == Some(Shader::Sidefx) {
             return refuse("--shader sidefx has nothing for --engine custom".into(), "leave out --shader");

@@ -117,7 +117,8 @@ impl Embedded {
             );
             return Err(Error::limit(format!("these values cannot be embedded: {self:?}"), remedy));
         }
-        let mut boxes = (0..=MOST_GROWTH_STEPS).map(|steps| self.coded(content.grown(steps as f32 / 10.0), target, style));
+        let mut boxes =
+            (0..=MOST_GROWTH_STEPS).map(|steps| self.coded(content.grown(steps as f32 / 10.0), target, style));
         let found = boxes.find(|&bounds| style == Style::Houdini || self.survives(bounds, target));
         found.filter(|_| content.reach() <= 1e5).ok_or_else(|| {
             let reach = text::length(content.reach());
@@ -304,7 +305,8 @@ mod tests {
     fn codes_survive_in_any_axes_and_units() {
         let mut random = fastrand::Rng::with_seed(6);
         for step in 0..6000 {
-            let other = Target { axes: Axes::ALL[step / 2 % 4], units_per_metre: 10_f32.powf(random.f32() * 5.0 - 2.0) };
+            let other =
+                Target { axes: Axes::ALL[step / 2 % 4], units_per_metre: 10_f32.powf(random.f32() * 5.0 - 2.0) };
             let (target, reach) = ([Target::UNREAL, other][step % 2], [1.0, 30.0, 600.0][step % 3]);
             let content = Aabb::of([(); 2].map(|()| Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach))));
             let embedded = Embedded::plain(random.bool(), random.usize(1..=MOST_ROWS_PER_FRAME));

@@ -28,7 +28,8 @@ pub fn pack(pivot: Vec3, accuracy: Accuracy) -> [Vec2; 2] {
     let plain = |pivot: Vec3| [Vec2::new(pivot.x, 1.0), Vec2::new(pivot.y, 1.0 - pivot.z)];
     let halves = |vector: Vec3| vector.map(|lane| Precision::Half.round(lane));
     let carrying = |kept: Vec3, carried: f32, low_tag: u32| {
-        let carrier = |group: u32, tag: u32| f16::from_bits(((group >> 12 & 1) << 15 | tag << 13 | (group & 0xfff) << 1) as u16);
+        let carrier =
+            |group: u32, tag: u32| f16::from_bits(((group >> 12 & 1) << 15 | tag << 13 | (group & 0xfff) << 1) as u16);
         let [high, low] = [(19, LARGE), (6, low_tag)].map(|(shift, tag)| carrier(carried.to_bits() >> shift, tag));
         [Vec2::new(kept.x, 1.0 - high.to_f32()), Vec2::new(kept.z, 1.0 - low.to_f32())]
     };
@@ -96,10 +97,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(6);
         for step in 0..4000 {
             let reach = [0.0, 0.5, 10.0, 100.0][step % 4];
-            let pivot = Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach * f32::from(random.u8(..4) > 0)));
+            let pivot =
+                Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach * f32::from(random.u8(..4) > 0)));
             for accuracy in [High, VeryHigh] {
                 let uvs = pack(pivot, accuracy);
-                let held = uvs.map(|uv| Vec2::new(Precision::Half.round(uv.x), 1.0 - Precision::Half.round(1.0 - uv.y)));
+                let held =
+                    uvs.map(|uv| Vec2::new(Precision::Half.round(uv.x), 1.0 - Precision::Half.round(1.0 - uv.y)));
                 assert!(unpack(held).distance(unpack(uvs)) < 1e-6, "{pivot} {accuracy:?}");
                 assert!(unpack(uvs).distance(pivot) <= pivot.length() / 2000.0 + 1e-6, "{pivot} {accuracy:?}");
             }

@@ -63,7 +63,7 @@ impl Job {
         let previous = pipeline::previous_mode(recipe, dir, progress)?;
         let finished = Finished::from_file(recipe.clone(), fingerprint, scene, previous, progress)?;
         let manifest = Box::new(finished.publish(dir, &self.guid_salt(recipe), progress)?.manifest);
-        paths::respell(&self.options.out, [unity::meta_path(out), out.clone()]);
+        paths::respell(&self.options.out, [engine::unity::meta_path(out), out.clone()]);
         Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest })
     }
 

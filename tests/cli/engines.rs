@@ -49,7 +49,8 @@ fn pivots_play_at_every_accuracy_and_two_of_them_survive_half_uvs() {
         assert!(vertices().all(|vertex| (vertex.uvs[2].y != 1.0) == (accuracy == "very-high")));
         if accuracy != "maximum" {
             let half = |value: f32| f16::from_f32(value).to_f32();
-            let uvs = asset.faces.iter_mut().flat_map(|face| &mut face.vertices).flat_map(|vertex| &mut vertex.uvs[2..4]);
+            let uvs =
+                asset.faces.iter_mut().flat_map(|face| &mut face.vertices).flat_map(|vertex| &mut vertex.uvs[2..4]);
             uvs.for_each(|uv| *uv = vec2(half(uv.x), 1.0 - half(1.0 - uv.y)));
             asset.assert_plays(&scene);
         }
@@ -73,7 +74,8 @@ fn the_mesh_the_preset_and_the_data_file_hold_one_box() {
         let (low, high) = bounds(&vertices.iter().map(|vertex| vertex.position).collect::<Vec<_>>());
         let row = &read_json(&sandbox.path("out/data/a_data.json"))[0];
         for (end, corner) in [("Min", low), ("Max", high)] {
-            let listed = Vec3::from(["X", "Y", "Z"].map(|axis| row[format!("Bound {end} {axis}")].as_f64().unwrap() as f32));
+            let listed =
+                Vec3::from(["X", "Y", "Z"].map(|axis| row[format!("Bound {end} {axis}")].as_f64().unwrap() as f32));
             assert_eq!(listed, asset.material.bound(end));
             assert!(listed.distance(100.0 * vec3(corner.x, corner.z, corner.y)) < 1e-3, "{mode}");
         }

@@ -22,7 +22,10 @@ fn a_project_with_code_gets_the_whole_plugin() {
     assert!(descriptor["Modules"].is_array());
     assert_eq!(sandbox.json("setup Game --library native")["changed_files"], 0);
     let decoder = std::fs::read_to_string(in_repository("bindings/shaders/VatDecode.hlsl")).unwrap();
-    assert!(sandbox.text(&format!("{PLUGIN}/Shaders/VatDecode.ush")) == decoder, "copy VatDecode.hlsl over VatDecode.ush");
+    assert!(
+        sandbox.text(&format!("{PLUGIN}/Shaders/VatDecode.ush")) == decoder,
+        "copy VatDecode.hlsl over VatDecode.ush"
+    );
 }
 
 #[test]
@@ -61,7 +64,10 @@ fn a_recipe_names_the_users_own_material() {
     sandbox.run("bake a.vatkit --out Game/VAT --json").refuses("settings", &["MI_Silk.uasset"]);
     sandbox.write("Game/Content/Looks/MI_Silk.uasset", "binary");
     sandbox.json("bake a.vatkit --out Game/VAT");
-    assert_eq!(read_json(&sandbox.path("Game/VAT/unreal/a.import.json"))["materials"][0]["existing"], "/Game/Looks/MI_Silk");
+    assert_eq!(
+        read_json(&sandbox.path("Game/VAT/unreal/a.import.json"))["materials"][0]["existing"],
+        "/Game/Looks/MI_Silk"
+    );
     assert_eq!(sandbox.text("Game/Content/Looks/MI_Silk.uasset"), "binary");
 }
 
@@ -79,5 +85,7 @@ fn build_keeps_presets_current_through_a_loss_and_a_rename() {
     sandbox.json(BUILD);
     Asset::open(&sandbox.path("Game/VAT/b")).assert_plays(&scene);
     assert!(!sandbox.path("Game/VAT/a").exists());
-    assert!(sandbox.hashes("Game/VAT/b").keys().all(|path| path.file_name().unwrap().to_string_lossy().starts_with('b')));
+    assert!(
+        sandbox.hashes("Game/VAT/b").keys().all(|path| path.file_name().unwrap().to_string_lossy().starts_with('b'))
+    );
 }

@@ -94,7 +94,8 @@ fn an_export_for_unreal_gets_a_preset_and_is_left_as_it_was() {
     assert_says(&sandbox.json("verify in")["warnings"], &["vatkit adopt"]);
     assert_eq!(sandbox.json("adopt in")["changed_files"], 1);
     assert!(before.iter().all(|(path, state)| sandbox.snapshot("in")[path] == *state));
-    let (preset, row) = (read_json(&sandbox.path("in/unreal/a.import.json")), read_json(&sandbox.path("in/data/a_data.json")));
+    let (preset, row) =
+        (read_json(&sandbox.path("in/unreal/a.import.json")), read_json(&sandbox.path("in/data/a_data.json")));
     assert_eq!(preset["mode"], "rigid");
     for name in ["Bound Min X", "Bound Max Y", "Houdini FPS"] {
         let parameter = preset["parameters"].as_array().unwrap().iter().find(|own| own["name"] == name).unwrap();

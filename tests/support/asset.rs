@@ -95,13 +95,12 @@ impl Image {
     /// `format` is the engine's name for what the GPU holds.
     pub(super) fn read(path: &Path, format: &str) -> Self {
         let mut image = if path.extension().unwrap() == "png" { Self::png(path) } else { Self::exr(path) };
-        let round: fn(f32) -> f32 =
-            match format.trim_start_matches("TextureCompressionSettings.") {
-                "4" | "TC_VECTOR_DISPLACEMENTMAP" | "8bit" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
-                "17" | "TC_HDR" | "half" => |value| f16::from_f32(value).to_f32(),
-                "20" | "TC_HDR_F32" | "float" => |value| value,
-                other => panic!("{path:?} would be imported in the lossy format {other}"),
-            };
+        let round: fn(f32) -> f32 = match format.trim_start_matches("TextureCompressionSettings.") {
+            "4" | "TC_VECTOR_DISPLACEMENTMAP" | "8bit" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
+            "17" | "TC_HDR" | "half" => |value| f16::from_f32(value).to_f32(),
+            "20" | "TC_HDR_F32" | "float" => |value| value,
+            other => panic!("{path:?} would be imported in the lossy format {other}"),
+        };
         image.texels.iter_mut().for_each(|texel| *texel = texel.map(round));
         image
     }

@@ -145,7 +145,12 @@ impl<'a> Player<'a> {
 
     fn color(&self, at: &Cursor) -> Vec4 {
         match self.asset.textures.get("_colTexture") {
-            _ if !self.color && self.asset.manifest["engine"] == "unity" && self.asset.material.stock_mode().is_some() => Vec4::ZERO,
+            _ if !self.color
+                && self.asset.manifest["engine"] == "unity"
+                && self.asset.material.stock_mode().is_some() =>
+            {
+                Vec4::ZERO
+            }
             _ if !self.color => Vec4::ONE,
             None => Vec4::ONE,
             Some(image) if self.interpolate_color => image.sample(at.now).lerp(image.sample(at.next), at.blend),

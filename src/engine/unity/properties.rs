@@ -83,10 +83,12 @@ pub fn of_mode(mode: Mode, shader: Shader) -> impl Iterator<Item = &'static Prop
 
 /// All that a new material needs.
 pub fn values(mode: Mode, playback: &Playback) -> Vec<Parameter> {
-    let mut values: Vec<_> = of_mode(mode, playback.shader).map(|property| property.parameter(mode, playback)).collect();
+    let mut values: Vec<_> =
+        of_mode(mode, playback.shader).map(|property| property.parameter(mode, playback)).collect();
     if playback.shader == Shader::Vatkit {
         values.push(Parameter { name: MODE_PROPERTY, value: mode as u8 as f32, is_keyword: false, is_owned: true });
-        values.extend(MODE_KEYWORDS.into_iter().zip(Mode::ALL).map(|(name, own)| Parameter::keyword(name, own == mode)));
+        values
+            .extend(MODE_KEYWORDS.into_iter().zip(Mode::ALL).map(|(name, own)| Parameter::keyword(name, own == mode)));
     }
     values
 }

@@ -20,7 +20,12 @@ use crate::report::Engine;
 /// Each platform has a folder in here, so a team's libraries live side by side.
 const NATIVE: &str = "Native";
 
-pub(in crate::engine) fn setup(project: Project, binaries: &Binaries, force: bool, progress: &Progress) -> Result<SetUp> {
+pub(in crate::engine) fn setup(
+    project: Project,
+    binaries: &Binaries,
+    force: bool,
+    progress: &Progress,
+) -> Result<SetUp> {
     if numbers(&project.version) < vec![2022, 3] {
         let message = format!("the project is for Unity {}, and the package needs 2022.3 or later", project.version);
         return Err(Error::input(message, "upgrade the project, or bake with --shader sidefx"));
@@ -44,7 +49,12 @@ pub(in crate::engine) fn setup(project: Project, binaries: &Binaries, force: boo
 
     let about = json!({ "unity_version": project.version, "pipeline": project.pipeline() });
     let mut done = SetUp::new(Engine::Unity, &dir, about, changed_files);
-    done.note_library(binaries, &dir.join(library_path), installed, "if Unity is open, restart it: it never unloads a native library");
+    done.note_library(
+        binaries,
+        &dir.join(library_path),
+        installed,
+        "if Unity is open, restart it: it never unloads a native library",
+    );
     if project.uses_gamma_space() {
         done.warnings.push(super::export::GAMMA_WARNING.to_owned());
     }

@@ -55,7 +55,16 @@ fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
     let report = serde_json::from_value(report).unwrap();
     let origin = Origin { vatkit_version: "0".into(), recipe: json!({}), recipe_file: None, sources: Vec::new() };
     export(
-        &Export { dir, bake, report: &report, origin: &origin, guid_salt: "", materials: &Default::default(), zip: true, force },
+        &Export {
+            dir,
+            bake,
+            report: &report,
+            origin: &origin,
+            guid_salt: "",
+            materials: &Default::default(),
+            zip: true,
+            force,
+        },
         &Progress::default(),
     )
 }

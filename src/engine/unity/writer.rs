@@ -34,7 +34,8 @@ impl Writer<'_, '_> {
         let mut guids = Vec::new();
         for (texture, file) in manifest.textures.iter().zip(&manifest.files[1..]) {
             // A texture that changes between EXR and PNG takes its GUID along.
-            let before = self.previous.manifest.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
+            let before =
+                self.previous.manifest.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
             let moved_from = before.filter(|old| self.previous.obsolete.contains(old));
             let importer = Importer::Texture(texture.precision, self.project);
             guids.push((texture.role, self.put_edited_meta(&file.path, moved_from, importer, |_| ())?));

@@ -60,16 +60,21 @@ impl Foreign<'_> {
             return Err(Error::input(message, "export the mesh as FBX").in_file(&self.dir.join(self.mesh)));
         }
         let (&Bake { mode, target, .. }, playback) = (self.bake, &self.bake.playback);
-        let hashed = |path: &str| Ok(HashedFile { path: path.into(), hash: hash::of_file(&self.dir.join(path), progress)? });
+        let hashed =
+            |path: &str| Ok(HashedFile { path: path.into(), hash: hash::of_file(&self.dir.join(path), progress)? });
         let paths = [self.mesh].into_iter().chain(self.textures.iter().map(|texture| &*texture.path));
         // Half for deep images, as SideFX advises, unless that would show.
-        let imported = |texture: &TextureFile| match texture.role == Role::Pos && playback.bounds.reach() >= COARSE_REACH {
-            true => texture.clone(),
-            false => TextureFile { precision: texture.precision.min(Precision::Half), ..texture.clone() },
-        };
+        let imported =
+            |texture: &TextureFile| match texture.role == Role::Pos && playback.bounds.reach() >= COARSE_REACH {
+                true => texture.clone(),
+                false => TextureFile { precision: texture.precision.min(Precision::Half), ..texture.clone() },
+            };
         let read_color = self.bake.texture(Role::Col).is_some();
         let mut parameters = properties::values(mode, &Playback { read_color, ..playback.clone() });
-        parameters.iter_mut().filter(|rate| rate.name == "Houdini FPS").for_each(|rate| rate.is_owned = self.knows_rate);
+        parameters
+            .iter_mut()
+            .filter(|rate| rate.name == "Houdini FPS")
+            .for_each(|rate| rate.is_owned = self.knows_rate);
         let unnamed = self.mesh_materials.is_empty().then(String::new);
         let preset = Preset {
             name: self.name,

@@ -22,7 +22,8 @@ impl Project {
         let is_project = |file: &PathBuf| {
             file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("uproject")) && file.is_file()
         };
-        let within = |folder: &Path| fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_project).min();
+        let within =
+            |folder: &Path| fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_project).min();
         let path = paths::absolute(path);
         let file = Some(path.clone()).filter(is_project).or_else(|| path.ancestors().find_map(within))?;
         Some(Self { root: file.parent()?.to_owned(), file })
@@ -44,7 +45,9 @@ impl Project {
         let (within, name) = (paths::relative(dir, &self.root), self.file.file_name()?.to_string_lossy());
         let top = within.split('/').next()?;
         if !self.plugin_folder().join(DESCRIPTOR).is_file() {
-            return Some(format!("the project lacks vatkit's plugin, which imports this; run `vatkit setup` on {name}"));
+            return Some(format!(
+                "the project lacks vatkit's plugin, which imports this; run `vatkit setup` on {name}"
+            ));
         }
         let unsearched = UNSEARCHED.iter().find(|folder| folder.eq_ignore_ascii_case(top))?;
         Some(format!("the editor does not look for bakes in {unsearched}; use a folder beside it, such as VAT"))

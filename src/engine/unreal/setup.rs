@@ -21,7 +21,12 @@ const LIBRARY: &str = "Source/ThirdParty/VatKitLibrary";
 /// Lets a later version remove the sources that it no longer has, which Unreal would still compile.
 const LIST: &str = "Resources/InstalledFiles.json";
 
-pub(in crate::engine) fn setup(project: &Project, binaries: &Binaries, force: bool, progress: &Progress) -> Result<SetUp> {
+pub(in crate::engine) fn setup(
+    project: &Project,
+    binaries: &Binaries,
+    force: bool,
+    progress: &Progress,
+) -> Result<SetUp> {
     let about = preset::read(&project.file)?;
     // An engine that was built from source has an id in place of its version.
     let version = about["EngineAssociation"].as_str().filter(|version| version.contains('.'));
@@ -44,7 +49,8 @@ pub(in crate::engine) fn setup(project: &Project, binaries: &Binaries, force: bo
     publication.put_text(LIST, &format!("{:#}\n", json!(now)))?;
 
     let platform = format!("{LIBRARY}/{OS}-{ARCH}");
-    let import_library = binaries.library.as_ref().map(|dll| dll.with_added_extension("lib")).filter(|lib| lib.is_file());
+    let import_library =
+        binaries.library.as_ref().map(|dll| dll.with_added_extension("lib")).filter(|lib| lib.is_file());
     let natives: [(String, Option<&PathBuf>); 3] = [
         (format!("vatkit{EXE_SUFFIX}"), Some(&binaries.program)),
         (library_name(), binaries.library.as_ref()),
@@ -59,7 +65,8 @@ pub(in crate::engine) fn setup(project: &Project, binaries: &Binaries, force: bo
         let library = dir.join(platform).join(library_name());
         done.note_library(binaries, &library, installed, "close the editor and build the project again");
         if OS == "windows" && done.has_library && !library.with_added_extension("lib").exists() {
-            done.warnings.push("vatkit.dll.lib is not beside the library, so Unreal cannot link it; use an MSVC build".into());
+            done.warnings
+                .push("vatkit.dll.lib is not beside the library, so Unreal cannot link it; use an MSVC build".into());
         }
     }
     Ok(done)

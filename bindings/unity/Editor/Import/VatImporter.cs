@@ -29,7 +29,7 @@ namespace Vatkit.Editor
             try
             {
                 using var bar = new ProgressBar("Baking " + ctx.assetPath);
-                using var bake = BakeJob.Run(file, null, null, null, bar.Cancelled);
+                using var bake = BakeJob.Run(file, null, BakeJob.ForUnity, null, bar.Cancelled);
                 Build(ctx, bake, root, report);
                 ImportDependencies.RecordImport(ctx.assetPath, stamp);
             }

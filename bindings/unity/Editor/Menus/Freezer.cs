@@ -20,7 +20,7 @@ namespace Vatkit.Editor
             var report = VatImportReport.Of(recipePath);
             JsonValue manifest;
             using (var bar = new ProgressBar("Freezing " + recipePath))
-            using (var bake = BakeJob.Run(file, null, null, ProjectPaths.OnDisk(folder), bar.Cancelled))
+            using (var bake = BakeJob.Run(file, null, BakeJob.ForUnity, ProjectPaths.OnDisk(folder), bar.Cancelled))
                 manifest = bake.Report;
             AssetDatabase.Refresh();
             foreach (var warning in manifest["warnings"].Items)

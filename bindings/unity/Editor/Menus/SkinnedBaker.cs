@@ -31,7 +31,7 @@ namespace Vatkit.Editor
                     using var bar = new ProgressBar($"Baking {rig.name}: {animation.name}");
                     using var clip = Record(rig, animation, bar);
                     string loop = animation.isLooping ? "true" : "false";
-                    string settings = $"{{\"name\": {JsonValue.Quote(name)}, \"loop\": {loop}}}";
+                    string settings = $"{{\"engine\": \"unity\", \"name\": {JsonValue.Quote(name)}, \"loop\": {loop}}}";
                     folders.Add($"{folder}/{name}");
                     using var bake = BakeJob.Run(null, clip, settings, ProjectPaths.OnDisk(folders.Last()), bar.Cancelled);
                     foreach (var warning in bake.Report["warnings"].Items)

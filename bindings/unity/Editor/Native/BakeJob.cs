@@ -7,6 +7,9 @@ namespace Vatkit.Editor.Native
 {
     internal sealed unsafe class BakeJob : Handle<VatkitJob>
     {
+        /// <summary>Overrides a recipe or a vatkit.json that is shared with a project for another engine.</summary>
+        public const string ForUnity = "{\"engine\": \"unity\"}";
+
         BakeJob(VatkitJob* job) : base(job)
         {
         }

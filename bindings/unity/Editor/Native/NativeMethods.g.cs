@@ -378,13 +378,18 @@ namespace Vatkit.Editor.Native
         public uint struct_size;
         public float value;
         /// <summary>
-        ///  The float property in Unity's shaders.
+        ///  For Unity's axes and unit, the float property in its shaders. Otherwise the parameter in Unreal's materials.
         /// </summary>
         public byte* name;
         /// <summary>
-        ///  Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0.
+        ///  Whether a shader keyword of the same name must be on when the value is 1, and off when it is 0. In
+        ///  Unreal: whether it is a static switch.
         /// </summary>
         public uint is_keyword;
+        /// <summary>
+        ///  Whether to set it again after a rebake. The others are the artist's, once the material exists.
+        /// </summary>
+        public uint is_owned;
     }
 
     /// <summary>
@@ -458,6 +463,9 @@ namespace Vatkit.Editor.Native
     ///
     ///  A vertex is floats alone: position (3), normal (3), tangent (4), then each UV set (2). The bitangent is w times
     ///  the cross product of normal and tangent. Keep UVs at full precision, since they hold addresses and pivots.
+    ///
+    ///  v = 0 is the bottom of an image. For Unreal, do as its FBX importer does: replace each v with 1 - v, reverse each
+    ///  triangle, and negate w.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct VatkitMeshInfo
@@ -502,7 +510,7 @@ namespace Vatkit.Editor.Native
         public uint height;
         public ulong byte_count;
         /// <summary>
-        ///  The texture property in Unity's shaders.
+        ///  Its property in the material, named as a VatkitParameter is.
         /// </summary>
         public byte* name;
     }

@@ -27,7 +27,7 @@ public class ImporterChecks
             AreEqual(cache == "wall" ? "a_inside a_outside" : "a_" + Report.slots[0].name, string.Join(" ", names));
             Dump(cache);
         }
-        Import("'precision': '8bit', 'tolerance': '2%'", Cache("flag"));
+        Import("'precision': '8bit', 'tolerance': '2%', 'engine': 'unreal'", Cache("flag"));
         Dump("flag-8bit");
     }
 
