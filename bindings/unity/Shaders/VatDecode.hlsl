@@ -1,16 +1,17 @@
 // Decodes a vertex of a VAT 3.0 asset, in any of the four modes. Needs integer texel loads (GLES 3.0) and no sampler.
 //
-// Define these first, for a left-handed engine:
-//   VAT_SWAP_AXES(v)       a float3 from right-handed Y-up source axes to the engine's; must be its own inverse
+// Define these first:
+//   VAT_AXES               0 right-handed Y-up, 1 right-handed Z-up, 2 left-handed Y-up, 3 left-handed Z-up
 //   VAT_UNITS_PER_METRE    1.0 for metres, 100.0 for centimetres
 //   VAT_BOTTOM_ROW_FIRST   1 if a load at y = 0 gives the bottom row of the image file, else 0
+//   VAT_PLAIN_PIVOTS       optional: leaves out the code for pivots of "very high" accuracy
 //
 // Give constants for the mode and switches wherever possible: the compiler then drops the branches not taken.
 #ifndef VAT_DECODE_INCLUDED
 #define VAT_DECODE_INCLUDED
 
-#if !defined(VAT_SWAP_AXES) || !defined(VAT_UNITS_PER_METRE) || !defined(VAT_BOTTOM_ROW_FIRST)
-#error Define VAT_SWAP_AXES, VAT_UNITS_PER_METRE and VAT_BOTTOM_ROW_FIRST before including VatDecode.hlsl
+#if !defined(VAT_AXES) || !defined(VAT_UNITS_PER_METRE) || !defined(VAT_BOTTOM_ROW_FIRST)
+#error Define VAT_AXES, VAT_UNITS_PER_METRE and VAT_BOTTOM_ROW_FIRST before including VatDecode.hlsl
 #endif
 
 // A statement that runs on every fetch, for counting them.
@@ -23,6 +24,9 @@
 #define VAT_FLUID 2
 #define VAT_SPRITE 3
 #define VAT_PI 3.14159265
+
+// Source axes are right-handed and Y-up. Axes that mirror them reverse cross products.
+#define VAT_HANDEDNESS (VAT_AXES < 2 ? 1.0 : -1.0)
 
 struct VatImage { Texture2D<float4> texels; float2 size; };
 struct VatImages { VatImage position; VatImage position2; VatImage rotation; VatImage color; VatImage lookup; };
@@ -71,13 +75,42 @@ struct VatCodes { bool hdr; float2 used; float maxScale, maxSpin, lookupBase; };
 // The column and the row from the top, on this frame and its neighbours.
 struct VatTexels { int2 previous, now, next; };
 
+float3 VatFromSource(float3 v)
+{
+#if VAT_AXES == 0
+    return v;
+#elif VAT_AXES == 1
+    return float3(v.x, -v.z, v.y);
+#elif VAT_AXES == 2
+    return float3(-v.x, v.y, v.z);
+#else
+    return v.xzy;
+#endif
+}
+
+float3 VatToSource(float3 v)
+{
+#if VAT_AXES == 1
+    return float3(v.x, v.z, -v.y);
+#else
+    return VatFromSource(v);
+#endif
+}
+
+// How far faces reach past the 10 cm grid. Rounding must not turn a code of 0 into one of nearly 1.
+float3 VatGridFraction(float3 faces)
+{
+    float3 steps = faces * (10.0 / (VAT_UNITS_PER_METRE));
+    return frac(steps) * (1.0 - step(abs(steps - round(steps)), max(5e-5, 3e-7 * abs(steps))));
+}
+
 VatCodes VatReadCodes(VatAsset asset)
 {
     // A mirrored axis exchanges its two faces.
-    float3 mirrored = saturate(-VAT_SWAP_AXES(float3(1.0, 1.0, 1.0)));
-    float3 high = VAT_SWAP_AXES(asset.boundsMax), low = VAT_SWAP_AXES(asset.boundsMin);
-    float3 above = frac((high * (1.0 - mirrored) + low * mirrored) * (10.0 / VAT_UNITS_PER_METRE));
-    float3 below = frac((low * (1.0 - mirrored) + high * mirrored) * (-10.0 / VAT_UNITS_PER_METRE));
+    float3 mirrored = saturate(-VatToSource(float3(1.0, 1.0, 1.0)));
+    float3 high = VatToSource(asset.boundsMax), low = VatToSource(asset.boundsMin);
+    float3 above = VatGridFraction(high * (1.0 - mirrored) + low * mirrored);
+    float3 below = VatGridFraction(-(low * (1.0 - mirrored) + high * mirrored));
     VatCodes codes;
     // Houdini writes exactly 0.5, which float32 may put just below.
     codes.hdr = above.z >= 0.495 && above.z < 0.995;
@@ -171,7 +204,7 @@ float3 VatUnpackNormal(float alpha)
     // Houdini puts some downward normals outside the disc, where the root has no value.
     float2 across = disc * sqrt(saturate(1.0 - square / 4.0));
     float3 normal = clamp(float3(across.x, 1.0 - square / 2.0, across.y), -1.0, 1.0);
-    return VatUnit(VAT_SWAP_AXES(normal));
+    return VatUnit(VatFromSource(normal));
 }
 
 void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, float blend,
@@ -185,7 +218,7 @@ void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexel
     if (asset.mode == VAT_FLUID)
     {
         pose.uv = asset.uvFromColor ? float2(pose.color.r, 1.0 - pose.color.g) : float2(here.w, 1.0 - pose.color.a);
-        pose.tangent.w = -1.0;
+        pose.tangent.w = VAT_HANDEDNESS;
     }
 
     // An export of positions alone leaves the rotation slot empty, and keeps the mesh's normals.
@@ -196,7 +229,7 @@ void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexel
     }
     else if (needs.normal && all(images.rotation.size == images.position.size))
     {
-        float3 up = VAT_SWAP_AXES(float3(0.0, 1.0, 0.0)), along = VAT_SWAP_AXES(float3(1.0, 0.0, 0.0));
+        float3 up = VatFromSource(float3(0.0, 1.0, 0.0)), along = VatFromSource(float3(1.0, 0.0, 0.0));
         float4 q = VatFetchRotation(codes, images, texels.now);
         float3 normal = VatRotate(q, up), tangent = VatRotate(q, along);
         // A quaternion's sign may flip between frames, so the vectors are blended instead.
@@ -214,10 +247,10 @@ void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexel
 // The texel keeps three components in source order, with w in the place of the one that alpha names.
 float4 VatUnpackRotation(float3 kept, float alpha)
 {
-    float4 q = float4(-VAT_SWAP_AXES(kept), sqrt(saturate(1.0 - dot(kept, kept))));
+    float4 q = float4(VAT_HANDEDNESS * VatToSource(kept), sqrt(saturate(1.0 - dot(kept, kept))));
     int dropped = (int)(alpha * 4.0);
     q = dropped == 1 ? q.wyzx : dropped == 2 ? q.xwzy : dropped == 3 ? q.xywz : q;
-    return float4(-VAT_SWAP_AXES(q.xyz), q.w);
+    return float4(VAT_HANDEDNESS * VatFromSource(q.xyz), q.w);
 }
 
 // Part of a step of `turns` revolutions, which is negative if the path ends at -to.
@@ -228,6 +261,29 @@ float4 VatTurn(float4 from, float4 to, float turns, float blend)
     float4 q = from * sin(whole - done) + to * (sign(turns) * sin(done));
     float square = dot(q, q);
     return square > 1e-20 ? q * rsqrt(max(square, 1e-20)) : from;
+}
+
+// The sign of a half, and its 12 bits above the lowest, read from the nearest such float.
+uint VatCarriedBits(float carrier)
+{
+    uint bits = asuint(carrier) + 0x2000u;
+    return ((bits >> 31) << 12) | ((bits >> 14) & 0xfffu);
+}
+
+// In source axes and metres. "Very high" accuracy spreads the pivot's y, or its signed length, over both v coordinates.
+float3 VatUnpackPivot(float2 uv2, float2 uv3)
+{
+    float2 v = 1.0 - float2(uv2.y, uv3.y);
+    float3 pivot = float3(uv2.x, uv3.x, v.y);
+#ifndef VAT_PLAIN_PIVOTS
+    if (abs(v.x) > 0.001)
+    {
+        float carried = asfloat((VatCarriedBits(v.x) << 19) | (VatCarriedBits(v.y) << 6));
+        float3 direction = float3(uv2.x, sqrt(saturate(1.0 - uv2.x * uv2.x - uv3.x * uv3.x)), uv3.x);
+        pivot = abs(v.y) >= 2.0 ? direction * carried : float3(uv2.x, carried, uv3.x);
+    }
+#endif
+    return pivot;
 }
 
 void VatDecodePiece(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, VatFrame frame,
@@ -248,7 +304,7 @@ void VatDecodePiece(VatAsset asset, VatCodes codes, VatImages images, VatTexels 
         float3 travel = there.xyz - here.xyz;
         [branch] if (asset.smoothTrajectories && !firstFrame)
         {
-            float3 bend = VAT_SWAP_AXES(acceleration) * (VAT_UNITS_PER_METRE / (asset.fps * asset.fps));
+            float3 bend = VatFromSource(acceleration) * ((VAT_UNITS_PER_METRE) / (asset.fps * asset.fps));
             travel = (there.xyz - VatFetchPosition(asset, codes, images, texels.previous).xyz + bend * frame.blend) / 2.0;
         }
         centre += travel * frame.blend;
@@ -256,7 +312,7 @@ void VatDecodePiece(VatAsset asset, VatCodes codes, VatImages images, VatTexels 
 
     float3 stretch = 1.0 + abs(velocity) * (asset.stretchByVelocity ? asset.pieceStretch : 0.0);
     float3 scale = stretch * (asset.scale * (asset.scaleInAlpha ? size * codes.maxScale : 1.0));
-    float3 pivot = VAT_SWAP_AXES(float3(vertex.uv2.x, vertex.uv3.x, 1.0 - vertex.uv3.y)) * VAT_UNITS_PER_METRE;
+    float3 pivot = VatFromSource(VatUnpackPivot(vertex.uv2, vertex.uv3)) * (VAT_UNITS_PER_METRE);
     if (asset.animateFirstFrame || !firstFrame)
         pose.position = centre + VatRotate(rotation, vertex.position - pivot) * scale;
     pose.normal = VatUnit(VatRotate(rotation, vertex.normal));
@@ -289,7 +345,7 @@ void VatBuildCard(VatAsset asset, float4 particle, float3 velocity, VatView view
     float stretch = 1.0;
     if (asset.cardsSpin && asset.spinFromHeading)
     {
-        float2 heading = VatUnit(mul(view.objectToView, VAT_SWAP_AXES(velocity))).xy;
+        float2 heading = VatUnit(mul(view.objectToView, VatFromSource(velocity))).xy;
         float reach = length(heading);
         up = reach > 1e-6 ? heading / max(reach, 1e-6) : up;
         stretch = asset.cardStretch * reach;
@@ -306,13 +362,13 @@ void VatBuildCard(VatAsset asset, float4 particle, float3 velocity, VatView view
     float side = dot(m[0], x) < 0.0 ? -1.0 : 1.0;
     float3 upward = VatUnit(x * up.x + y * up.y) * side;
     // Leaving `side` out here flips the card under a mirroring transform, so that its front still faces the eye.
-    float3 across = VatUnit(y * up.x - x * up.y);
+    float3 across = VatUnit(x * up.y - y * up.x) * VAT_HANDEDNESS;
 
     float2 corner = pose.uv - 0.5;
     float2 offset = corner * asset.cardSize * particle.w;
     pose.position = particle.xyz + across * offset.x + upward * (offset.y * stretch);
     pose.normal = VatUnit(z) * side;
-    pose.tangent = float4(across, -1.0);
+    pose.tangent = float4(across, VAT_HANDEDNESS);
     pose.uv = 0.5 + corner * asset.cardUvScale;
 }
 

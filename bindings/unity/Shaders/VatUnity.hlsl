@@ -2,9 +2,10 @@
 #ifndef VAT_UNITY_INCLUDED
 #define VAT_UNITY_INCLUDED
 
-#define VAT_SWAP_AXES(v) ((v) * float3(-1.0, 1.0, 1.0))
+#define VAT_AXES 2
 #define VAT_UNITS_PER_METRE 1.0
 #define VAT_BOTTOM_ROW_FIRST 1
+#define VAT_PLAIN_PIVOTS
 #include "VatDecode.hlsl"
 
 // In these macros, P(name) gives the value of the property _name.
