@@ -14,6 +14,8 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[3]
 SHADERS = ROOT / "bindings/unity/Shaders"
 STAND_INS = Path(__file__).resolve().parent / "stand_ins"
+PLUGIN = ROOT / "bindings/unreal"
+INCLUDES = [SHADERS, STAND_INS, PLUGIN / "Shaders"]
 MODES = ("soft", "rigid", "fluid", "sprite")
 CACHES = {"soft": "flag.abc", "rigid": "spinner.abc", "fluid": "splash.abc", "sprite": "sparks.abc"}
 

@@ -11,7 +11,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from common import SHADERS, STAND_INS, CheckError, Pass, Tally, defines, make_graph, passes, require, run
+from common import INCLUDES, CheckError, Pass, Tally, defines, make_graph, passes, require, run
 
 # What Unity's shortcut directives stand for, as far as our code can tell the variants apart.
 SHORTCUTS = {
@@ -26,7 +26,8 @@ DESKTOP = {"UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP", "UNITY_SPECCUBE_BOX_PRO
 def compile_stage(source: str, stage: str, entry: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         (Path(scratch) / "pass.hlsl").write_text(source)
-        options = ["-D", "-V", "-Od", "-S", stage, "-e", entry, "--auto-map-bindings", f"-I{SHADERS}", f"-I{STAND_INS}"]
+        options = ["-D", "-V", "-Od", "-S", stage, "-e", entry, "--auto-map-bindings"]
+        options += [f"-I{folder}" for folder in INCLUDES]
         said = run("glslangValidator", *options, "-o", Path(scratch) / "out.spv", Path(scratch) / "pass.hlsl")
         # Textures in structs are valid HLSL; glslang only notes that its unoptimised SPIR-V cannot hold them.
         require("WARNING" not in said.replace("WARNING: AST will form illegal SPIR-V", ""), said)

@@ -91,6 +91,7 @@ def check(mode: str, function: str | None) -> str:
                 found = np.array([np.linalg.norm(found, axis=1) - 1, (found * pose["normal"][rows]).sum(axis=1)])
                 expected = np.zeros_like(found)
             miss = np.abs(found - expected).max()
-            require(miss <= file["tolerance"], f"case {number}, {name}:\n{found}\n{expected}")
+            # Lists, since printing arrays for every case would take longer than playing them.
+            require(miss <= file["tolerance"], (f"case {number}", name, found.tolist(), expected.tolist()))
             worst = max(worst, miss)
     return f"{len(file['cases'])} cases within {worst:.1e}"

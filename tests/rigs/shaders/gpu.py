@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 import slangpy as spy
-from common import MODES, SHADERS, STAND_INS, Pass, defines, make_graph
+from common import INCLUDES, MODES, Pass, defines, make_graph
 from library import Asset
 
 FORMATS = {"uint8": spy.Format.rgba8_unorm, "float16": spy.Format.rgba16_float, "float32": spy.Format.rgba32_float}
 WHITE = np.full((4, 4, 4), 255, np.uint8)
 # Looks down the source's -Z, as the CPU decoder does.
 FRONT_VIEW = np.diag([-1.0, 1.0, 1.0])
+# A rotation about no axis in particular.
+TURN = np.array([[2.0, -1.0, 2.0], [2.0, 2.0, -1.0], [-1.0, 2.0, 2.0]]) / 3
 PROPERTIES = make_graph.properties()
 URP = '#include "VatUrp.hlsl"\n'
+ATTRIBUTES = "struct VatAttributes { float4 vertex, tangent; float3 normal; float2 uv0, uv1, uv2, uv3; };\n"
 KERNEL = """
 StructuredBuffer<float> vertices;
 RWStructuredBuffer<float4> results;
@@ -48,7 +51,7 @@ COUNTER = "#define LOOSE_CONSTANTS\nstatic uint fetches = 0;\n#define VAT_ON_FET
 @cache
 def device() -> Any:
     # Loose constants, and #if on a name that is not defined, are both usual in Unity.
-    options = {"include_paths": [SHADERS, STAND_INS], "disable_warnings": ["39019", "15205"]}
+    options = {"include_paths": INCLUDES, "disable_warnings": ["39019", "15205"]}
     return spy.Device(type=spy.DeviceType.vulkan, compiler_options=options)
 
 
@@ -79,8 +82,7 @@ def graph_kernel(function: str) -> Any:
     wires |= {f"UV{n}": f"v.uv{n}" for n in range(4)}
     wires |= {f"Out{name}": f"pose.{name.lower()}" for name in ("Position", "Normal", "Color", "UV")}
     wires |= {"OutTangent": "pose.tangent.xyz", "OutSpareColor": "extra"}
-    head = '#include "ShaderGraph.hlsl"\n#include "VatGraph.hlsl"\n'
-    head += "struct VatAttributes { float4 vertex, tangent; float3 normal; float2 uv0, uv1, uv2, uv3; };\n"
+    head = '#include "ShaderGraph.hlsl"\n#include "VatGraph.hlsl"\n' + ATTRIBUTES
     body, parameters = "", make_graph.functions()[function]
     for name, kind in ((each.name, each.type) for each in parameters if each.name not in wires):
         if kind == "UnityTexture2D":
@@ -98,16 +100,46 @@ def matrix(linear: Any) -> Any:
     return spy.float4x4(whole.ravel().tolist())
 
 
-class Draw:
-    """An asset on the device."""
+def texture(texels: Any) -> Any:
+    height, width, _ = texels.shape
+    usage, kind = spy.TextureUsage.shader_resource, FORMATS[texels.dtype.name]
+    data = np.ascontiguousarray(texels)
+    return device().create_texture(format=kind, width=width, height=height, usage=usage, data=data)
 
-    def __init__(self, asset: Asset) -> None:
-        self.asset, self.count = asset, len(asset.vertices)
-        readable = spy.BufferUsage.shader_resource
+
+@cache
+def sampler() -> Any:
+    return device().create_sampler()
+
+
+class Mesh:
+    """Vertices on the device."""
+
+    def __init__(self, vertices: Any) -> None:
+        self.count = len(vertices)
         self.values: dict[str, Any] = {
-            "vertices": device().create_buffer(usage=readable, data=asset.vertices),
+            "vertices": device().create_buffer(usage=spy.BufferUsage.shader_resource, data=vertices),
             "results": device().create_buffer(size=96 * self.count, usage=spy.BufferUsage.unordered_access),
             "vertexCount": self.count,
+        }
+
+    def run(self, program: Any, **overrides: Any) -> dict[str, Any]:
+        values = self.values | overrides
+        declared = {parameter.name for parameter in program.program.layout.parameters}
+        program.dispatch(thread_count=[self.count, 1, 1], vars={k: v for k, v in values.items() if k in declared})
+        out = self.values["results"].to_numpy().view(np.float32).reshape(-1, 6, 4)
+        vectors = {name: out[:, row, :3] for row, name in enumerate(("position", "normal", "tangent"))}
+        others = {"color": out[:, 3], "uv": out[:, 4, :2], "extra": out[:, 5]}
+        return vectors | others | {"fetches": out[:, 0, 3], "handedness": out[:, 2, 3]}
+
+
+class Draw(Mesh):
+    """An asset on the device, with Unity's constants."""
+
+    def __init__(self, asset: Asset) -> None:
+        super().__init__(asset.vertices)
+        self.asset = asset
+        self.values |= {
             "_BaseMap_ST": [1.0, 1.0, 0.0, 0.0],
             "_VatMode": float(MODES.index(asset.mode)),
             "unity_MatrixV": matrix(FRONT_VIEW),
@@ -118,22 +150,13 @@ class Draw:
             if known.kind != "2D":
                 self.values.setdefault(name, known.numbers[0] if known.hlsl_type == "float" else known.numbers)
                 continue
-            texels = np.ascontiguousarray(asset.textures.get(name, WHITE))
+            texels = asset.textures.get(name, WHITE)
             height, width, _ = texels.shape
-            usage, kind = spy.TextureUsage.shader_resource, FORMATS[texels.dtype.name]
-            self.values[name] = device().create_texture(
-                format=kind, width=width, height=height, usage=usage, data=texels
-            )
+            self.values[name] = texture(texels)
             self.values[name + "_TexelSize"] = [1 / width, 1 / height, float(width), float(height)]
 
     def run(self, program: Any, **overrides: Any) -> dict[str, Any]:
-        values = self.values | self.asset.floats | overrides
-        declared = {parameter.name for parameter in program.program.layout.parameters}
-        program.dispatch(thread_count=[self.count, 1, 1], vars={k: v for k, v in values.items() if k in declared})
-        out = self.values["results"].to_numpy().view(np.float32).reshape(-1, 6, 4)
-        vectors = {name: out[:, row, :3] for row, name in enumerate(("position", "normal", "tangent"))}
-        others = {"color": out[:, 3], "uv": out[:, 4, :2], "extra": out[:, 5]}
-        return vectors | others | {"fetches": out[:, 0, 3], "handedness": out[:, 2, 3]}
+        return super().run(program, **self.asset.floats | overrides)
 
 
 def at_frame(frame: float) -> dict[str, Any]:

@@ -39,8 +39,9 @@ def known(names: Any, allowed: Any) -> None:
 
 def check_copy() -> None:
     original = ROOT / "bindings/shaders/VatDecode.hlsl"
-    require(original.read_bytes() == (SHADERS / original.name).read_bytes(), "the package's copy differs")
-    require("unity" not in original.read_text().lower(), "the decoder names Unity")
+    for copy in (SHADERS / original.name, ROOT / "bindings/unreal/Shaders/VatDecode.ush"):
+        require(original.read_bytes() == copy.read_bytes(), f"{copy} differs")
+    require(not re.search("(?i)unity|unreal", original.read_text()), "the decoder names an engine")
 
 
 def check_constants() -> None:
@@ -144,7 +145,7 @@ def check_csharp() -> str:
 
 def main(program: str, shared: str) -> int:
     tally = Tally()
-    tally.check("the decoder's copy", check_copy)
+    tally.check("the decoder's copies", check_copy)
     tally.check("properties and constants", check_constants)
     tally.check("the HDRP graph", check_graph)
     for mode in MODES:

@@ -1,0 +1,118 @@
+"""Bakes for Unreal and custom engines, loaded as their import presets say, and judged against the truth files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import gpu
+import numpy as np
+import vat3_mesh
+import vat3_play
+from common import require, run
+
+# From source axes, for row vectors; in the order of VAT_AXES.
+AXES = {
+    "right-y": np.eye(3),
+    "right-z": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+    "left-y": np.diag([-1.0, 1, 1]),
+    "left-z": np.array([[1.0, 0, 0], [0, 0, 1], [0, 1, 0]]),
+}
+# The default tolerance of a bake, as a share of the diagonal.
+TOLERANCE = 0.001
+# The largest mean angle to the truth's flat or smooth normals, in degrees. A rigid piece's are exactly the flat ones.
+NORMAL_TOLERANCES = {"soft": 3.0, "rigid": 1.0, "fluid": 10.0, "sprite": 0.0}
+# In metres. A hidden face's corners meet only as nearly as rest positions and offsets cancel.
+COLLAPSED = 2e-5
+
+Pose = dict[str, Any]
+
+
+class Preset:
+    """What the engine would hold. UVs still have v = 0 at the bottom, and images have their top row first."""
+
+    def __init__(self, program: str, cache: Path, out: Path, engine: str, *options: object) -> None:
+        run(program, "bake", cache, "--out", out, "--engine", engine, *options)
+        (path,) = (out / engine).glob("*.import.json")
+        self.file = json.loads(path.read_text())
+        self.mode, self.truth = self.file["mode"], dict(np.load(cache.with_suffix(".truth.npz")))
+        self.axes, self.units = AXES[self.file.get("axes", "left-z")], self.file.get("units_per_metre", 100.0)
+        self.handedness = round(np.linalg.det(self.axes))
+        self.parameters = {each["name"]: each["value"] for each in self.file["parameters"]}
+        self.textures = {}
+        for texture in self.file["textures"]:
+            half = texture.get("settings", {}).get("compression_settings", "").endswith(".TC_HDR")
+            self.textures[texture["parameter"]] = gpu.texture(
+                vat3_play.read_texture(path.parent / texture["path"], half)
+            )
+
+        # The reader gives Unity's axes and winding.
+        mesh = vat3_mesh.read_mesh(path.parent / self.file["mesh"]["path"])
+        self.triangles = mesh.triangles[:, ::-1]
+        vectors = [each @ AXES["left-y"] @ self.axes for each in (mesh.positions, mesh.normals, mesh.tangents)]
+        self.rest = dict(zip(("position", "normal", "tangent"), vectors, strict=True))
+        uvs = np.zeros((len(mesh.positions), 8))
+        uvs[:, : 2 * len(mesh.uvs[:4])] = np.hstack(mesh.uvs[:4])
+        self.vertices = np.hstack([*vectors, np.full((len(uvs), 1), self.handedness), uvs]).astype(np.float32)
+
+    def shown(self, positions: Any) -> Any:
+        corners = positions[self.triangles]
+        return self.triangles[np.ptp(corners, axis=1).max(axis=1) > COLLAPSED * self.units]
+
+    def check_truth(self, play: Callable[..., Pose], moments: int) -> str:
+        """`play(frame, **parameters)` gives a pose in the object's space. Takes that many frames, evenly spread."""
+        to_unity = self.axes.T @ AXES["left-y"]
+
+        def pose(frame: int) -> vat3_play.Pose:
+            found = play(frame)
+            centres = play(frame, **{"Global Particle Scale Multiplier": 0.0}) if self.mode == "sprite" else found
+            positions, middles = (each["position"] @ to_unity / self.units for each in (found, centres))
+            normals, hidden = found["normal"] @ to_unity, np.zeros(len(positions), np.bool_)
+            triangles = self.shown(found["position"])[:, ::-1]
+            return vat3_play.Pose(positions, normals, normals, None, None, None, middles, hidden, triangles)
+
+        frames = self.truth["frames"]
+        frames = frames[np.unique(np.linspace(0, len(frames) - 1, moments).astype(int))]
+        player = SimpleNamespace(mode=self.mode, frame_count=self.parameters["Frame Count"], pose=pose)
+        # The report's errors are shares of the chosen frames' diagonal.
+        whole, chosen = (self.diagonal(each) for each in (self.truth["frames"], frames))
+        tolerances = (TOLERANCE * whole / chosen, NORMAL_TOLERANCES[self.mode])
+        report = vat3_play.compare(player, self.truth | {"frames": frames}, *tolerances)
+        require(report["ok"], report)
+        require(all(abs(ratio - 1) < 0.02 for ratio in report["surface_area_ratio"] or []), report)
+        normals = report["normal_error_degrees"]
+        summary = f"{report['position_error']['max'] * chosen * 1e3:.3f} mm"
+        return summary + (f", normals {normals['mean']:.2f} degrees" if normals else "")
+
+    def diagonal(self, frames: Any) -> float:
+        return float(np.linalg.norm(np.ptp(np.concatenate([self.truth[f"p{frame}"] for frame in frames]), axis=0)))
+
+    def check_tangents(self, pose: Pose) -> None:
+        """On the first frame. The bitangent is that of source space, unless the mesh says otherwise."""
+        used = np.unique(self.shown(pose["position"]))
+        require(np.allclose(pose["handedness"][used], self.handedness), "bitangents are reversed")
+        require(np.allclose(np.linalg.norm(pose["tangent"][used], axis=1), 1, atol=1e-3), "tangents are missing")
+        if self.mode != "fluid":
+            miss = np.abs(pose["tangent"] - self.rest["tangent"])[used].max()
+            require(miss < 0.03, f"tangents are {miss} from the mesh's")
+
+    def check_cards(self, pose: Pose, right: Any, up: Any, back: Any) -> None:
+        """The vectors are the eye's, in the object's space."""
+        triangles = self.shown(pose["position"])
+        require(len(triangles) > 0, "no cards")
+        a, b, c = pose["position"][triangles.T]
+        faces = vat3_play.unit(np.cross(b - a, c - a)) * self.handedness
+        used = np.unique(triangles)
+        bitangents = np.cross(pose["normal"], pose["tangent"]) * pose["handedness"][:, None]
+        for name, found, expected in (
+            ("faces", faces, back),
+            ("normals", pose["normal"][used], back),
+            ("tangents", pose["tangent"][used], right),
+            ("bitangents", bitangents[used], up),
+        ):
+            require(np.allclose(found, expected, atol=0.01), f"the cards' {name} are {found[0]}, not {expected}")
+        along = (pose["uv"][triangles[:, 1]] - pose["uv"][triangles[:, 0]]) @ np.array([right, up])
+        require(np.allclose(vat3_play.unit(along), vat3_play.unit(b - a), atol=0.01), "the picture is not upright")

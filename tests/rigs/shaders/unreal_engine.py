@@ -1,0 +1,198 @@
+"""Unreal's parent materials, translated from their graphs, on bakes for `--engine unreal`."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import gpu
+import numpy as np
+from common import CACHES, MODES, Tally, require
+from compiles import compile_stage
+from presets import Pose, Preset
+from unreal_graphs import Translation, graphs, uniform_name
+from vat3_play import unit
+
+BAKES = [(mode, CACHES[mode], ()) for mode in ("soft", "fluid", "sprite")]
+BAKES += [("rigid", "wall.abc", ("--pivot-accuracy", accuracy)) for accuracy in ("high", "very-high", "maximum")]
+BAKES += [("rigid", "spinner.abc", ()), ("soft", "flag.abc", ("--precision", "8bit"))]
+# Presets carry these so that they also suit SideFX's functions.
+ONLY_SIDEFX = {"Support Legacy Parameters and Instancing", "Compressed Normals Are in Position Alpha"}
+# Samples arrive unpacked, so a flat normal map is (0, 0, 1).
+DEFAULT_TEXELS = {"/Engine/EngineMaterials/DefaultNormal": (0, 0, 1, 1)}
+# The view's right, up and forward.
+EYE = gpu.TURN.T
+# Unreal's importer flips v and the bitangent with it; its vertex factory leaves scale out of the tangent frame.
+IMPORT = """
+FMaterialVertexParameters Parameters;
+Parameters.PreSkinnedPosition = v.vertex.xyz;
+Parameters.PreSkinnedNormal = v.normal;
+float3x3 turn = float3x3(normalize(LocalToWorld[0].xyz), normalize(LocalToWorld[1].xyz), normalize(LocalToWorld[2].xyz));
+Parameters.TangentToWorld = mul(float3x3(v.tangent.xyz, cross(v.normal, v.tangent.xyz) * -v.tangent.w, v.normal), turn);
+""" + "".join(f"Parameters.TexCoords[{n}] = float2(v.uv{n}.x, 1.0 - v.uv{n}.y);\n" for n in range(4))
+RESULTS = """
+pose.position = mul(v.vertex.xyz, (float3x3)LocalToWorld) + {MP_WORLD_POSITION_OFFSET.code};
+pose.normal = {MP_NORMAL.code};
+pose.tangent = {Tangent.code};
+pose.uv = {UV.code};
+pose.color = float4({MP_BASE_COLOR.code}, {MP_OPACITY.code});
+extra = float4({MP_EMISSIVE_COLOR.code}.r, {MP_METALLIC.code}, {MP_ROUGHNESS.code}, {MP_OPACITY_MASK.code});
+"""
+translation = cache(Translation)
+
+
+def body_of(material: Translation) -> str:
+    return IMPORT + material.body + RESULTS.format(**material.outputs, **material.function_outputs)
+
+
+def flat(*texel: float) -> Any:
+    return gpu.texture(np.array([[texel]], np.float32))
+
+
+class Actor:
+    """A bake's mesh with an instance of its mode's parent."""
+
+    def __init__(self, preset: Preset, inlined: bool = False) -> None:
+        material = translation(preset.mode, inlined)
+        self.preset, self.mesh = preset, gpu.Mesh(preset.vertices)
+        self.kernel = gpu.kernel(material.head + gpu.ATTRIBUTES, body_of(material))
+        self.values = {
+            name: flat(*DEFAULT_TEXELS.get(node["set"]["texture"], (1, 1, 1, 1)))
+            if "texture" in node["set"]
+            else node["set"]["default_value"]
+            for name, node in material.parameters.items()
+        }
+        self.values |= preset.parameters | preset.textures
+
+    def draw(self, parameters: dict[str, Any], seconds: float = 0.0, **engine: Any) -> Pose:
+        values = {
+            uniform_name(name): np.array(value, float).tolist() if isinstance(value, int | list) else value
+            for name, value in (self.values | parameters).items()
+        }
+        values |= {"LocalToWorld": gpu.matrix(np.eye(3)), "ViewToWorld": gpu.matrix(EYE), "Sampler": gpu.sampler()}
+        values |= {"View": {"GameTime": seconds}, "NodeTime": seconds, "InstanceData": 0.0, "TwoSidedSign": 1.0}
+        return self.mesh.run(self.kernel, **values | engine)
+
+    def play(self, frame: float, engine: dict[str, Any] | None = None, **parameters: Any) -> Pose:
+        """With v = 0 at the bottom again, and the bitangent to match."""
+        pose = self.draw({"Auto Playback": False, "Display Frame": frame + 1.0} | parameters, **engine or {})
+        return pose | {"uv": pose["uv"] * (1, -1) + (0, 1), "handedness": -pose["handedness"]}
+
+
+def check_graphs(mode: str) -> None:
+    """Every node is used, glslang takes the code too, and Unreal's 16 interpolated numbers suffice."""
+    for inlined in (False, True):
+        material = translation(mode, inlined)
+        require(not material.unused(), f"nothing uses {material.unused()}")
+        main = "float4 Main(VatAttributes v) : SV_POSITION { VatPose pose; float4 extra;"
+        main += body_of(material) + "return float4(pose.position + pose.normal, 1.0); }"
+        compile_stage(material.head + gpu.ATTRIBUTES + main, "vert", "Main")
+    function = material.graphs[f"MF_VatKit_{mode.title()}"]
+    carried = [node for node, each in function["nodes"].items() if each["class"] == "VertexInterpolator"]
+    require(sum(material.value(function, node, "").width for node in carried) <= 14, "users have no UV set left")
+    stock = graphs(mode)[f"M_VatKit_{mode.title()}_SideFX"]
+    channels = [(pin, name) for _, pin, name in stock["outputs"] if name.startswith("MP_CUSTOMIZED")]
+    require(all(pin.startswith(f"Customized UV{name[-1]}") for pin, name in channels), channels)
+    require(stock["settings"]["num_customized_u_vs"] == max(int(name[-1]) for _, name in channels) + 1, stock)
+
+
+def check_names(preset: Preset) -> None:
+    """The preset sets only what the parent has, by the right kind, and leaves out none of a bake's values."""
+    nodes = translation(preset.mode, False).parameters
+    kinds = dict.fromkeys(preset.textures, "TextureObjectParameter")
+    for name in preset.parameters.keys() - ONLY_SIDEFX:
+        kinds[name] = "StaticSwitchParameter" if isinstance(preset.parameters[name], bool) else "ScalarParameter"
+    wrong = [name for name, kind in kinds.items() if nodes.get(name, {}).get("class") != kind]
+    require(not wrong, f"the parent lacks {wrong}")
+    owned = {each["name"] for each in preset.file["parameters"] if each["owned"]} - ONLY_SIDEFX
+    baked = {
+        name for name, node in nodes.items() if node["set"]["group"] == "VAT Bake" and "texture" not in node["set"]
+    }
+    require(owned == baked, f"the preset and the group of baked values differ by {owned ^ baked}")
+
+
+def check_plays(preset: Preset) -> str:
+    check_names(preset)
+    included, inlined = Actor(preset), Actor(preset, inlined=True)
+    for frame in preset.truth["frames"].tolist():
+        first, second = (actor.play(frame) for actor in (included, inlined))
+        require(all(np.array_equal(first[name], second[name]) for name in first), f"inlining changes frame {frame}")
+    if preset.mode == "sprite":
+        preset.check_cards(included.play(20), EYE[0], EYE[1], -EYE[2])
+    else:
+        preset.check_tangents(included.play(0))
+    return preset.check_truth(included.play, 8)
+
+
+def check_clock(preset: Preset) -> None:
+    """Speed, start and an instance's offset; and the earlier pose that velocity is measured from."""
+    actor, fps = Actor(preset), preset.parameters["Houdini FPS"]
+    clock = {"Playback Speed": 0.5, "Game Time at First Frame": 1.0}
+    for blends in (True, False):
+        settings = {"Interframe Interpolation": blends}
+        keeps_identity = preset.mode != "fluid" and (preset.mode != "sprite" or blends)
+        for earlier, frame in ((0, 7.5), (4 / fps, 5.5 if keeps_identity else 7.5)):
+            now = 1 + 9 / fps
+            found = actor.draw(clock | settings, now, NodeTime=now - earlier, InstanceData=3 / fps)["position"]
+            expected, other = (actor.play(each, **settings)["position"] for each in (frame, frame - 1))
+            require(np.abs(found - expected).max() < 0.01 < np.abs(found - other).max(), f"not at frame {frame}")
+    last = preset.parameters["Frame Count"] - 1
+    held = actor.draw({"Play Once": True}, 100.0)["position"]
+    require(np.array_equal(held, actor.play(last)["position"]), "playing once does not hold the last frame")
+
+
+def check_instances(preset: Preset) -> None:
+    """Under turned, stretched and mirrored transforms, a surface is the untransformed one moved."""
+    actor = Actor(preset)
+    plain = actor.play(9)
+    used = np.unique(preset.shown(plain["position"]))
+    for scale in ([2, 2, 2], [2, 1, 0.5], [1, -3, 1]):
+        axes = np.diag(scale) @ gpu.TURN
+        found = actor.play(9, {"LocalToWorld": gpu.matrix(axes)})
+        if preset.mode == "sprite":
+            require(np.abs(np.ptp((found["position"] @ EYE[2])[preset.triangles], axis=1)).max() < 0.01, "cards tilt")
+            continue
+        expected = {
+            "position": (plain["position"][used] @ axes, 0.01),
+            "normal": (unit(plain["normal"][used] @ np.linalg.inv(axes).T), 1e-4),
+            "tangent": (unit(plain["tangent"][used] @ axes), 1e-4),
+            "handedness": (plain["handedness"][used] * np.sign(np.prod(scale)), 0),
+        }
+        for name, (values, tolerance) in expected.items():
+            require(np.allclose(found[name][used], values, rtol=0, atol=tolerance), f"{name} at scale {scale}")
+
+
+def check_surface(preset: Preset) -> None:
+    actor = Actor(preset)
+    plain = actor.play(9)
+    used = np.unique(preset.shown(plain["position"]))
+    paint = {"Use Color Texture": True, "Color Texture": flat(0.5, 0.0, 1.0, 0.5), "Baked Color": 0.5, "Baked Alpha": 1}
+    paint |= {"Base Color Map": flat(1, 1, 0.5, 0.5), "Base Color": [1, 0.5, 1, 1], "Opacity": 0.5}
+    paint |= {"Emissive Map": flat(0.5, 0, 0, 1), "Emissive Color": [6, 0, 0, 1], "Metallic": 0.25, "Roughness": 0.75}
+    found = actor.play(9, {"TwoSidedSign": -1.0}, **paint, **{"Normal Map": flat(0, 1, 0, 1)})
+    require(np.allclose(found["color"], [0.75, 0.25, 0.5, 0.125]), f"the colour is {found['color'][0]}")
+    require(np.allclose(found["extra"], [3, 0.25, 0.75, 0.125]), f"the other inputs are {found['extra'][0]}")
+    # Green points down the texture, and a back face reverses it.
+    upward = unit(np.cross(plain["normal"], plain["tangent"])[used]) * plain["handedness"][used, None]
+    require(np.allclose(found["normal"][used], upward, atol=1e-3), "the normal map is misread")
+    if preset.mode in ("soft", "rigid"):
+        require(np.allclose(plain["uv"], preset.vertices[:, 10:12], atol=1e-5), "the UVs are not the mesh's")
+
+
+def check_bake(presets: dict[str, Preset], program: str, cache: Path, out: Path, *options: str) -> str:
+    preset = Preset(program, cache, out, "unreal", *options)
+    presets.setdefault(preset.mode, preset)
+    return check_plays(preset)
+
+
+def check_all(tally: Tally, program: str, caches: Path, scratch: Path) -> None:
+    presets: dict[str, Preset] = {}
+    for number, (mode, name, options) in enumerate(BAKES):
+        title = " ".join(("Unreal", mode, name, *options))
+        tally.check(title, check_bake, presets, program, caches / name, scratch / str(number), "--mode", mode, *options)
+    for mode in MODES:
+        tally.check(f"Unreal {mode} graphs", check_graphs, mode)
+    for mode, preset in presets.items():
+        for check in (check_clock, check_instances, check_surface):
+            tally.check(f"Unreal {mode} {check.__name__.removeprefix('check_')}", check, preset)
