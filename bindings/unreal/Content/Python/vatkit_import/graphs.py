@@ -1,0 +1,118 @@
+"""Fills a material or a material function with a graph of Resources/Materials.json."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any, Union
+
+import unreal
+
+from . import assets
+from .preset import Problem, Properties
+
+Library = unreal.MaterialEditingLibrary
+Host = Union[unreal.Material, unreal.MaterialFunction]
+
+PLUGIN = Path(__file__).resolve().parents[3]
+REINSTALL = "Run `vatkit setup` again"
+PIN_NAMES = {"MaterialExpressionFunctionInput": "input_name", "MaterialExpressionFunctionOutput": "output_name"}
+
+
+def plugin_file(path: str) -> str:
+    try:
+        return (PLUGIN / path).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise Problem(PLUGIN / path, error.strerror, REINSTALL) from error
+
+
+def _inlined(path: str) -> str:
+    text = plugin_file(f"Shaders/{path.removeprefix('/Plugin/VatKit/')}")
+    return re.sub(r'^#include "(.+)"', lambda include: _inlined(include[1]), text, flags=re.MULTILINE)
+
+
+def _struct(kind: type[unreal.StructBase], **properties: object) -> unreal.StructBase:
+    struct = kind()
+    struct.set_editor_properties(properties)
+    return struct
+
+
+def _custom_settings(settings: Properties, inputs: list[str]) -> Properties:
+    # Only C++ can map a folder of shaders. A define is written above the node's function, and may run over many lines.
+    includes = "".join(map(_inlined, settings["include_file_paths"]))
+    define = _struct(unreal.CustomDefine, define_name="VAT_INLINED", define_value=f"1\n{includes}")
+    return {
+        **settings,
+        "include_file_paths": [],
+        "additional_defines": [define] if includes else [],
+        "inputs": [_struct(unreal.CustomInput, input_name=name) for name in inputs],
+        "additional_outputs": [
+            _struct(unreal.CustomOutput, output_name=name, output_type=assets.from_json(kind))
+            for name, kind in settings["additional_outputs"]
+        ],
+    }
+
+
+def _value(name: str, value: Any) -> Any:
+    if name in ("texture", "material_function"):
+        asset = assets.load(value, unreal.Object)
+        if asset is None:
+            raise Problem(value, "the parent material needs this asset, and it is missing", "Restore it")
+        return asset
+    return unreal.LinearColor(*value) if name in ("constant", "default_value") and isinstance(value, list) else value
+
+
+def _clear(host: Host, graph: Properties) -> dict[str, unreal.MaterialExpression]:
+    """Keeps and returns a function's pins, by node: callers hold on to them by an id that Python cannot restore."""
+    wanted = {(key, node["set"].get(key)): node["id"] for node in graph["nodes"] for key in PIN_NAMES.values()}
+    kept = {}
+    # Deleted nodes linger until garbage is collected.
+    nodes = [node for node in unreal.ObjectIterator(unreal.MaterialExpression) if node.get_outer() == host]
+    for node in filter(unreal.SystemLibrary.is_valid, nodes):
+        key = PIN_NAMES.get(type(node).__name__)
+        if key and (pin := wanted.pop((key, str(node.get_editor_property(key))), None)):
+            kept[pin] = node
+        elif isinstance(host, unreal.Material):
+            Library.delete_material_expression(host, node)
+        else:
+            Library.delete_material_expression_in_function(host, node)
+    return kept
+
+
+def _add(host: Host, node: Properties) -> unreal.MaterialExpression:
+    kind = getattr(unreal, f"MaterialExpression{node['class']}").static_class()
+    if isinstance(host, unreal.Material):
+        return Library.create_material_expression(host, kind)
+    return Library.create_material_expression_in_function(host, kind)
+
+
+def fill(host: Host, graph: Properties) -> None:
+    """`graph` holds only one mode's nodes and wires."""
+
+    def require(connected: bool, *wire: str) -> None:
+        if not connected:
+            raise Problem(assets.path_of(host), f"Unreal refused the wire {wire}", "Report this with Unreal's version")
+
+    nodes = _clear(host, graph)
+    for node in graph["nodes"]:
+        made = nodes[node["id"]] = nodes.get(node["id"]) or _add(host, node)
+        settings = node["set"]
+        if node["class"] == "Custom":
+            settings = _custom_settings(settings, [pin for _, _, end, pin in graph["wires"] if end == node["id"]])
+        # One at a time: a node rebuilds its pins when told which property changed.
+        for name, value in settings.items():
+            made.set_editor_property(name, _value(name, assets.from_json(value)))
+    for start, output, end, pin in graph["wires"]:
+        require(Library.connect_material_expressions(nodes[start], output, nodes[end], pin), start, output, end, pin)
+
+    if isinstance(host, unreal.Material):
+        for start, output, name in graph["outputs"]:
+            pin = getattr(unreal.MaterialProperty, name)
+            require(Library.connect_material_property(nodes[start], output, pin), start, output, name)
+        assets.assign(host, graph["settings"])
+        Library.layout_material_expressions(host)
+        Library.recompile_material(host)
+    else:
+        assets.assign(host, {"description": graph["description"], "expose_to_library": True})
+        Library.layout_material_function_expressions(host)
+        Library.update_material_function(host)

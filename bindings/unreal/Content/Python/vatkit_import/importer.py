@@ -1,0 +1,150 @@
+"""Applying presets."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+import unreal
+
+from . import assets, instances, parents
+from .ownership import Owner
+from .preset import ILLEGAL_IN_NAMES, REBAKE, Preset, Problem, Source, read, walk
+
+SOURCE_TAG = "VatKitSource"
+APPLIED_TAG = "VatKitApplied"
+
+# A progress dialog ticks the editor, and with it the watcher.
+importing = threading.Lock()
+
+
+class Cancelled(Exception):
+    pass
+
+
+def is_playing() -> bool:
+    levels = unreal.get_editor_subsystem(unreal.LevelEditorSubsystem)
+    return levels is not None and levels.is_in_play_in_editor()
+
+
+def destination_of(preset: Path, root: Path, destination: str = "/Game") -> str:
+    """ROOT/A/B/unreal/x.import.json goes to DESTINATION/A/B."""
+    folders = (ILLEGAL_IN_NAMES.sub("_", name) for name in preset.relative_to(root).parts[:-2])
+    return "/".join([destination.rstrip("/"), *folders])
+
+
+def _texture(source: Source, owner: Owner) -> unreal.Texture2D:
+    texture, path = owner.find(source.asset, unreal.Texture2D)
+    if texture is None or assets.tag(texture, SOURCE_TAG) != source.digest:
+        texture = owner.mark(assets.import_texture(source.path, path))
+    settings = source.entry["settings"]
+    # A change of group resets the compression, the filter and the mips.
+    assets.assign(texture, {name: value for name, value in settings.items() if name == "lod_group"})
+    assets.assign(texture, settings)
+    assets.set_tag(texture, SOURCE_TAG, source.digest)
+    assets.save(texture)
+    return texture
+
+
+def _import_mesh(source: Source, old: unreal.StaticMesh | None, path: str) -> unreal.StaticMesh:
+    options = unreal.FbxImportUI()
+    assets.assign(options, source.entry["import"])
+    # A reimport can take its options from the mesh.
+    for data in (options.static_mesh_import_data, old and old.get_editor_property("asset_import_data")):
+        if isinstance(data, unreal.FbxStaticMeshImportData):
+            assets.assign(data, source.entry["import_data"])
+    return assets.import_file(source.path, path, unreal.StaticMesh, factory=unreal.FbxFactory(), options=options)
+
+
+def _set_build_settings(mesh: unreal.StaticMesh, source: Source) -> None:
+    unreal.load_module("StaticMeshEditor")  # A commandlet starts without it.
+    editor = cast(unreal.StaticMeshEditorSubsystem, unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem))
+    count, baked = editor.get_lod_count(mesh), source.entry["lod_count"]
+    for lod in range(count):
+        settings = editor.get_lod_build_settings(mesh, lod)
+        if assets.assign(settings, source.entry["build"]):
+            editor.set_lod_build_settings(mesh, lod, settings)
+    if count != baked:
+        assets.warn(assets.path_of(mesh), f"it has {count} LODs and the bake {baked}. Only baked LODs play correctly.")
+
+
+def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[str], None]) -> str:
+    # Whatever can be refused is, before anything changes.
+    version = f"{parents.plugin_version()} {preset.digest}"
+    mesh, path = owner.find(preset.mesh.asset, unreal.StaticMesh)
+    if only_if_changed and mesh and assets.tag(mesh, APPLIED_TAG) == version:
+        return path
+    for source in preset.textures:
+        owner.find(source.asset, unreal.Texture2D)
+    for entry in preset.materials:
+        instances.find(entry, owner)
+    step("materials")
+    parent = parents.parent_for(preset)
+    if mesh:
+        assets.set_tag(mesh, APPLIED_TAG, "")
+
+    textures = {}
+    for source in preset.textures:
+        step(source.path.name)
+        textures[source.entry["parameter"]] = _texture(source, owner)
+
+    step(preset.mesh.path.name)
+    held = instances.held_materials(mesh) if mesh else {}
+    if mesh is None or assets.tag(mesh, SOURCE_TAG) != preset.mesh.digest:
+        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path))
+    _set_build_settings(mesh, preset.mesh)
+    instances.fill_slots(mesh, held, instances.Look(preset, parent, textures), owner)
+    assets.set_tag(mesh, SOURCE_TAG, preset.mesh.digest)
+    assets.set_tag(mesh, APPLIED_TAG, version)
+    assets.save(mesh)
+    unreal.log(f"vatkit: imported {preset.path} as {path}")
+    return path
+
+
+def try_import(file: Path, destination: str, only_if_changed: bool = False) -> str | None:
+    """The mesh's path, or None after logging why not."""
+    try:
+        preset = read(file)
+        with importing, unreal.ScopedSlowTask(len(preset.sources) + 1, f"Importing {file.name}") as task:
+            task.make_dialog_delayed(0.5, can_cancel=True)
+
+            def step(title: str) -> None:
+                if task.should_cancel():
+                    raise Cancelled
+                task.enter_progress_frame(1, f"Importing {file.name}: {title}")
+
+            return _apply(preset, Owner(file, destination), only_if_changed, step)
+    except Cancelled:
+        assets.warn(file, "the import was cancelled. To finish it, call vatkit_import.import_bakes().")
+        raise
+    except Problem as problem:
+        subject = "" if str(problem).startswith(str(file)) else f"{file}: "
+        unreal.log_error(f"vatkit: {subject}{problem}")
+    except Exception as error:  # Unreal raises this very class, as for an unknown property.
+        unreal.log_error(f"vatkit: {Problem(file, repr(error), f'{REBAKE}, and report this if it stays')}")
+    return None
+
+
+def import_bakes(folder: str | Path = "", destination: str = "") -> list[str]:
+    """Imports every preset below a folder, by default the project's, and returns the meshes' paths.
+
+    A relative folder starts at the project. If any preset fails, raises Problem after trying them all.
+    """
+    project = assets.project_folder()
+    root = (project / folder).resolve()
+    if is_playing():
+        raise Problem(root, "nothing can be imported during Play", "Stop the game first")
+    if not destination and not root.is_relative_to(project):
+        raise Problem(root, "it is outside the project", "Give a destination too, such as /Game/VAT")
+    if destination and not (destination[0] == "/" and destination.strip("/")):
+        raise Problem(destination, "it is not a content path", "Give one such as /Game/VAT")
+    files = sorted(filter(None, walk(root, project)))
+    if not files and folder:
+        raise Problem(root, "there is no unreal/*.import.json below it", "Bake or adopt with --engine unreal")
+    base, content = (root, destination) if destination else (project, "/Game")
+    meshes = [try_import(file, destination_of(file, base, content)) for file in files]
+    if None in meshes:
+        raise Problem(root, f"{meshes.count(None)} of {len(files)} presets failed", "See the errors above")
+    return list(filter(None, meshes))

@@ -1,0 +1,40 @@
+"""Which preset an asset came from, so that no import replaces what is not its own."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import unreal
+
+from . import assets
+from .assets import Asset
+from .preset import Problem
+
+PRESET_TAG = "VatKitPreset"
+
+
+class Owner:
+    def __init__(self, preset: Path, destination: str) -> None:
+        self.project = assets.project_folder()
+        self.preset, self.destination = preset, destination
+
+    def owns(self, asset: unreal.Object) -> bool:
+        return self.project / assets.tag(asset, PRESET_TAG) == self.preset
+
+    def find(self, name: str, kind: type[Asset]) -> tuple[Asset | None, str]:
+        """The asset if it exists, and its path, which the user may have changed."""
+        path = f"{self.destination}/{name}"
+        asset = assets.load(path, kind)
+        if asset is None:
+            return None, path
+        other = assets.tag(asset, PRESET_TAG)
+        if not other:
+            raise Problem(path, "it was not imported from a preset", "Move or delete it, or rename the bake")
+        if (self.project / other).exists() and not (self.project / other).samefile(self.preset):
+            raise Problem(path, f"it belongs to {other}", "Rename one of the bakes")
+        return self.mark(asset), assets.path_of(asset)
+
+    def mark(self, asset: Asset) -> Asset:
+        inside = self.preset.is_relative_to(self.project)
+        assets.set_tag(asset, PRESET_TAG, (self.preset.relative_to(self.project) if inside else self.preset).as_posix())
+        return asset

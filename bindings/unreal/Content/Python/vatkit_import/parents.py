@@ -1,0 +1,77 @@
+"""The parent materials and material functions in /Game/VatKit, made when a bake first needs them."""
+
+from __future__ import annotations
+
+import json
+import re
+import struct
+
+import unreal
+
+from . import assets, graphs
+from .preset import Preset, Problem, Properties
+
+FOLDER = "/Game/VatKit"
+VERSION_TAG = "VatKitVersion"
+
+
+def plugin_version() -> str:
+    return str(json.loads(graphs.plugin_file("VatKit.uplugin"))["VersionName"])
+
+
+def is_ours(material: unreal.MaterialInterface) -> bool:
+    """By name, which a move keeps and a user's copy does not."""
+    return bool(re.fullmatch(r"M_VatKit_(Soft|Rigid|Fluid|Sprite)(_SideFX)?", material.get_name()))
+
+
+def _graphs(mode: str) -> list[Properties]:
+    """A function comes before the material that calls it."""
+    every = json.loads(graphs.plugin_file("Resources/Materials.json").replace("{Mode}", mode.title()))["graphs"]
+    found = [graph for graph in every if mode in graph["modes"] and graph["shader"] == "vatkit"]
+    for graph in found:
+        graph["nodes"] = [node for node in graph["nodes"] if mode in node.get("modes", [mode])]
+        ids = {node["id"] for node in graph["nodes"]}
+        graph["wires"] = [wire for wire in graph["wires"] if ids.issuperset(wire[::2])]
+    return found
+
+
+def _make_empty_texture() -> None:
+    """White and linear. A linear sampler does not compile with the engine's default texture."""
+    path = f"{FOLDER}/T_VatKit_Empty"
+    texture = assets.load(path, unreal.Texture2D)
+    if texture is None:
+        file = assets.project_folder() / "Saved/VatKit/Empty.tga"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(struct.pack("<2xB9xHHBB", 2, 4, 4, 32, 8) + b"\xff" * 64)
+        texture = assets.import_texture(file, path)
+    assets.assign(texture, {"srgb": False, "compression_settings": "TextureCompressionSettings.TC_VECTOR_DISPLACEMENTMAP"})
+    assets.save(texture)
+
+
+def _build(graph: Properties) -> graphs.Host:
+    path, version = f"{FOLDER}/{graph['asset']}", plugin_version()
+    host: graphs.Host
+    if graph["type"] == "function":
+        host = assets.load_or_create(path, unreal.MaterialFunction, unreal.MaterialFunctionFactoryNew())
+    else:
+        host = assets.load_or_create(path, unreal.Material, unreal.MaterialFactoryNew())
+    if assets.tag(host, VERSION_TAG) != version:
+        graphs.fill(host, graph)
+        assets.set_tag(host, VERSION_TAG, version)
+    assets.save(host)
+    return host
+
+
+def parent_for(preset: Preset) -> unreal.Material:
+    ours = _graphs(preset.mode) if preset.mode.isalpha() else []
+    if not ours:
+        raise Problem(preset.path, f'this plugin has no mode "{preset.mode}"', graphs.REINSTALL)
+    if preset.shader == "sidefx":
+        path = f"{FOLDER}/M_VatKit_{preset.mode.title()}_SideFX"
+        if parent := assets.load(path, unreal.Material):
+            return parent
+        cause = "Python cannot wire the customized UVs of SideFX's function, so vatkit's plays this bake"
+        assets.warn(preset.path, f"{cause}. To use SideFX's, make the material {path} and import again.")
+    _make_empty_texture()
+    (parent,) = (host for host in map(_build, ours) if isinstance(host, unreal.Material))
+    return parent
