@@ -119,7 +119,7 @@ int main(void) {
         request.path = cache, request.out_dir = folder;
         OK(vatkit_bake_new(&request, &from_file, E));
         OK(vatkit_bake_source(from_file, 0, &source, E));
-        CHECK(source[0] == '/' && strstr(source, cache));
+        CHECK((source[0] == '/' || source[1] == ':') && strstr(source, cache));
 
         sprintf(settings, "{\"name\": \"%s\"}", NAMES[mode]);
         sprintf(folder, "memory/%s", NAMES[mode]);

@@ -51,7 +51,8 @@ int main(void) {
     large = 0;
     OK(vatkit_watcher_new(&request, &watcher, E));
     wait_for(watcher, VATKIT_EVENT_KIND_CHANGED);
-    CHECK(!rename("sims/large.abc", "sims/good.abc"));
+    // Windows's `rename` replaces nothing.
+    CHECK(!remove("sims/good.abc") && !rename("sims/large.abc", "sims/good.abc"));
     wait_for(watcher, VATKIT_EVENT_KIND_CHANGED);
     vatkit_watcher_free(watcher);
     CHECK(!(large & 1u << VATKIT_EVENT_KIND_STARTED) && access("out/tracked", F_OK));

@@ -12,6 +12,11 @@ pub fn library() -> PathBuf {
     std::env::current_exe().unwrap().with_file_name("libvatkit.so")
 }
 
+/// The Windows rig names its DLL here, and the programs are then built with MinGW and run under Wine.
+fn windows_library() -> Option<PathBuf> {
+    std::env::var_os("VATKIT_DLL").map(PathBuf::from)
+}
+
 pub struct CProgram<'a> {
     sandbox: &'a Sandbox,
     path: PathBuf,
@@ -19,8 +24,16 @@ pub struct CProgram<'a> {
 
 impl<'a> CProgram<'a> {
     pub fn build(sandbox: &'a Sandbox, source: &str) -> Self {
-        let (path, library) = (sandbox.path("program"), library());
-        let mut compiler = Command::new("cc");
+        let (mut path, mut library, mut compiler) = (sandbox.path("program"), library(), Command::new("cc"));
+        if let Some(dll) = windows_library() {
+            std::fs::copy(&dll, sandbox.path("vatkit.dll")).unwrap();
+            (path, library, compiler) = (
+                path.with_extension("exe"),
+                dll.with_file_name("libvatkit.dll.a"),
+                Command::new("x86_64-w64-mingw32-gcc"),
+            );
+            compiler.arg("-static");
+        }
         compiler.args(["-std=c99", "-g", "-pthread"]).args(STRICT).arg("-I").arg(in_repository("include"));
         compiler.arg(in_repository(source)).arg(&library).arg("-lm").arg("-o").arg(&path);
         finish(&mut compiler).exits(0);
@@ -31,7 +44,10 @@ impl<'a> CProgram<'a> {
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> String {
         let mut command = Command::new(&self.path);
-        if std::env::var_os("VATKIT_VALGRIND").is_some() {
+        if windows_library().is_some() {
+            command = Command::new("wine");
+            command.arg(&self.path);
+        } else if std::env::var_os("VATKIT_VALGRIND").is_some() {
             command = Command::new("valgrind");
             command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--fair-sched=yes"]).arg(&self.path);
         }
