@@ -25,7 +25,7 @@ PROGRAM, *LIBRARIES = {
     "linux": ["vatkit", "libvatkit.so"],
 }[sys.platform]
 EXAMPLE = "examples/flag.abc"
-FROM_SOURCE = ["README.md", "docs", "include", "bindings/c", "bindings/shaders/VatDecode.hlsl", EXAMPLE]
+FROM_SOURCE = ["README.md", "docs", "schemas", "include", "bindings/c", "bindings/shaders/VatDecode.hlsl", EXAMPLE]
 PACKAGES = {"unity": "unity/com.vatkit.unity", "unreal": "unreal/VatKit"}
 # The least that `vatkit setup` takes for a project of each engine. Only a C++ project gets the whole Unreal plugin.
 PROJECTS = {
@@ -33,6 +33,11 @@ PROJECTS = {
     "unreal": ("Game.uproject", '{"EngineAssociation": "5.3", "Modules": [{"Name": "Game"}]}'),
 }
 PUBLISHING_STATE = ".vatkit-state"
+# Artists' machines may lack the Visual C++ runtime, or have an older macOS than the one that builds.
+PORTABLE = {
+    "CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS": "-C target-feature=+crt-static",
+    "MACOSX_DEPLOYMENT_TARGET": "11.0",
+}
 
 
 class ReleaseError(Exception):
@@ -40,9 +45,7 @@ class ReleaseError(Exception):
 
 
 def run(*command: str | Path, cwd: Path) -> str:
-    # Artists' machines may lack the Visual C++ runtime.
-    static_runtime = {"CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS": "-C target-feature=+crt-static"}
-    return subprocess.check_output(command, cwd=cwd, env=os.environ | static_runtime, encoding="utf-8")
+    return subprocess.check_output(command, cwd=cwd, env=os.environ | PORTABLE, encoding="utf-8")
 
 
 def cargo(*arguments: str | Path, cwd: Path = ROOT) -> None:
@@ -143,6 +146,8 @@ def check_installs(profile: str) -> None:
     with scratch() as folder:
         install: list[str | Path] = ["install", "--force", "--profile", profile, "--root", folder]
         with unpacked(TARGET_DIR / f"package/vatkit-{VERSION}.crate", "gztar") as source:
+            # A crate's files are dated long ago, so Cargo would take the checkout's build for theirs.
+            (source / "build.rs").touch()
             cargo(*install, "--path", source, cwd=folder)
             example = (source / EXAMPLE).read_bytes()
         bake_example("the packaged crate", folder / "bin" / PROGRAM, example)

@@ -18,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         # The oldest Ubuntu, because the program needs the glibc that it was built on, or a later one.
-        os: [windows-2022, macos-14, ubuntu-22.04]
+        os: [windows-2022, macos-15, ubuntu-22.04]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4

@@ -2,7 +2,8 @@
 
 usage: run.py VATKIT SHARED
 
-VATKIT is the Linux program, whose files are compared. The exit status is 77 if the rig cannot run on this machine.
+VATKIT is the Linux program, whose files are compared.
+It needs Wine, MinGW, and either Rust's x86_64-pc-windows-gnu target or micromamba.
 """
 
 from __future__ import annotations
@@ -24,7 +25,6 @@ import toolchain
 from machine import Machine, contents, vatkit
 from play_corpus import Trial, passes, require, run
 
-CANNOT_RUN = 77
 ONE_OF_EACH_MODE = ("flag", "spinner", "splash", "sparks")
 # Most of the checks spend their time waiting.
 AT_ONCE = 5
@@ -63,7 +63,7 @@ def c_programs() -> str:
 
 
 def checks(machine: Machine, linux: Path, shared: Path) -> dict[str, Callable[[], str]]:
-    found: dict[str, Callable[[], str]] = {}
+    found: dict[str, Callable[[], str]] = {"C programs": c_programs}
     for check in [*holding.CHECKS, *paths.CHECKS, sets_up_unity]:
         found[check.__name__.replace("_", " ")] = partial(check, machine)
     for name in ONE_OF_EACH_MODE:
@@ -81,15 +81,9 @@ def main() -> int:
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir=memory) as other_device:
         machine = Machine(Path(folder), Path(other_device), shared)
-        try:
-            toolchain.build()
-            with toolchain.step("checks"), toolchain.wine(machine.drives):
-                with ThreadPoolExecutor(AT_ONCE) as pool:
-                    results = list(pool.map(lambda check: passes(*check), checks(machine, linux, shared).items()))
-                results.append(passes("C programs", c_programs))
-        except toolchain.UnavailableError as lacking:
-            print(f"needs {lacking}")
-            return CANNOT_RUN
+        toolchain.build()
+        with toolchain.wine(machine.drives), ThreadPoolExecutor(AT_ONCE) as pool:
+            results = list(pool.map(lambda check: passes(*check), checks(machine, linux, shared).items()))
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return int(not all(results))
 

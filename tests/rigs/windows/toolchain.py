@@ -23,10 +23,6 @@ PREFIX = RIG / "wine"
 UNOPTIMISED = ["--config=profile.dev.opt-level=0", "--config=profile.dev.debug=false"]
 
 
-class UnavailableError(Exception):
-    """Names what this machine lacks."""
-
-
 def call(*command: object, **environment: str) -> None:
     subprocess.run([str(word) for word in command], cwd=ROOT, env=os.environ | environment, check=True)
 
@@ -55,12 +51,8 @@ def sysroot() -> Path:
     sources, libraries = root / "lib/rustlib/src/rust/library", root / "lib/rustlib" / TARGET / "lib"
     if (root / "built").exists():
         return root
-    try:
-        install = ["micromamba", "create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge"]
-        if not sources.is_dir():
-            call(*install, "--prefix", root, f"rust-src={version}")
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise UnavailableError(f"Rust's {TARGET} target, or rust-src {version} through micromamba") from error
+    install = ["micromamba", "create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge"]
+    call(*install, "--prefix", root, f"rust-src={version}")
     libraries.mkdir(parents=True, exist_ok=True)
     for name in ("rsbegin", "rsend"):
         files = [sources / f"rtstartup/{name}.rs", "-o", libraries / f"{name}.o"]
@@ -79,8 +71,6 @@ def sysroot() -> Path:
 
 
 def build() -> None:
-    if lacking := [name for name in (COMPILER, "wine", "wineserver") if not shutil.which(name)]:
-        raise UnavailableError(", ".join(lacking))
     with step("standard library"):
         root = sysroot()
     with step("program and DLL"):
@@ -100,8 +90,7 @@ def wine(drives: dict[str, Path]) -> Iterator[None]:
     quietly = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     subprocess.run(["wineserver", "--persistent"], check=False, **quietly)
     try:
-        if subprocess.run(["wine", "cmd", "/c", "exit"], check=False, **quietly).returncode:
-            raise UnavailableError("a Wine that starts")
+        subprocess.run(["wine", "cmd", "/c", "exit"], check=True, **quietly)
         stand_in = PREFIX / "drive_c/windows/system32/bcryptprimitives.dll"
         if not stand_in.exists():
             call(COMPILER, "-shared", HERE / "prng.c", "-ladvapi32", "-o", stand_in)
