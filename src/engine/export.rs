@@ -60,7 +60,7 @@ pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
         Engine::Unity => unity::plan(export, &mut manifest, previous)?,
         Engine::Unreal | Engine::Custom => unreal::plan(export, &mut manifest),
     }
-    use_external_materials(&mut manifest, export)?;
+    use_external_materials(&mut manifest, export);
     manifest.files = stage_data(&publication, export, &manifest, progress)?;
     let previous = Previous { manifest: previous, obsolete: obsolete_files(&publication, &manifest, previous)? };
     match engine {
@@ -100,17 +100,12 @@ fn plan(export: &Export, previous: Option<&Manifest>) -> Manifest {
     }
 }
 
-fn use_external_materials(manifest: &mut Manifest, export: &Export) -> Result<()> {
-    let slots = crate::text::some_of(manifest.materials.iter().map(|file| &file.slot));
-    for (slot, path) in export.materials {
-        let unknown = || {
-            let message = format!("\"materials\" names the slot {slot}, which the bake does not have");
-            Error::settings(message, format!("the slots are {slots}"))
-        };
-        let file = manifest.materials.iter_mut().find(|file| file.slot == *slot).ok_or_else(unknown)?;
-        *file = MaterialFile { slot: slot.clone(), path: paths::relative(path, export.dir), external: true };
+fn use_external_materials(manifest: &mut Manifest, export: &Export) {
+    for file in &mut manifest.materials {
+        if let Some(path) = export.materials.get(&file.slot) {
+            (file.path, file.external) = (paths::relative(path, export.dir), true);
+        }
     }
-    Ok(())
 }
 
 fn obsolete_files<'a>(publication: &Publication, new: &Manifest, old: Option<&'a Manifest>) -> Result<Vec<&'a str>> {

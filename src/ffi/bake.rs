@@ -1,4 +1,5 @@
 use std::ffi::{CString, c_char};
+use std::path::PathBuf;
 
 use super::bounds::VatkitBox;
 use super::enums::{Crossing, VatkitAxes, VatkitMode};
@@ -16,7 +17,9 @@ pub struct VatkitBake {
     content: Content,
     report: CString,
     sources: Vec<CString>,
+    fingerprint: CString,
     slot_names: Vec<CString>,
+    slot_materials: Vec<CString>,
     clip_names: Vec<CString>,
     parameters: Vec<(CString, Parameter)>,
     /// The material property of each texture.
@@ -44,21 +47,29 @@ pub(super) fn json(value: &impl serde::Serialize) -> CString {
 }
 
 impl VatkitBake {
-    pub(super) fn baked(finished: Finished, published: Option<Published>) -> Self {
+    pub(super) fn baked(finished: Finished, published: Option<Published>, fingerprint: &str) -> Self {
         let report = published.map_or_else(|| json(&finished.baked.report), |published| json(&published.manifest));
-        let sources = finished.dependencies().map(|path| c_string(&paths::absolute(path).to_string_lossy())).collect();
-        Self::new(Content::Baked(Box::new(finished)), report, sources)
+        let absolute = |path: &PathBuf| c_string(&paths::absolute(path).to_string_lossy());
+        let material = |slot: &String| finished.recipe.materials.get(slot).map(absolute).unwrap_or_default();
+        Self {
+            sources: finished.dependencies().map(absolute).collect(),
+            fingerprint: c_string(fingerprint),
+            slot_materials: finished.baked.bake.material_slots.iter().map(material).collect(),
+            ..Self::new(Content::Baked(Box::new(finished)), report)
+        }
     }
 
     pub(super) fn opened(bake: Bake, report: CString) -> Self {
-        Self::new(Content::Opened(Box::new(bake)), report, Vec::new())
+        Self::new(Content::Opened(Box::new(bake)), report)
     }
 
-    fn new(content: Content, report: CString, sources: Vec<CString>) -> Self {
+    fn new(content: Content, report: CString) -> Self {
         let bake = content.bake();
         Self {
             report,
-            sources,
+            sources: Vec::new(),
+            fingerprint: CString::default(),
+            slot_materials: vec![CString::default(); bake.material_slots.len()],
             slot_names: bake.material_slots.iter().map(|name| c_string(name)).collect(),
             clip_names: bake.clips.iter().map(|clip| c_string(&clip.name)).collect(),
             parameters: engine::parameters(bake)
@@ -102,6 +113,9 @@ pub struct VatkitBakeInfo {
     /// JSON: the manifest if the request had an out_dir, else its keys that do not concern files. For a bake that was
     /// opened, what vatkit_inspect gives.
     pub report_json: *const c_char,
+    /// What VATKIT_EVENT_KIND_CHANGED gave for the request's recipe as the bake began, so that an importer can tell
+    /// whether an event is news. Empty for a clip, and for a bake that was opened.
+    pub fingerprint: *const c_char,
 }
 
 /// A value that the bake's materials need.
@@ -161,6 +175,7 @@ pub unsafe extern "C" fn vatkit_bake_info(
                 piece_count: handle.pieces.len() as u32,
                 source_count: handle.sources.len() as u32,
                 report_json: handle.report.as_ptr(),
+                fingerprint: handle.fingerprint.as_ptr(),
             })
         })
     }
@@ -177,6 +192,21 @@ pub unsafe extern "C" fn vatkit_bake_slot_name(
     unsafe {
         guard(error, || {
             Out::cleared(name.cast(), "name")?.lend(item(&given(bake, "bake")?.slot_names, slot, "material slot")?)
+        })
+    }
+}
+
+/// The absolute path of the material that the recipe names for a slot. Empty if it names none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_slot_material(
+    bake: Option<&VatkitBake>,
+    slot: u32,
+    path: *mut *const c_char,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            Out::cleared(path.cast(), "path")?.lend(item(&given(bake, "bake")?.slot_materials, slot, "material slot")?)
         })
     }
 }

@@ -11,10 +11,12 @@ use super::error::{Failure, VatkitError, VatkitStatus};
 use super::guard::{self, Out, Outcome, given, guard, optional_text, sized_input, sized_output, struct_size};
 use crate::clip::Scene;
 use crate::error::{Error, Result};
+use crate::files::paths;
 use crate::pipeline::{self, Finished};
 use crate::progress::{Progress, catching_panics, lock, no_thread, thread};
 use crate::recipe::{Recipe, Settings};
 use crate::vat3::Mode;
+use crate::watch::Inputs;
 
 /// What to bake. Set exactly one of `path` and `clip`.
 #[repr(C)]
@@ -89,6 +91,8 @@ impl Work {
         catching_panics(|| {
             // The only way for a C test to see a panic stopped; release builds do not have it.
             debug_assert!(self.settings.name.as_deref() != Some("vatkit:panic"), "a test asked for this panic");
+            let as_tracked = |path: &PathBuf| Recipe::load(&paths::absolute(path), &Settings::default());
+            let fingerprint = self.path.as_ref().map(|path| Inputs::of(&as_tracked(path)).fingerprint());
             let recipe = match &self.path {
                 Some(path) => Recipe::load(path, &self.settings)?,
                 None => Recipe::in_memory(self.settings)?,
@@ -99,7 +103,7 @@ impl Work {
             let finished =
                 Finished::bake(recipe, self.scene, self.previous_mode.or(published_mode.flatten()), progress)?;
             let published = self.out_dir.map(|dir| finished.publish(&dir, "", progress)).transpose()?;
-            Ok(VatkitBake::baked(finished, published))
+            Ok(VatkitBake::baked(finished, published, &fingerprint.unwrap_or_default()))
         })
     }
 }

@@ -7,12 +7,13 @@ use super::Fingerprint;
 use super::baking::{self, Baked};
 use crate::clip::Scene;
 use crate::engine::{self, Export, Published};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
 use crate::files::{self, paths, publish};
 use crate::progress::Progress;
 use crate::recipe::{Compression, Recipe};
 use crate::report::Engine;
+use crate::text;
 use crate::vat3::Mode;
 
 pub fn default_folder(recipe: &Recipe) -> PathBuf {
@@ -22,7 +23,7 @@ pub fn default_folder(recipe: &Recipe) -> PathBuf {
 /// A bake with all that is needed to publish it.
 pub struct Finished {
     pub baked: Baked,
-    recipe: Recipe,
+    pub recipe: Recipe,
     /// `None` for a clip in memory.
     fingerprint: Option<Fingerprint>,
 }
@@ -69,6 +70,12 @@ impl Finished {
             return Self::from_file(recipe, fingerprint, scene, previous, progress);
         };
         let baked = baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?;
+        let slots = &baked.bake.material_slots;
+        if let Some(slot) = recipe.materials.keys().find(|slot| !slots.contains(slot)) {
+            let message = format!("\"materials\" names the slot {slot}, which the bake does not have");
+            let error = Error::settings(message, format!("the slots are {}", text::some_of(slots)));
+            return Err(recipe.file.iter().fold(error, |error, file| error.in_file(file)));
+        }
         Ok(Self { baked, recipe, fingerprint: None })
     }
 

@@ -16,8 +16,8 @@ const HDR_LOOKUP_CODE: f32 = 0.7;
 const BYTE_LOOKUP_CODE: f32 = 0.3;
 /// Far from the origin, rounding spoils the codes of some boxes, and one a few grid steps larger may keep them.
 const MOST_GROWTH_STEPS: usize = 64;
-/// In centimetres: what SideFX's Unreal functions round a mesh's bounds to.
-const UNREAL_ROUNDING: f32 = 1e-4;
+/// SideFX's Unreal functions round a mesh's bounds to this many steps per centimetre.
+const UNREAL_ROUNDING: f32 = 1e4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Embedded {
@@ -156,7 +156,7 @@ impl Embedded {
     }
 
     fn survives(&self, bounds: Aabb, target: Target) -> bool {
-        let near = |a: f32, b: f32| (a / b - 1.0).abs() < 0.1;
+        let near = |read: f32, meant: f32| if meant == 1.0 { read == 1.0 } else { (read / meant - 1.0).abs() < 0.1 };
         let keeps_values = |read: &Self| {
             read.hdr == self.hdr && near(read.max_scale, self.max_scale) && near(read.max_spin, self.max_spin)
         };
@@ -219,7 +219,7 @@ impl Embedded {
     /// What SideFX's Unreal functions make of a mesh's bounds, if those are exact or kept as a centre and an extent.
     fn as_unreal_reads(bounds: Aabb) -> [Self; 2] {
         let (centre, extent) = (bounds.min + bounds.size() / 2.0, bounds.size() / 2.0);
-        let rounded = |bounds: Aabb| bounds.map(|corner| (corner / UNREAL_ROUNDING).round() * UNREAL_ROUNDING);
+        let rounded = |bounds: Aabb| bounds.map(|corner| (corner * UNREAL_ROUNDING).round() / UNREAL_ROUNDING);
         let held = [bounds, Aabb { min: centre - extent, max: centre + extent }];
         held.map(|bounds| Self::read(rounded(bounds), Target::UNREAL, frac))
     }

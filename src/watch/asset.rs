@@ -34,6 +34,31 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn of(recipe: &Result<Recipe>) -> Self {
+        let (mut hasher, mut inputs, mut times) = (Xxh3::new(), Inputs::default(), Vec::new());
+        match recipe {
+            Err(error) => error.to_string().hash(&mut hasher),
+            Ok(recipe) => {
+                let settings = serde_json::to_string(&recipe.settings).ok();
+                (env!("CARGO_PKG_VERSION"), &recipe.source, &recipe.materials, settings).hash(&mut hasher);
+                for file in source::files(&recipe.source).unwrap_or_default() {
+                    if let Some(metadata) = stamp(&file, &mut hasher) {
+                        inputs.bytes += metadata.len();
+                        times.extend(metadata.modified());
+                    }
+                }
+                times.sort_unstable_by(|a, b| b.cmp(a));
+                let pace = || times.first()?.duration_since(*times.get(1)?).ok();
+                inputs.pace = source::is_sequence(&recipe.source).then(|| pace().unwrap_or_default());
+            }
+        }
+        Inputs { stamp: hasher.finish(), newest: times.first().copied(), ..inputs }
+    }
+
+    pub fn fingerprint(&self) -> String {
+        format!("{:016x}", self.stamp)
+    }
+
     pub fn age(&self) -> Duration {
         self.newest.and_then(|time| time.elapsed().ok()).unwrap_or_default()
     }
@@ -51,29 +76,7 @@ impl Inputs {
 
 impl Asset {
     pub fn inputs(&self) -> Inputs {
-        let (mut hasher, mut inputs, mut times) = (Xxh3::new(), Inputs::default(), Vec::new());
-        match &self.recipe {
-            Err(error) => error.to_string().hash(&mut hasher),
-            Ok(recipe) => {
-                (
-                    env!("CARGO_PKG_VERSION"),
-                    &recipe.source,
-                    &recipe.materials,
-                    serde_json::to_string(&recipe.settings).ok(),
-                )
-                    .hash(&mut hasher);
-                for file in source::files(&recipe.source).unwrap_or_default() {
-                    if let Some(metadata) = stamp(&file, &mut hasher) {
-                        inputs.bytes += metadata.len();
-                        times.extend(metadata.modified());
-                    }
-                }
-                times.sort_unstable_by(|a, b| b.cmp(a));
-                let pace = || times.first()?.duration_since(*times.get(1)?).ok();
-                inputs.pace = source::is_sequence(&recipe.source).then(|| pace().unwrap_or_default());
-            }
-        }
-        Inputs { stamp: hasher.finish(), newest: times.first().copied(), ..inputs }
+        Inputs::of(&self.recipe)
     }
 
     pub fn manifest_path(&self) -> Option<PathBuf> {

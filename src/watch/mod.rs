@@ -14,6 +14,7 @@ mod tracked;
 
 use std::path::PathBuf;
 
+pub use asset::Inputs;
 pub use event::{AssetState, Event, Summary};
 pub use schedule::{Stopper, Watcher};
 

@@ -142,9 +142,7 @@ impl Tracked {
             }
             Ok(Done::Fresh) => AssetState::Fresh,
             Ok(Done::Settled) => {
-                events.extend(
-                    (!superseded).then(|| Event::Changed { asset, fingerprint: format!("{:016x}", self.inputs.stamp) }),
-                );
+                events.extend((!superseded).then(|| Event::Changed { asset, fingerprint: self.inputs.fingerprint() }));
                 AssetState::Fresh
             }
             Ok(Done::Baked { reason, seconds, manifest }) => {

@@ -30,6 +30,7 @@ static void results(const VatkitBake *bake) {
     BAD(vatkit_bake_submesh(NULL, 0, 0, &submesh, E)), BAD(vatkit_bake_submesh(bake, 0, 0, NULL, E));
     GIVES(RANGE, vatkit_bake_submesh(bake, 1, 0, &submesh, E)), GIVES(RANGE, vatkit_bake_submesh(bake, 0, 1, &submesh, E));
     BAD(vatkit_bake_slot_name(NULL, 0, &text, E)), BAD(vatkit_bake_slot_name(bake, 0, NULL, E));
+    BAD(vatkit_bake_slot_material(NULL, 0, &text, E)), GIVES(RANGE, vatkit_bake_slot_material(bake, 99, &text, E));
     GIVES(RANGE, vatkit_bake_slot_name(bake, UINT32_MAX, &text, E)), CHECK(text == NULL);
     BAD(vatkit_bake_source(NULL, 0, &text, E)), BAD(vatkit_bake_source(bake, 0, NULL, E));
     GIVES(RANGE, vatkit_bake_source(bake, 0, &text, E));

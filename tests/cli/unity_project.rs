@@ -26,9 +26,7 @@ fn library_name() -> String {
 }
 
 fn set_up(sandbox: &Sandbox) -> Value {
-    // Where `cargo test` leaves the library.
-    let library = std::env::current_exe().unwrap().with_file_name(library_name());
-    finish(sandbox.command("setup game --json --library").arg(library)).exits(0).json()
+    finish(sandbox.command("setup game --json --library").arg(built_library())).exits(0).json()
 }
 
 #[test]

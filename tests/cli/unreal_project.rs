@@ -7,20 +7,20 @@ const PLUGIN: &str = "Game/Plugins/VatKit";
 fn project(about: Value) -> Sandbox {
     let sandbox = Sandbox::with(&stock::cloth(4));
     sandbox.write("Game/Game.uproject", format!("\u{feff}{about:#}").replace('\n', "\r\n"));
-    sandbox.write("native", "a library");
     sandbox
 }
 
 #[test]
 fn a_project_with_code_gets_the_whole_plugin() {
     let sandbox = project(json!({ "EngineAssociation": "5.4", "Modules": [{ "Name": "Game" }] }));
-    assert_eq!(sandbox.json("setup Game/Game.uproject --library native")["route"], "plugin");
+    let set_up = |command: &str| finish(sandbox.command(command).arg(built_library())).exits(0).json();
+    assert_eq!(set_up("setup Game/Game.uproject --json --library")["route"], "plugin");
     let files = format!("{:?}", sandbox.hashes(PLUGIN).keys());
     assert_says(&files, &["VatKitEditor.Build.cs", "vatkit.h", std::env::consts::DLL_SUFFIX, "init_unreal.py"]);
     let descriptor = read_json(&sandbox.path(&format!("{PLUGIN}/VatKit.uplugin")));
     assert_eq!(descriptor["VersionName"], env!("CARGO_PKG_VERSION"));
     assert!(descriptor["Modules"].is_array());
-    assert_eq!(sandbox.json("setup Game --library native")["changed_files"], 0);
+    assert_eq!(set_up("setup Game --json --library")["changed_files"], 0);
     let decoder = std::fs::read_to_string(in_repository("bindings/shaders/VatDecode.hlsl")).unwrap();
     assert!(
         sandbox.text(&format!("{PLUGIN}/Shaders/VatDecode.ush")) == decoder,

@@ -75,9 +75,9 @@ fn edits_guids_and_data_are_kept() {
 
 #[test]
 fn other_targets_and_our_own_bakes_are_refused() {
-    let sandbox = Export { axes: "left-z", units: 100.0, ..SOFT }.write();
+    let sandbox = Export { axes: "right-z", data_file: true, ..SOFT }.write();
     let before = sandbox.snapshot("in");
-    sandbox.run("adopt in --json").refuses("input", &["Unity", "left-z"]);
+    sandbox.run("adopt in --json").refuses("input", &["Unity", "Unreal", "right-z"]);
     assert_eq!(sandbox.snapshot("in"), before);
 
     let sandbox = Sandbox::with_file(&in_repository("examples/flag.abc"));
@@ -94,13 +94,18 @@ fn an_export_for_unreal_gets_a_preset_and_is_left_as_it_was() {
     assert_says(&sandbox.json("verify in")["warnings"], &["vatkit adopt"]);
     assert_eq!(sandbox.json("adopt in")["changed_files"], 1);
     assert!(before.iter().all(|(path, state)| sandbox.snapshot("in")[path] == *state));
-    let (preset, row) =
-        (read_json(&sandbox.path("in/unreal/a.import.json")), read_json(&sandbox.path("in/data/a_data.json")));
+    let preset = read_json(&sandbox.path("in/unreal/a.import.json"));
     assert_eq!(preset["mode"], "rigid");
-    for name in ["Bound Min X", "Bound Max Y", "Houdini FPS"] {
+    let parameter = |name: &str| {
         let parameter = preset["parameters"].as_array().unwrap().iter().find(|own| own["name"] == name).unwrap();
-        assert_near(parameter["value"].as_f64().unwrap() as f32, row[0][name].as_f64().unwrap() as f32, 1e-3);
-    }
+        parameter["value"].as_f64().unwrap() as f32
+    };
+    let faces = read_mesh(&sandbox.path("in/geo/a_mesh.fbx"), 1.0);
+    let (low, high) =
+        bounds(&Vec::from_iter(faces.iter().flat_map(|face| &face.vertices).map(|vertex| vertex.position)));
+    assert_near(parameter("Bound Min X"), low.x, 1e-3);
+    assert_near(parameter("Bound Max Y"), high.z, 1e-3);
+    assert_eq!(parameter("Houdini FPS"), 30.0);
     assert_eq!(sandbox.json("adopt in")["changed_files"], 0);
     sandbox.json("verify in");
 }

@@ -140,7 +140,7 @@ pub struct Face {
     pub material: String,
 }
 
-pub(super) fn read_mesh(path: &Path, units: f32) -> Vec<Face> {
+pub fn read_mesh(path: &Path, units: f32) -> Vec<Face> {
     let scene = ufbx::load_memory(&fs::read(path).unwrap(), ufbx::LoadOpts::default()).unwrap();
     assert_eq!(scene.meshes.len(), 1);
     let mesh = &scene.meshes[0];

@@ -30,3 +30,9 @@ pub use scene::*;
 pub use serde_json::{Value, json};
 pub use shape::*;
 pub use space::*;
+
+/// Where `cargo test` leaves the library.
+pub fn built_library() -> std::path::PathBuf {
+    use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+    std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}vatkit{DLL_SUFFIX}"))
+}

@@ -32,6 +32,8 @@ FIELDS = {
 } | {f"bounds{end}.{axis.lower()}": f"Bound {end} {axis}" for end in ("Min", "Max") for axis in "XYZ"}
 # A bake has the parameters of pieces or those of particles, never both.
 SCALES = {"scaleInAlpha": "{} Scales Are in Position Alpha", "scale": "Global {} Scale Multiplier"}
+SWITCHES = {"hasColor", "splitPositions", "packedNormals", "hasTangents", "animateFirstFrame", "smoothTrajectories"}
+SWITCHES |= {"interpolate", "hideAtOrigin", "scaleInAlpha"}
 IMAGES = {
     "position": "Position Texture",
     "position2": "Position Texture 2",
@@ -66,7 +68,7 @@ def decoder(axes: str) -> Any:
     sums |= {field: [name.format(kind) for kind in ("Piece", "Particle")] for field, name in SCALES.items()}
     for field, names in sums.items():
         declared += f"float {', '.join(map(uniform_name, names))};\n"
-        body += f"asset.{field} = {' + '.join(map(uniform_name, names))};\n"
+        body += f"asset.{field} = ({'bool' if field in SWITCHES else 'float'})({' + '.join(map(uniform_name, names))});\n"
     for field, name in IMAGES.items():
         declared += f"Texture2D {uniform_name(name)};\n"
         body += f"images.{field}.texels = {uniform_name(name)}; {uniform_name(name)}.GetDimensions(width, height);"

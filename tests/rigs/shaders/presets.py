@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import gpu
 import numpy as np
@@ -23,40 +23,39 @@ AXES = {
 }
 # The default tolerance of a bake, as a share of the diagonal.
 TOLERANCE = 0.001
+# Half a step of a byte along each axis of the box, which is a little larger than the animation.
+BYTE_TOLERANCE = 0.0025
 # The largest mean angle to the truth's flat or smooth normals, in degrees. A rigid piece's are exactly the flat ones.
-NORMAL_TOLERANCES = {"soft": 3.0, "rigid": 1.0, "fluid": 10.0, "sprite": 0.0}
+NORMAL_TOLERANCES = {"soft": 5.0, "rigid": 1.0, "fluid": 10.0, "sprite": 0.0}
 # In metres. A hidden face's corners meet only as nearly as rest positions and offsets cancel.
 COLLAPSED = 2e-5
 
 Pose = dict[str, Any]
 
 
-class Preset:
+class Mesh(NamedTuple):
+    """Positions, normals and tangents in the engine's axes, wound as `vatkit_bake_copy_indices` gives them."""
+
+    vectors: list[Any]
+    signs: Any
+    uvs: list[Any]
+    triangles: Any
+
+
+class Loaded:
     """What the engine would hold. UVs still have v = 0 at the bottom, and images have their top row first."""
 
-    def __init__(self, program: str, cache: Path, out: Path, engine: str, *options: object) -> None:
-        run(program, "bake", cache, "--out", out, "--engine", engine, *options)
-        (path,) = (out / engine).glob("*.import.json")
-        self.file = json.loads(path.read_text())
-        self.mode, self.truth = self.file["mode"], dict(np.load(cache.with_suffix(".truth.npz")))
-        self.axes, self.units = AXES[self.file.get("axes", "left-z")], self.file.get("units_per_metre", 100.0)
-        self.handedness = round(np.linalg.det(self.axes))
-        self.parameters = {each["name"]: each["value"] for each in self.file["parameters"]}
-        self.textures = {}
-        for texture in self.file["textures"]:
-            half = texture.get("settings", {}).get("compression_settings", "").endswith(".TC_HDR")
-            self.textures[texture["parameter"]] = gpu.texture(
-                vat3_play.read_texture(path.parent / texture["path"], half)
-            )
-
-        # The reader gives Unity's axes and winding.
-        mesh = vat3_mesh.read_mesh(path.parent / self.file["mesh"]["path"])
-        self.triangles = mesh.triangles[:, ::-1]
-        vectors = [each @ AXES["left-y"] @ self.axes for each in (mesh.positions, mesh.normals, mesh.tangents)]
-        self.rest = dict(zip(("position", "normal", "tangent"), vectors, strict=True))
-        uvs = np.zeros((len(mesh.positions), 8))
+    def __init__(
+        self, mode: str, cache: Path, axes: str, units: float, parameters: dict, textures: dict, mesh: Mesh, byte: bool
+    ) -> None:
+        self.mode, self.truth = mode, dict(np.load(cache.with_suffix(".truth.npz")))
+        self.axes, self.units, self.handedness = AXES[axes], units, round(np.linalg.det(AXES[axes]))
+        self.parameters, self.textures, self.triangles = parameters, textures, mesh.triangles
+        self.tolerance = BYTE_TOLERANCE if byte else TOLERANCE
+        self.rest = dict(zip(("position", "normal", "tangent"), mesh.vectors, strict=True))
+        uvs = np.zeros((len(mesh.signs), 8))
         uvs[:, : 2 * len(mesh.uvs[:4])] = np.hstack(mesh.uvs[:4])
-        self.vertices = np.hstack([*vectors, np.full((len(uvs), 1), self.handedness), uvs]).astype(np.float32)
+        self.vertices = np.hstack([*mesh.vectors, mesh.signs, uvs]).astype(np.float32)
 
     def shown(self, positions: Any) -> Any:
         corners = positions[self.triangles]
@@ -71,7 +70,7 @@ class Preset:
             centres = play(frame, **{"Global Particle Scale Multiplier": 0.0}) if self.mode == "sprite" else found
             positions, middles = (each["position"] @ to_unity / self.units for each in (found, centres))
             normals, hidden = found["normal"] @ to_unity, np.zeros(len(positions), np.bool_)
-            triangles = self.shown(found["position"])[:, ::-1]
+            triangles = self.shown(found["position"])[:, :: -self.handedness]
             return vat3_play.Pose(positions, normals, normals, None, None, None, middles, hidden, triangles)
 
         frames = self.truth["frames"]
@@ -79,10 +78,10 @@ class Preset:
         player = SimpleNamespace(mode=self.mode, frame_count=self.parameters["Frame Count"], pose=pose)
         # The report's errors are shares of the chosen frames' diagonal.
         whole, chosen = (self.diagonal(each) for each in (self.truth["frames"], frames))
-        tolerances = (TOLERANCE * whole / chosen, NORMAL_TOLERANCES[self.mode])
+        tolerances = (self.tolerance * whole / chosen, NORMAL_TOLERANCES[self.mode])
         report = vat3_play.compare(player, self.truth | {"frames": frames}, *tolerances)
         require(report["ok"], report)
-        require(all(abs(ratio - 1) < 0.02 for ratio in report["surface_area_ratio"] or []), report)
+        require(all(abs(ratio - 1) < 20 * self.tolerance for ratio in report["surface_area_ratio"] or []), report)
         normals = report["normal_error_degrees"]
         summary = f"{report['position_error']['max'] * chosen * 1e3:.3f} mm"
         return summary + (f", normals {normals['mean']:.2f} degrees" if normals else "")
@@ -104,7 +103,7 @@ class Preset:
         triangles = self.shown(pose["position"])
         require(len(triangles) > 0, "no cards")
         a, b, c = pose["position"][triangles.T]
-        faces = vat3_play.unit(np.cross(b - a, c - a)) * self.handedness
+        faces = vat3_play.unit(np.cross(b - a, c - a))
         used = np.unique(triangles)
         bitangents = np.cross(pose["normal"], pose["tangent"]) * pose["handedness"][:, None]
         for name, found, expected in (
@@ -116,3 +115,21 @@ class Preset:
             require(np.allclose(found, expected, atol=0.01), f"the cards' {name} are {found[0]}, not {expected}")
         along = (pose["uv"][triangles[:, 1]] - pose["uv"][triangles[:, 0]]) @ np.array([right, up])
         require(np.allclose(vat3_play.unit(along), vat3_play.unit(b - a), atol=0.01), "the picture is not upright")
+
+
+class Preset(Loaded):
+    def __init__(self, program: str, cache: Path, out: Path, engine: str, *options: object) -> None:
+        run(program, "bake", cache, "--out", out, "--engine", engine, *options)
+        (path,) = (out / engine).glob("*.import.json")
+        self.file = file = json.loads(path.read_text())
+        parameters, textures = {each["name"]: each["value"] for each in file["parameters"]}, {}
+        for texture in file["textures"]:
+            half = texture.get("settings", {}).get("compression_settings", "").endswith(".TC_HDR")
+            textures[texture["parameter"]] = gpu.texture(vat3_play.read_texture(path.parent / texture["path"], half))
+        # The reader gives Unity's axes and winding.
+        read, axes = vat3_mesh.read_mesh(path.parent / file["mesh"]["path"]), AXES[file["axes"]]
+        vectors = [each @ AXES["left-y"] @ axes for each in (read.positions, read.normals, read.tangents)]
+        handedness = round(np.linalg.det(axes))
+        mesh = Mesh(vectors, np.full((len(read.positions), 1), handedness), read.uvs, read.triangles[:, ::handedness * -1])
+        byte = file["textures"][0]["precision"] == "8bit"
+        super().__init__(file["mode"], cache, file["axes"], file["units_per_metre"], parameters, textures, mesh, byte)

@@ -10,7 +10,7 @@ import gpu
 import numpy as np
 from common import CACHES, MODES, Tally, require
 from compiles import compile_stage
-from presets import Pose, Preset
+from presets import Loaded, Pose, Preset
 from unreal_graphs import Translation, graphs, uniform_name
 from vat3_play import unit
 
@@ -53,7 +53,7 @@ def flat(*texel: float) -> Any:
 class Actor:
     """A bake's mesh with an instance of its mode's parent."""
 
-    def __init__(self, preset: Preset, inlined: bool = False) -> None:
+    def __init__(self, preset: Loaded, inlined: bool = False) -> None:
         material = translation(preset.mode, inlined)
         self.preset, self.mesh = preset, gpu.Mesh(preset.vertices)
         self.kernel = gpu.kernel(material.head + gpu.ATTRIBUTES, body_of(material))
@@ -118,11 +118,16 @@ def check_plays(preset: Preset) -> str:
     for frame in preset.truth["frames"].tolist():
         first, second = (actor.play(frame) for actor in (included, inlined))
         require(all(np.array_equal(first[name], second[name]) for name in first), f"inlining changes frame {frame}")
+    return check_pose(preset)
+
+
+def check_pose(preset: Loaded) -> str:
+    actor = Actor(preset)
     if preset.mode == "sprite":
-        preset.check_cards(included.play(20), EYE[0], EYE[1], -EYE[2])
+        preset.check_cards(actor.play(20), EYE[0], EYE[1], -EYE[2])
     else:
-        preset.check_tangents(included.play(0))
-    return preset.check_truth(included.play, 8)
+        preset.check_tangents(actor.play(0))
+    return preset.check_truth(actor.play, 8)
 
 
 def check_clock(preset: Preset) -> None:

@@ -55,7 +55,7 @@ namespace Vatkit.Editor
             var shader = VatShaders.Load(ctx, stock ? bake.Report["mode"].Text : null);
             var warnings = bake.Report["warnings"].Items.Select(warning => warning.Text).ToList();
             var names = Each(bake.Info.slot_count, bake.SlotName);
-            var own = OwnMaterials(ctx, names, warnings);
+            var own = OwnMaterials(ctx, bake, names, warnings);
 
             var (mesh, slotOfSubmesh) = BakeObjects.Mesh(bake);
             mesh.name = root.name + "_mesh";
@@ -96,24 +96,21 @@ namespace Vatkit.Editor
         }
 
         /// <summary>For each slot the inspector's remap, else the recipe's material, else null.</summary>
-        Dictionary<string, Material> OwnMaterials(AssetImportContext ctx, string[] slots, List<string> warnings)
+        Dictionary<string, Material> OwnMaterials(AssetImportContext ctx, Bake bake, string[] slots, List<string> warnings)
         {
             var own = slots.ToDictionary(slot => slot, _ => (Material)null);
-            string file = ProjectPaths.OnDisk(ctx.assetPath);
-            foreach (var (slot, written) in Recipe.Read(file)["materials"]?.Members ?? new List<(string, JsonValue)>())
+            foreach (var (slot, file) in slots.Zip(Each((uint)slots.Length, bake.SlotMaterial), ValueTuple.Create))
             {
-                if (!own.ContainsKey(slot))
-                    throw new VatkitException(
-                        $"{ctx.assetPath}: \"materials\" names the slot {slot}, which the bake does not have",
-                        "the slots are " + string.Join(", ", slots));
-                string path = ProjectPaths.AssetPathOf(RecipeFiles.Resolve(written.Text, Path.GetDirectoryName(file)));
+                if (file.Length == 0)
+                    continue;
+                string path = ProjectPaths.AssetPathOf(file);
                 own[slot] = path == null ? null : AssetDatabase.LoadAssetAtPath<Material>(path);
                 if (own[slot] != null)
                     continue;
                 // Only while it is missing; otherwise every edit of the material would bake again.
                 if (path != null)
                     ctx.DependsOnArtifact(path);
-                warnings.Add($"{written.Text} is not a material of this project, so the slot {slot} has a " +
+                warnings.Add($"{path ?? file} is not a material of this project, so the slot {slot} has a " +
                     "generated one; correct \"materials\" in the recipe");
             }
             var remaps = GetExternalObjectMap();

@@ -37,6 +37,15 @@ namespace Vatkit.Editor.Native
             return Text(name);
         }
 
+        /// <summary>The file of the material that the recipe names for a slot, or an empty string.</summary>
+        public string SlotMaterial(uint slot)
+        {
+            VatkitError* error;
+            byte* path;
+            Check(vatkit_bake_slot_material(Pointer, slot, &path, &error), &error);
+            return Text(path);
+        }
+
         public (string name, float value, bool isKeyword) Parameter(uint index)
         {
             VatkitError* error;

@@ -1,0 +1,69 @@
+#include "VatKitBlueprintLibrary.h"
+
+#include "Engine/StaticMesh.h"
+#include "Misc/Paths.h"
+#include "VatKitAssets.h"
+#include "VatKitBake.h"
+#include "VatKitImport.h"
+#include "VatKitRecipe.h"
+
+UVatKitRecipe* UVatKitBlueprintLibrary::ImportRecipe(const FString& RecipeFile, const FString& ContentFolder)
+{
+	const FString File = VatKit::FromProject(RecipeFile);
+	const FString Path = ContentFolder / VatKit::ObjectName(FPaths::GetBaseFilename(File));
+	UVatKitRecipe* Recipe = nullptr;
+	if (!VatKit::Load(Path, Recipe))
+	{
+		return nullptr;
+	}
+	// Baked first, so that a failure leaves no empty asset.
+	const TOptional<VatKit::FBake> Bake = VatKit::BakeRecipe(File, Recipe).Bake;
+	if (Bake && !Recipe)
+	{
+		Recipe = VatKit::Create<UVatKitRecipe>(Path);
+	}
+	return Bake && Recipe && VatKit::Apply(*Bake, File, *Recipe) ? Recipe : nullptr;
+}
+
+FString UVatKitBlueprintLibrary::BakeToFiles(const FString& Source, const FString& OutFolder, const FString& SettingsJson)
+{
+	VatKit::FRequest Request;
+	Request.File = VatKit::FromProject(Source);
+	Request.OutFolder = VatKit::FromProject(OutFolder);
+	Request.SettingsJson = SettingsJson;
+	const TOptional<VatKit::FBake> Bake = VatKit::RunBake(Request).Bake;
+	return Bake ? Bake->ReportJson : FString();
+}
+
+bool UVatKitBlueprintLibrary::DecodeEmbeddedData(UStaticMesh* Mesh, int32 ImageHeight, FVatKitEmbeddedData& Data)
+{
+	if (!Mesh)
+	{
+		return VatKit::Refuse(TEXT("DecodeEmbeddedData"), TEXT("there is no mesh"), TEXT("Pass a static mesh"));
+	}
+	if (!VatKit::RequireLibrary())
+	{
+		return false;
+	}
+	const FBox Extended = Mesh->GetBoundingBox();
+	const FVector3f Min(Extended.Min + Mesh->GetNegativeBoundsExtension());
+	const FVector3f Max(Extended.Max - Mesh->GetPositiveBoundsExtension());
+	const VatkitBox Box = {{Min.X, Min.Y, Min.Z}, {Max.X, Max.Y, Max.Z}};
+	VatkitEmbedded Found = VatKit::Sized<VatkitEmbedded>();
+	VatKit::FError Error;
+	const uint32 Height = static_cast<uint32>(FMath::Max(ImageHeight, 0));
+	if (vatkit_bounds_decode(&Box, VATKIT_AXES_LEFT_Z, 100.f, Height, &Found, &Error.Handle) != VATKIT_STATUS_OK)
+	{
+		return Error.Log(Mesh->GetPathName());
+	}
+	Data.bHdr = Found.hdr != 0;
+	Data.bSplitPositions = Found.split_positions != 0;
+	Data.bHdrLookup = Found.hdr_lookup != 0;
+	Data.RowsPerFrame = static_cast<int32>(Found.rows_per_frame);
+	Data.FrameCount = static_cast<int32>(Found.frame_count);
+	Data.UsedWidth = Found.used_width;
+	Data.UsedHeight = Found.used_height;
+	Data.MaxScale = Found.max_scale;
+	Data.MaxSpin = Found.max_spin;
+	return true;
+}

@@ -1,0 +1,25 @@
+// Filling Unreal's assets from a bake, in place.
+#pragma once
+
+#include "VatKitBake.h"
+
+class UMaterial;
+class UMaterialInstanceConstant;
+class UMaterialInterface;
+class UStaticMesh;
+class UTexture2D;
+
+namespace VatKit
+{
+void FillTexture(UTexture2D& Texture, const FBakedTexture& Baked);
+
+/** There is a material for each of the bake's slots. */
+bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterface*>& Materials);
+
+/** The parent in /Game/VatKit for the bake's mode and shader, made or renewed if need be. */
+UMaterial* ParentFor(const FBake& Bake, TArray<FString>& Warnings);
+
+/** There is a texture for each of the bake's. Sets only what the bake owns, and what the instance did not have. */
+void FillInstance(UMaterialInstanceConstant& Instance, UMaterial& Parent, const FBake& Bake,
+	const TArray<UTexture2D*>& Textures, TArray<FString>& Warnings);
+}

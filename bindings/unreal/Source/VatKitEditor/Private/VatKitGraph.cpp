@@ -1,0 +1,178 @@
+#include "VatKitGraph.h"
+
+#include "MaterialEditingLibrary.h"
+#include "Materials/Material.h"
+#include "Materials/MaterialExpressionFunctionInput.h"
+#include "Materials/MaterialExpressionFunctionOutput.h"
+#include "Materials/MaterialFunction.h"
+#include "VatKitNodes.h"
+
+namespace VatKit
+{
+using FNodes = TMap<FString, UMaterialExpression*>;
+
+bool IsForMode(const FJsonObject& Entry, const FString& Mode)
+{
+	TArray<FString> Modes;
+	return !Entry.TryGetStringArrayField(TEXT("modes"), Modes) || Modes.Contains(Mode);
+}
+
+static TArray<TArray<FString>> RowsOf(const FJsonObject& Graph, const TCHAR* Key)
+{
+	TArray<TArray<FString>> Rows;
+	for (const TSharedPtr<FJsonValue>& Row : Graph.GetArrayField(Key))
+	{
+		TArray<FString>& Words = Rows.AddDefaulted_GetRef();
+		for (const TSharedPtr<FJsonValue>& Word : Row->AsArray())
+		{
+			Words.Add(Word->AsString());
+		}
+	}
+	return Rows;
+}
+
+static bool RefuseGraph(const UObject& Host, const FString& What)
+{
+	return Refuse(Host.GetPathName(), TEXT("Unreal refused ") + What, TEXT("Report this, with the versions of Unreal and of any SideFX plugin"));
+}
+
+/** A wire is: from a node, its output, to a node, its input. Those of another mode's nodes are left out. */
+static bool AddNodes(const UObject& Host, const FJsonObject& Graph, const FString& Mode,
+	TFunctionRef<UMaterialExpression*(UClass*)> AddNode, FNodes& Nodes)
+{
+	TMap<FString, TSharedPtr<FJsonObject>> Settings;
+	for (const TSharedPtr<FJsonValue>& Value : Graph.GetArrayField(TEXT("nodes")))
+	{
+		const FJsonObject& Entry = *Value->AsObject();
+		if (IsForMode(Entry, Mode))
+		{
+			UClass* Class = NodeClass(Entry.GetStringField(TEXT("class")));
+			if (!Nodes.Add(Entry.GetStringField(TEXT("id")), Class ? AddNode(Class) : nullptr))
+			{
+				return RefuseGraph(Host, TEXT("the node ") + Entry.GetStringField(TEXT("class")));
+			}
+			Settings.Add(Entry.GetStringField(TEXT("id")), Entry.GetObjectField(TEXT("set")));
+		}
+	}
+	TArray<TArray<FString>> Wires = RowsOf(Graph, TEXT("wires"));
+	Wires.RemoveAll([&](const TArray<FString>& Wire) { return !Nodes.Contains(Wire[0]) || !Nodes.Contains(Wire[2]); });
+	for (const auto& Node : Nodes)
+	{
+		TArray<FString> Inputs;
+		for (const TArray<FString>& Wire : Wires)
+		{
+			if (Wire[2] == Node.Key)
+			{
+				Inputs.Add(Wire[3]);
+			}
+		}
+		if (!ConfigureNode(*Node.Value, *Settings[Node.Key], Inputs))
+		{
+			return false;
+		}
+	}
+	for (const TArray<FString>& Wire : Wires)
+	{
+		if (!UMaterialEditingLibrary::ConnectMaterialExpressions(Nodes[Wire[0]], Wire[1], Nodes[Wire[2]], Wire[3]))
+		{
+			return RefuseGraph(Host, FString::Printf(TEXT("the wire from %s to %s"), *Wire[0], *Wire[2]));
+		}
+	}
+	return true;
+}
+
+static TMap<FString, EMaterialProperty> MaterialPins()
+{
+	TMap<FString, EMaterialProperty> Pins = {{TEXT("MP_WORLD_POSITION_OFFSET"), MP_WorldPositionOffset},
+		{TEXT("MP_NORMAL"), MP_Normal}, {TEXT("MP_BASE_COLOR"), MP_BaseColor}, {TEXT("MP_METALLIC"), MP_Metallic},
+		{TEXT("MP_ROUGHNESS"), MP_Roughness}, {TEXT("MP_EMISSIVE_COLOR"), MP_EmissiveColor},
+		{TEXT("MP_OPACITY"), MP_Opacity}, {TEXT("MP_OPACITY_MASK"), MP_OpacityMask}};
+	for (int32 Channel = 0; Channel < 8; ++Channel)
+	{
+		Pins.Add(FString::Printf(TEXT("MP_CUSTOMIZED_U_VS%d"), Channel), static_cast<EMaterialProperty>(MP_CustomizedUVs0 + Channel));
+	}
+	return Pins;
+}
+
+bool FillGraph(UMaterial& Material, const FJsonObject& Graph, const FString& Mode)
+{
+	const auto OldNodes = Material.GetExpressionCollection().Expressions;
+	for (UMaterialExpression* Old : OldNodes)
+	{
+		UMaterialEditingLibrary::DeleteMaterialExpression(&Material, Old);
+	}
+	const FJsonObject& Settings = *Graph.GetObjectField(TEXT("settings"));
+	Material.bTangentSpaceNormal = Settings.GetBoolField(TEXT("tangent_space_normal"));
+	Material.bUsedWithInstancedStaticMeshes = Settings.GetBoolField(TEXT("used_with_instanced_static_meshes"));
+	Settings.TryGetNumberField(TEXT("num_customized_u_vs"), Material.NumCustomizedUVs);
+
+	FNodes Nodes;
+	const auto AddNode = [&](UClass* Class) { return UMaterialEditingLibrary::CreateMaterialExpression(&Material, Class); };
+	if (!AddNodes(Material, Graph, Mode, AddNode, Nodes))
+	{
+		return false;
+	}
+	const TMap<FString, EMaterialProperty> Pins = MaterialPins();
+	for (const TArray<FString>& Wire : RowsOf(Graph, TEXT("outputs")))
+	{
+		if (!Nodes.Contains(Wire[0]) || !Pins.Contains(Wire[2])
+			|| !UMaterialEditingLibrary::ConnectMaterialProperty(Nodes[Wire[0]], Wire[1], Pins[Wire[2]]))
+		{
+			return RefuseGraph(Material, FString::Printf(TEXT("the wire from \"%s\" to %s"), *Wire[1], *Wire[2]));
+		}
+	}
+	UMaterialEditingLibrary::LayoutMaterialExpressions(&Material);
+	UMaterialEditingLibrary::RecompileMaterial(&Material);
+	return true;
+}
+
+/** The id of each input and output, by which callers hold on to it. */
+static TMap<FString, FGuid*> PinIds(UMaterialFunction& Function)
+{
+	TMap<FString, FGuid*> Ids;
+	for (UMaterialExpression* Node : Function.GetExpressionCollection().Expressions)
+	{
+		if (auto* Input = Cast<UMaterialExpressionFunctionInput>(Node))
+		{
+			Input->ConditionallyGenerateId(false);
+			Ids.Add(TEXT("in ") + Input->InputName.ToString(), &Input->Id);
+		}
+		else if (auto* Output = Cast<UMaterialExpressionFunctionOutput>(Node))
+		{
+			Output->ConditionallyGenerateId(false);
+			Ids.Add(TEXT("out ") + Output->OutputName.ToString(), &Output->Id);
+		}
+	}
+	return Ids;
+}
+
+bool FillGraph(UMaterialFunction& Function, const FJsonObject& Graph, const FString& Mode)
+{
+	TMap<FString, FGuid> OldIds;
+	for (const auto& Pin : PinIds(Function))
+	{
+		OldIds.Add(Pin.Key, *Pin.Value);
+	}
+	const auto OldNodes = Function.GetExpressionCollection().Expressions;
+	for (UMaterialExpression* Old : OldNodes)
+	{
+		UMaterialEditingLibrary::DeleteMaterialExpressionInFunction(&Function, Old);
+	}
+	Function.Description = Graph.GetStringField(TEXT("description"));
+	Function.bExposeToLibrary = true;
+
+	FNodes Nodes;
+	const auto AddNode = [&](UClass* Class) { return UMaterialEditingLibrary::CreateMaterialExpressionInFunction(&Function, Class); };
+	const bool bComplete = AddNodes(Function, Graph, Mode, AddNode, Nodes);
+	for (const auto& Pin : PinIds(Function))
+	{
+		if (const FGuid* Old = OldIds.Find(Pin.Key))
+		{
+			*Pin.Value = *Old;
+		}
+	}
+	UMaterialEditingLibrary::LayoutMaterialFunctionExpressions(&Function);
+	UMaterialEditingLibrary::UpdateMaterialFunction(&Function);
+	return bComplete;
+}
+}

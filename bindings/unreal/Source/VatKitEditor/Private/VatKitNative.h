@@ -1,0 +1,50 @@
+// Loading the library, and reporting failures.
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Dom/JsonObject.h"
+
+THIRD_PARTY_INCLUDES_START
+#include "vatkit.h"
+THIRD_PARTY_INCLUDES_END
+
+DECLARE_LOG_CATEGORY_EXTERN(LogVatKit, Log, All);
+
+namespace VatKit
+{
+FString PluginFolder();
+FString PluginVersion();
+
+/** Logs why not, if the library cannot be used. Nothing of vatkit.h may be called then. */
+bool OpenLibrary();
+bool RequireLibrary();
+
+/** Logs an error, and returns false. */
+bool Refuse(const FString& Subject, const FString& Cause, const FString& Remedy);
+
+struct FError
+{
+	VatkitError* Handle = nullptr;
+
+	FError() = default;
+	FError(const FError&) = delete;
+	~FError() { vatkit_error_free(Handle); }
+
+	/** Returns false. */
+	bool Log(const FString& Subject) const;
+};
+
+template <typename T>
+T Sized()
+{
+	T Struct = {};
+	Struct.struct_size = sizeof(T);
+	return Struct;
+}
+
+/** Null unless the text is a JSON object. */
+TSharedPtr<FJsonObject> ParseJson(const FString& Text);
+
+/** The full path of a file. A relative one starts at the project. */
+FString FromProject(const FString& Path);
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Kismet/BlueprintFunctionLibrary.h"
+
+#include "VatKitBlueprintLibrary.generated.h"
+
+class UStaticMesh;
+class UVatKitRecipe;
+
+/** The constants that VAT 3.0 hides in a mesh's bounds. */
+USTRUCT(BlueprintType)
+struct FVatKitEmbeddedData
+{
+	GENERATED_BODY()
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	bool bHdr = false;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	bool bSplitPositions = false;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	bool bHdrLookup = false;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	int32 RowsPerFrame = 0;
+
+	/** 0 if no image height was given. */
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	int32 FrameCount = 0;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	float UsedWidth = 0.f;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	float UsedHeight = 0.f;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	float MaxScale = 0.f;
+
+	UPROPERTY(BlueprintReadOnly, Category = "VatKit")
+	float MaxSpin = 0.f;
+};
+
+/** For editor Blueprints and Python. A call that fails logs why. */
+UCLASS()
+class VATKITEDITOR_API UVatKitBlueprintLibrary : public UBlueprintFunctionLibrary
+{
+	GENERATED_BODY()
+
+public:
+	/** Bakes a .vatkit file into a folder such as /Game/VAT, or updates its assets there. It does not save them. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static UVatKitRecipe* ImportRecipe(const FString& RecipeFile, const FString& ContentFolder);
+
+	/** Bakes a cache or recipe into files, as `vatkit bake` does. Returns the manifest's JSON, or nothing. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static FString BakeToFiles(const FString& Source, const FString& OutFolder, const FString& SettingsJson = TEXT(""));
+
+	/** ImageHeight is that of the position texture, or of a fluid's lookup table, or 0. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static bool DecodeEmbeddedData(UStaticMesh* Mesh, int32 ImageHeight, FVatKitEmbeddedData& Data);
+};

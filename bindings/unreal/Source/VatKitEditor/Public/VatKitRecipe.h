@@ -1,0 +1,57 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "UObject/Object.h"
+#include "UObject/SoftObjectPtr.h"
+
+#include "VatKitRecipe.generated.h"
+
+class UAssetImportData;
+class UStaticMesh;
+
+/** An imported .vatkit file. Reimport it to bake again. Its references are soft, so watching it loads no bake. */
+UCLASS(BlueprintType)
+class VATKITEDITOR_API UVatKitRecipe : public UObject
+{
+	GENERATED_BODY()
+
+public:
+	UPROPERTY(VisibleAnywhere, Instanced, Category = "Source")
+	TObjectPtr<UAssetImportData> AssetImportData;
+
+	UPROPERTY(EditAnywhere, Category = "Source")
+	bool bReimportOnChange = true;
+
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	TSoftObjectPtr<UStaticMesh> Mesh;
+
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	FString Mode;
+
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	FString ModeReason;
+
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	int32 FrameCount = 0;
+
+	/** The farthest that any vertex is from the source on any frame, in centimetres. */
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	float MaxError = 0.f;
+
+	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Bake")
+	TArray<FString> Warnings;
+
+	/** The assets that this recipe made, by their role, wherever they have been moved since. */
+	UPROPERTY(VisibleAnywhere, AdvancedDisplay, Category = "Bake")
+	TMap<FString, TSoftObjectPtr<UObject>> Outputs;
+
+	/** The material that the recipe's file named for each slot at the last import. */
+	UPROPERTY()
+	TMap<FString, FString> NamedMaterials;
+
+	/** Of the bake that the assets hold. */
+	UPROPERTY()
+	FString Digest;
+
+	virtual bool IsEditorOnly() const override { return true; }
+};

@@ -1,0 +1,258 @@
+// Uses the plugin as an artist would, in a project that holds the corpus's caches in Sims. It prints a line per check.
+#include <filesystem>
+#include <fstream>
+
+#include "VatKitBlueprintLibrary.h"
+#include "VatKitFactory.h"
+#include "VatKitRecipe.h"
+
+#define EXPECT(Condition) ((Condition) || (Failures += " " #Condition ";", false))
+
+IModuleInterface* MakeVatKitShaders();
+IModuleInterface* MakeVatKitEditor();
+using Scripts = UVatKitBlueprintLibrary;
+using Instance = UMaterialInstanceConstant;
+namespace fs = std::filesystem;
+
+static std::string Failures, Complaints;
+static UVatKitFactory Factory;
+
+void StandIn::Log(EVerbosity Verbosity, const FString& Text)
+{
+	if (Verbosity <= EVerbosity::Warning) Complaints += (Verbosity == EVerbosity::Error ? "error: " : "warning: ") + Utf8(*Text) + " ";
+}
+
+static bool Logged(std::initializer_list<const char*> Words)
+{
+	const bool bFound = std::all_of(Words.begin(), Words.end(), [](const char* Word) { return Complaints.find(Word) != std::string::npos; });
+	return bFound && (Complaints.clear(), true);
+}
+
+static void Check(const std::string& Name, const std::function<void()>& Body)
+{
+	Failures = Complaints = "";
+	Body();
+	const bool bClean = Failures.empty() && Complaints.find("error: ") == std::string::npos;
+	printf("%s %s%s %s\n", bClean ? "ok" : "failed", Name.c_str(), Failures.c_str(), bClean ? "" : Complaints.c_str());
+	fflush(stdout);
+}
+
+static FString Recipe(const std::string& Name, const std::string& Cache, const std::string& More = "")
+{
+	std::ofstream("Sims/" + Name + ".vatkit") << "{\"source\": \"" << Cache << ".abc\"" << More << "}";
+	return UTF8_TO_TCHAR(("Sims/" + Name + ".vatkit").c_str());
+}
+
+static UVatKitRecipe* Drop(const FString& File, bool* bOutCancelled = nullptr)
+{
+	const FString Name = FPaths::GetBaseFilename(File);
+	bool bCancelled = false;
+	UObject* Made = Factory.FactoryCreateFile(Factory.SupportedClass, CreatePackage(*(u"/Game/VAT/" + Name)), *Name, RF_Public, File, u"", nullptr, bCancelled);
+	if (Made) FAssetRegistryModule::AssetCreated(Made);
+	if (bOutCancelled) *bOutCancelled = bCancelled;
+	return Cast<UVatKitRecipe>(Made);
+}
+
+template <typename T> static T* At(const FString& Path) { return FindObject<T>(nullptr, *(Path + u"." + FPaths::GetCleanFilename(Path))); }
+template <typename T> static T* Make(const FString& Path) { return NewObject<T>(CreatePackage(*Path), *FPaths::GetCleanFilename(Path)); }
+static UStaticMesh& MeshOf(UVatKitRecipe* Made) { return check(Made), *Made->Mesh.LoadSynchronous(); }
+static Instance& Look(UVatKitRecipe* Made, int32 Slot = 0) { return *Cast<Instance>(MeshOf(Made).GetMaterial(Slot)); }
+static bool Reimport(UVatKitRecipe* Made) { return Factory.Reimport(Made) == EReimportResult::Succeeded; }
+
+static bool TickUntil(const std::function<bool()>& Done, int Ticks = 1500)
+{
+	for (; Ticks > 0 && !Done(); --Ticks) FTSTicker::GetCoreTicker().Only.Call(0.02f), FPlatformProcess::Sleep(0.02f);
+	return Done();
+}
+
+static void Dump(UVatKitRecipe* Made, const std::string& Name)
+{
+	const fs::path Folder = "Dumps/" + Name;
+	fs::create_directories(Folder);
+	const auto Save = [&](const std::string& File, const auto& Values)
+	{
+		std::ofstream(Folder / File).write(reinterpret_cast<const char*>(&*Values.begin()), (Values.end() - Values.begin()) * sizeof *Values.begin());
+	};
+	const FMeshDescription& Mesh = MeshOf(Made).GetSourceModel(0).StandInDescription;
+	Save("positions", Mesh.Positions[0]), Save("normals", Mesh.Normals[0]), Save("tangents", Mesh.Tangents[0]), Save("signs", Mesh.Signs[0]);
+	Save("corners", MeshOf(Made).GetRenderData()->Corners);
+	for (size_t Channel = 0; Channel < Mesh.UVs.size(); ++Channel) Save("uv" + std::to_string(Channel), Mesh.UVs[Channel]);
+	std::ofstream List(Folder / "material");
+	List.precision(9);
+	const auto Line = [&](const char* Kind, FName Key) -> auto& { return List << Kind << '\t' << StandIn::Utf8(*Key.ToString()) << '\t'; };
+	Line("parent", *Look(Made).Parent->GetName()) << "0\n";
+	for (const auto& Pair : Look(Made).StandInScalars) Line("scalar", Pair.Key) << Pair.Value << '\n';
+	for (const auto& Pair : Look(Made).StandInSwitches) Line("switch", Pair.Key) << Pair.Value << '\n';
+	for (const auto& [Info, Texture] : Look(Made).TextureParameterValues)
+	{
+		EXPECT(!Texture->SRGB && Texture->Filter == TF_Nearest && Texture->MipGenSettings == TMGS_NoMipmaps && Texture->NeverStream);
+		EXPECT(!Texture->VirtualTextureStreaming && !Texture->StandIn.bEditing && int(Texture->CompressionSettings) == int(Texture->Source.Format));
+		Line("texture", Info.Name) << Texture->Source.Height << ' ' << Texture->Source.Width << ' ' << Texture->Source.Format << '\n';
+		Save(StandIn::Utf8(*Info.Name.ToString()), Texture->Source.Bytes);
+	}
+}
+
+static void ImportsAndReimports(const std::string& Name, const std::string& Cache, const std::string& More)
+{
+	UVatKitRecipe* Made = Drop(Recipe(Name, Cache, More + ", \"frames\": \"1-8\""));
+	UStaticMesh* Mesh = &MeshOf(Made);
+	Instance* First = &Look(Made);
+	EXPECT(Made->FrameCount == 8 && Mesh->StandIn.bRegistered && First->StandIn.bRegistered);
+	First->StandInScalars.Add(u"Playback Speed", 0.25f);
+	First->StandInScalars.Add(u"Roughness", 0.9f);
+	Recipe(Name, Cache, More);
+	EXPECT(Reimport(Made) && Made->FrameCount > 8 && &MeshOf(Made) == Mesh && &Look(Made) == First);
+	EXPECT(First->StandInScalars[u"Playback Speed"] == 0.25f && First->StandInScalars[u"Roughness"] == 0.9f);
+	Mesh->StandInExtension = {12.34, 5.6, 7.8};
+	FVatKitEmbeddedData Data;
+	UTexture* Rows = UMaterialEditingLibrary::GetMaterialInstanceTextureParameterValue(First, Made->Mode == u"fluid" ? u"Lookup Table" : u"Position Texture");
+	EXPECT(Scripts::DecodeEmbeddedData(Mesh, Rows->Source.Height, Data) && Data.FrameCount == Made->FrameCount);
+	Dump(Made, Name);
+	Made->bReimportOnChange = false;
+}
+
+static void KeepsTheUsersMaterials()
+{
+	UVatKitRecipe* Made = Drop(Recipe("own", "wall", ", \"frames\": \"1-5\""));
+	EXPECT(MeshOf(Made).GetStaticMaterials().Num() == 2 && At<Instance>(u"/Game/VAT/MI_own_inside") && At<Instance>(u"/Game/VAT/MI_own_outside"));
+	Instance* Theirs = Make<Instance>(u"/Game/Looks/MI_Brick");
+	UMaterial* Base = Make<UMaterial>(u"/Game/Looks/M_Brick");
+	Theirs->Parent = Base;
+	MeshOf(Made).GetStaticMaterials()[1].MaterialInterface = Theirs;
+	MeshOf(Made).GetStaticMaterials()[1].MaterialSlotName = u"Renamed";
+	EXPECT(Reimport(Made) && &Look(Made, 1) == Theirs && Logged({"MI_Brick", "will not move"}));
+	Cast<UMaterialExpressionMaterialFunctionCall>(UMaterialEditingLibrary::CreateMaterialExpression(Base, UMaterialExpressionMaterialFunctionCall::StaticClass()))
+		->SetMaterialFunction(At<UMaterialFunction>(u"/Game/VatKit/MF_VatKit_Rigid"));
+	EXPECT(Reimport(Made) && Theirs->Parent == Base && Theirs->StandInScalars[u"Frame Count"] == 5);
+	EXPECT(MeshOf(Made).GetStaticMaterials()[1].MaterialSlotName == FName(u"Renamed"));
+
+	Recipe("own", "wall", ", \"frames\": \"1-5\", \"mode\": \"soft\"");
+	EXPECT(Reimport(Made) && Look(Made).Parent == At<UMaterial>(u"/Game/VatKit/M_VatKit_Soft") && Logged({"now soft, not rigid", "MI_Brick"}));
+
+	const std::string Names = ", \"frames\": \"1-5\", \"materials\": {\"inside\": \"../Content/Looks/MI_Dust.uasset\"}";
+	EXPECT(!Drop(Recipe("named", "wall", Names)) && Logged({"MI_Dust.uasset", "no material"}) && !At<UObject>(u"/Game/VAT/SM_named"));
+	Instance* Dust = Make<Instance>(u"/Game/Looks/MI_Dust");
+	UStaticMesh& Named = MeshOf(Drop(Recipe("named", "wall", Names)));
+	EXPECT(Named.GetMaterial(Named.GetMaterialIndexFromImportedMaterialSlotName(u"inside")) == Dust && !At<UObject>(u"/Game/VAT/MI_named_inside"));
+	EXPECT(!Drop(Recipe("typo", "wall", ", \"materials\": {\"insid\": \"a.uasset\"}")) && Logged({"typo.vatkit", "insid", "outside"}));
+}
+
+static void NeverTakesAnotherAsset()
+{
+	UTexture2D* Theirs = Make<UTexture2D>(u"/Game/VAT/T_taken_pos");
+	EXPECT(!Drop(Recipe("taken", "spinner")) && Logged({"T_taken_pos", "did not make"}));
+	EXPECT(!Theirs->Source.IsValid() && !At<UObject>(u"/Game/VAT/SM_taken") && !At<UObject>(u"/Game/VAT/taken"));
+
+	UVatKitRecipe* Made = Drop(Recipe("moved", "spinner"));
+	UStaticMesh* Mesh = &MeshOf(Made);
+	Mesh->StandIn.Outer = CreatePackage(u"/Game/Props/SM_moved");
+	EXPECT(Reimport(Made) && &MeshOf(Made) == Mesh && !At<UObject>(u"/Game/VAT/SM_moved"));
+	UVatKitRecipe* Copy = Make<UVatKitRecipe>(u"/Game/VAT/copy");
+	Copy->Outputs = Made->Outputs, Copy->AssetImportData = Made->AssetImportData;
+	EXPECT(Reimport(Copy) && &MeshOf(Copy) == At<UStaticMesh>(u"/Game/VAT/SM_copy") && &Look(Copy) != &Look(Made));
+}
+
+static void FailsAndCancelsWithoutHarm()
+{
+	UVatKitRecipe* Made = Drop(Recipe("fragile", "flag"));
+	const int Edits = MeshOf(Made).StandIn.Edits;
+	Recipe("fragile", "absent");
+	EXPECT(Factory.Reimport(Made) == EReimportResult::Failed && Logged({"fragile.vatkit", "absent.abc"}));
+	Recipe("fragile", "splash");
+	bool bCancelled = false;
+	StandIn::bUserCancels = true;
+	EXPECT(Factory.Reimport(Made) == EReimportResult::Cancelled && StandIn::LastProgress.StartsWith(u"Baking fragile.vatkit: "));
+	EXPECT(!Drop(Recipe("unwanted", "splash"), &bCancelled) && bCancelled && !At<UObject>(u"/Game/VAT/unwanted"));
+	StandIn::bUserCancels = false;
+	GEditor->PlayWorld = Made;
+	EXPECT(!Reimport(Made) && Logged({"during Play"}));
+	GEditor->PlayWorld = nullptr;
+	EXPECT(MeshOf(Made).StandIn.Edits == Edits);
+}
+
+static void WiresSideFX()
+{
+	UVatKitRecipe* Made = Drop(Recipe("stock", "flag", ", \"frames\": \"1-4\", \"shader\": \"sidefx\""));
+	EXPECT(Look(Made).Parent == At<UMaterial>(u"/Game/VatKit/M_VatKit_Soft") && Logged({"SideFX_Labs"}));
+	StandIn::MountPoints.Add(u"/SideFX_Labs/");
+	auto* Function = Make<UMaterialFunction>(u"/SideFX_Labs/Materials/MaterialFunctions/Houdini_VAT_SoftBodyDeformation");
+	for (const TCHAR* Name : {u"World Position Offset", u"Normal (Tangent Space Normal Off)", u"Color RGB (PS)", u"Customized UV1 (*)", u"Customized UV2", u"Customized UV3", u"Customized UV4"})
+		Cast<UMaterialExpressionFunctionOutput>(UMaterialEditingLibrary::CreateMaterialExpressionInFunction(Function, UMaterialExpressionFunctionOutput::StaticClass()))->OutputName = Name;
+	UMaterial* Parent = Reimport(Made) ? Cast<UMaterial>(Look(Made).Parent) : nullptr;
+	EXPECT(Parent && Parent->GetName() == u"M_VatKit_Soft_SideFX" && Parent->NumCustomizedUVs == 5 && !Parent->bTangentSpaceNormal);
+	EXPECT(Parent && Parent->StandInOutputs[EMaterialProperty(MP_CustomizedUVs0 + 3)] == u"Customized UV3");
+	EXPECT(Look(Made).StandInSwitches[u"Support Legacy Parameters and Instancing"]);
+}
+
+static void RenewsFunctionsWithTheirPins()
+{
+	auto* Function = At<UMaterialFunction>(u"/Game/VatKit/MF_VatKit_Rigid");
+	const auto Ids = [&]
+	{
+		std::vector<uint32> All;
+		for (UMaterialExpression* Node : Function->GetExpressionCollection().Expressions)
+			All.push_back(Cast<UMaterialExpressionFunctionOutput>(Node) ? Cast<UMaterialExpressionFunctionOutput>(Node)->Id.A : 0);
+		return All;
+	};
+	const auto Before = Ids();
+	UMaterialExpression* Old = Function->GetExpressionCollection().Expressions[0];
+	Function->StandIn.Tags.Add(u"VatKitVersion", u"0.0.1");
+	EXPECT(Drop(Recipe("renewed", "spinner")) && Function->GetExpressionCollection().Expressions[0] != Old && Ids() == Before);
+}
+
+static void AnswersScripts()
+{
+	UVatKitRecipe* Made = Scripts::ImportRecipe(Recipe("Fähnchen 旗.v2", "spinner", ", \"engine\": \"unity\""), u"/Game/Scripted/");
+	EXPECT(Made && &MeshOf(Made) == At<UStaticMesh>(u"/Game/Scripted/SM_Fähnchen_旗_v2") && Look(Made).StandInScalars.Contains(u"Houdini FPS"));
+	EXPECT(!Scripts::ImportRecipe(u"Sims/flag.vatkit", u"Content/VAT") && Logged({"Content/VAT", "/Game/VAT"}));
+	EXPECT(!Scripts::BakeToFiles(u"Sims/spinner.abc", u"VAT/s", u"{\"precision\": \"float\"}").IsEmpty() && fs::exists("VAT/s/unreal/spinner.import.json"));
+	EXPECT(Scripts::BakeToFiles(u"Sims/spinner.abc", u"VAT/s", u"{\"precison\": 1}").IsEmpty() && Logged({"precison", "precision"}));
+	FVatKitEmbeddedData Data;
+	EXPECT(!Scripts::DecodeEmbeddedData(nullptr, 0, Data) && Logged({"no mesh"}));
+}
+
+static void FollowsTheCache()
+{
+	for (UObject* Object : StandIn::Objects) if (auto* Other = Cast<UVatKitRecipe>(Object)) Other->bReimportOnChange = false;
+	fs::create_directory("Caches");
+	fs::copy_file("Sims/spinner.abc", "Caches/live.abc");
+	UVatKitRecipe* Made = Drop(Recipe("live", "../Caches/live"));
+	const int Dialogs = StandIn::Dialogs, Edits = MeshOf(Made).StandIn.Edits;
+	EXPECT(!TickUntil([&] { return StandIn::Dialogs > Dialogs; }, 75));
+	fs::copy_file("Sims/spinner.abc", "Caches/live.abc", fs::copy_options::overwrite_existing);
+	EXPECT(TickUntil([&] { return StandIn::Dialogs > Dialogs; }) && MeshOf(Made).StandIn.Edits == Edits);
+	fs::copy_file("Sims/flag.abc", "Caches/live.abc", fs::copy_options::overwrite_existing);
+	EXPECT(TickUntil([&] { return Made->Mode == u"soft"; }) && Made->FrameCount == 48 && StandIn::Dialogs == Dialogs + 2);
+}
+
+int main(int Count, char** Arguments)
+{
+	Make<UTexture2D>(u"/Engine/EngineResources/WhiteSquareTexture");
+	Make<UTexture2D>(u"/Engine/EngineMaterials/DefaultNormal")->SRGB = false;
+	IModuleInterface* Editor = MakeVatKitEditor();
+	MakeVatKitShaders()->StartupModule();
+	if (Count > 1)
+	{
+		Check(std::string("a library that ") + Arguments[1] + " disables the plugin", [&]
+		{
+			Editor->StartupModule();
+			EXPECT(Logged({"libvatkit.so", Arguments[1], "vatkit setup"}) && !FTSTicker::GetCoreTicker().Only.Call);
+			EXPECT(!Drop(Recipe("flag", "flag")) && Logged({"disabled"}));
+		});
+		return 0;
+	}
+	Check("the plugin starts", [&] { Editor->StartupModule(), EXPECT(Factory.Formats[0].StartsWith(u"vatkit;")); });
+	for (const std::string Name : {"flag", "wall", "splash", "sparks"})
+		Check(Name + " imports and reimports", [&] { ImportsAndReimports(Name, Name, ""); });
+	Check("8-bit textures import", [] { ImportsAndReimports("flag-8bit", "flag", ", \"precision\": \"8bit\""); });
+	Check("float textures import", [] { ImportsAndReimports("wall-float", "wall", ", \"precision\": \"float\""); });
+	Check("the user's materials are kept", KeepsTheUsersMaterials);
+	Check("no other asset is taken", NeverTakesAnotherAsset);
+	Check("failures and cancelling change nothing", FailsAndCancelsWithoutHarm);
+	Check("SideFX's function is wired", WiresSideFX);
+	Check("a renewed function keeps its pins", RenewsFunctionsWithTheirPins);
+	Check("scripts can bake", AnswersScripts);
+	for (const auto& Test : StandIn::Tests()) Check("the automation test " + Test.Key, [&] { EXPECT(Test.Value->RunTest(u"")); });
+	Check("a changed cache is imported, once", FollowsTheCache);
+	Check("the plugin stops", [&] { Editor->ShutdownModule(), EXPECT(!FTSTicker::GetCoreTicker().Only.Call); });
+}

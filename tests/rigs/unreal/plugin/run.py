@@ -1,0 +1,114 @@
+"""Sets up a C++ project, builds its plugin against stand-ins for Unreal, and runs it with the real library.
+
+usage: run.py VATKIT SHARED
+
+Needs Linux, g++, nlohmann's JSON headers, Mono and a Vulkan driver. The library lies beside the program.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "shaders"))
+
+import build
+from common import CheckError, Tally, require, run
+
+DUMPS = ("flag", "wall", "splash", "sparks", "flag-8bit", "wall-float")
+CHANNELS = {1: np.uint8, 2: np.float16, 4: np.float32}
+
+
+def check_platforms(program: Path, source: Path) -> None:
+    for platform, library in (("Win64", "windows-x86_64/vatkit.dll.lib"), ("Mac", "macos-aarch64/libvatkit.dylib")):
+        file = source / "ThirdParty/VatKitLibrary" / library
+        try:
+            build.read_rules(program, source, platform)
+        except CheckError as error:
+            require(f"{file} is missing. Run `vatkit setup`" in str(error), error)
+        else:
+            raise CheckError(f"{platform} builds without its library")
+        file.parent.mkdir()
+        file.touch()
+        rules = build.read_rules(program, source, platform)["VatKitLibrary"]
+        require(rules["PublicAdditionalLibraries"] == [str(file)], rules)
+        require(rules["PublicDelayLoadDLLs"] == ["vatkit.dll"] * (platform == "Win64"), rules)
+
+
+def run_editor(tally: Tally, editor: Path, libraries: Path, *arguments: str) -> None:
+    for line in run("env", f"LD_LIBRARY_PATH={libraries}", editor, *arguments).splitlines():
+        verdict, _, name = line.partition(" ")
+        tally.check(name.strip(), require, verdict == "ok", "see its name")
+
+
+def load_dump(dump: Path, cache: Path) -> Any:
+    """Undoes what Unreal's FBX importer does, since the Vulkan rig's vertex factory does that itself."""
+    gpu, presets = map(importlib.import_module, ("gpu", "presets"))
+
+    def floats(name: str, width: int) -> Any:
+        return np.fromfile(dump / name, np.float32).reshape(-1, width)
+
+    parameters, textures, mode, byte = {}, {}, "", False
+    for kind, name, value in (line.split("\t") for line in (dump / "material").read_text().splitlines()):
+        if kind == "parent":
+            mode = name.removeprefix("M_VatKit_").lower()
+        elif kind == "texture":
+            height, width, size = map(int, value.split())
+            texels = np.fromfile(dump / name, CHANNELS[size]).reshape(height, width, 4).astype(np.float32)
+            textures[name] = gpu.texture(texels[..., [2, 1, 0, 3]] / np.float32(255) if size == 1 else texels)
+            byte |= size == 1 and name == "Position Texture"
+        else:
+            parameters[name] = value == "1" if kind == "switch" else float(value)
+    vectors = [floats(name, 3) for name in ("positions", "normals", "tangents")]
+    uvs = [floats(file.name, 2) * (1, -1) + (0, 1) for file in sorted(dump.glob("uv?"))]
+    triangles = np.fromfile(dump / "corners", np.int32).reshape(-1, 3)[:, ::-1]
+    held = vectors[0][triangles].reshape(-1, 3)
+    stated = [[parameters[f"Bound {end} {axis}"] for axis in "XYZ"] for end in ("Min", "Max")]
+    require(np.array_equal([held.min(axis=0), held.max(axis=0)], np.float32(stated)), "the mesh has other bounds")
+    mesh = presets.Mesh(vectors, -floats("signs", 1), uvs, triangles)
+    return presets.Loaded(mode, cache, "left-z", 100.0, parameters, textures, mesh, byte)
+
+
+def plays(dump: Path, cache: Path) -> str:
+    return importlib.import_module("unreal_engine").check_pose(load_dump(dump, cache))
+
+
+def main(program: Path, shared: Path, project: Path) -> int:
+    sys.path.append(str(shared / "tools"))
+    os.chdir(project)
+    (project / "Game.uproject").write_text('{"EngineAssociation": "5.3", "Modules": [{"Name": "Game"}]}')
+    run(program, "setup", project)
+    shutil.copytree(shared / "data/caches", project / "Sims", ignore=shutil.ignore_patterns("*.npz", "*_*"))
+    source, out, tally = project / "Plugins/VatKit/Source", project / "Intermediate", Tally()
+    out.mkdir()
+    rules_program = build.compile_rules(source, out)
+    tally.check("the .Build.cs files serve Windows and macOS", check_platforms, rules_program, source)
+    rules = build.read_rules(rules_program, source, "Linux")
+    editor, library = build.build(source, rules, out), Path(*rules["VatKitLibrary"]["PublicAdditionalLibraries"])
+    run_editor(tally, editor, library.parent)
+    for name in DUMPS:
+        cache = shared / f"data/caches/{name.partition('-')[0]}.abc"
+        tally.check(f"the buffers of {name} decode to the truth", plays, project / "Dumps" / name, cache)
+
+    # Functions are bound when first called, as with Windows's delayed loading, so a call to any other would crash.
+    for abi, problem in ((1, "is version 0.0.1"), (99, "has ABI version 99")):
+        code = f'int vatkit_abi_version(void) {{ return {abi}; }} char *vatkit_version(void) {{ return "0.0.1"; }}'
+        run("cc", "-shared", "-fPIC", "-xc", "-", "-o", library, feed=code)
+        run_editor(tally, editor, library.parent, problem)
+    shutil.move(library, out)
+    run_editor(tally, editor, out, "is missing")
+    return tally.finish()
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(main(*(Path(path).resolve() for path in (*sys.argv[1:], scratch))))

@@ -1,0 +1,191 @@
+// Stand-ins for Unreal's materials. Wires go by the names of pins, and one that a node lacks is refused.
+//@ Engine Materials/MaterialExpression.h
+#include "UObject/Object.h"
+class UMaterialExpression;
+struct FExpressionOutput { FName OutputName; FExpressionOutput(FName Name = {}) : OutputName(Name) {} };
+struct FMaterialExpressionCollection { TArray<TObjectPtr<UMaterialExpression>> Expressions; };
+class UMaterialExpression : public UObject
+{
+	STAND_IN_CLASS(UMaterialExpression, UObject)
+	TArray<FExpressionOutput> Outputs = {FName()};
+	uint32 bShowOutputNameOnPin : 1 = 0;
+	virtual TArray<FName> StandInInputs() const { return {}; }
+	TMap<FName, UMaterialExpression*> StandInWires;
+};
+#define STAND_IN_NODE(Name, Base, ...) \
+	STAND_IN_CLASS(UMaterialExpression##Name, Base) \
+	static inline UClass* StandInListed = StaticClass(); \
+	__VA_OPT__(TArray<FName> StandInInputs() const override { return {__VA_ARGS__}; })
+class UMaterialExpressionParameter : public UMaterialExpression { STAND_IN_NODE(Parameter, UMaterialExpression) FName ParameterName, Group; };
+//@ Engine Materials/MaterialExpressionComponentMask.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionComponentMask : public UMaterialExpression { STAND_IN_NODE(ComponentMask, UMaterialExpression, u"Input") uint32 R : 1, G : 1, B : 1, A : 1; };
+//@ Engine Materials/MaterialExpressionConstant.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionConstant : public UMaterialExpression { STAND_IN_NODE(Constant, UMaterialExpression) float R = 0; };
+//@ Engine Materials/MaterialExpressionConstant3Vector.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionConstant3Vector : public UMaterialExpression { STAND_IN_NODE(Constant3Vector, UMaterialExpression) FLinearColor Constant; };
+//@ Engine Materials/MaterialExpressionCustom.h
+#include "Materials/MaterialExpression.h"
+enum ECustomMaterialOutputType { CMOT_Float1, CMOT_Float2, CMOT_Float3, CMOT_Float4 };
+struct FCustomInput { FName InputName; };
+struct FCustomOutput { FName OutputName; ECustomMaterialOutputType OutputType; };
+class UMaterialExpressionCustom : public UMaterialExpression
+{
+	STAND_IN_NODE(Custom, UMaterialExpression)
+	FString Code, Description;
+	ECustomMaterialOutputType OutputType = CMOT_Float3;
+	TArray<FCustomInput> Inputs = {FCustomInput()};
+	TArray<FCustomOutput> AdditionalOutputs;
+	TArray<FString> IncludeFilePaths;
+	TArray<FName> StandInInputs() const override { TArray<FName> Names; for (auto& Input : Inputs) Names.Add(Input.InputName); return Names; }
+};
+//@ Engine Materials/MaterialExpressionFunctionInput.h
+#include "Materials/MaterialExpression.h"
+enum EFunctionInputType { FunctionInput_Scalar, FunctionInput_Vector3 };
+class UMaterialExpressionFunctionInput : public UMaterialExpression
+{
+	STAND_IN_NODE(FunctionInput, UMaterialExpression, u"Preview")
+	FName InputName;
+	FString Description;
+	EFunctionInputType InputType = FunctionInput_Vector3;
+	uint32 bUsePreviewValueAsDefault : 1 = 0;
+	int32 SortPriority = 0;
+	FGuid Id;
+	void ConditionallyGenerateId(bool bForce) { if (bForce || !Id.A) Id.A = rand() + 1u; }
+};
+//@ Engine Materials/MaterialExpressionFunctionOutput.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionFunctionOutput : public UMaterialExpression
+{
+	STAND_IN_NODE(FunctionOutput, UMaterialExpression, u"A")
+	FName OutputName;
+	int32 SortPriority = 0;
+	FGuid Id;
+	void ConditionallyGenerateId(bool bForce) { if (bForce || !Id.A) Id.A = rand() + 1u; }
+};
+//@ Engine Materials/MaterialExpressionMaterialFunctionCall.h
+#include "Materials/MaterialExpression.h"
+class UMaterialFunction;
+class UMaterialExpressionMaterialFunctionCall : public UMaterialExpression
+{
+	STAND_IN_NODE(MaterialFunctionCall, UMaterialExpression)
+	bool SetMaterialFunction(UMaterialFunction* NewMaterialFunction);
+	TArray<FName> StandInInputs() const override { return StandInPins; }
+	TArray<FName> StandInPins;
+	UMaterialFunction* StandInFunction = nullptr;
+};
+//@ Engine Materials/MaterialExpressionPerInstanceCustomData.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionPerInstanceCustomData : public UMaterialExpression { STAND_IN_NODE(PerInstanceCustomData, UMaterialExpression) uint32 DataIndex = 0; };
+//@ Engine Materials/MaterialExpressionScalarParameter.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionScalarParameter : public UMaterialExpressionParameter { STAND_IN_NODE(ScalarParameter, UMaterialExpressionParameter) float DefaultValue = 0; };
+//@ Engine Materials/MaterialExpressionVectorParameter.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionVectorParameter : public UMaterialExpressionParameter { STAND_IN_NODE(VectorParameter, UMaterialExpressionParameter) FLinearColor DefaultValue; };
+//@ Engine Materials/MaterialExpressionStaticSwitchParameter.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionStaticSwitchParameter : public UMaterialExpressionParameter
+{
+	STAND_IN_NODE(StaticSwitchParameter, UMaterialExpressionParameter, u"True", u"False")
+	uint32 DefaultValue : 1 = 0;
+};
+//@ Engine Materials/MaterialExpressionTextureCoordinate.h
+#include "Materials/MaterialExpression.h"
+class UMaterialExpressionTextureCoordinate : public UMaterialExpression { STAND_IN_NODE(TextureCoordinate, UMaterialExpression) int32 CoordinateIndex = 0; };
+//@ Engine Materials/MaterialExpressionTextureSampleParameter.h
+#include "Materials/MaterialExpression.h"
+class UTexture;
+enum EMaterialSamplerType { SAMPLERTYPE_Color, SAMPLERTYPE_Normal, SAMPLERTYPE_LinearColor };
+class UMaterialExpressionTextureSampleParameter : public UMaterialExpression
+{
+	STAND_IN_NODE(TextureSampleParameter, UMaterialExpression)
+	FName ParameterName, Group;
+	TObjectPtr<UTexture> Texture;
+	EMaterialSamplerType SamplerType = SAMPLERTYPE_Color;
+};
+//@ Engine Materials/MaterialExpressionTransform.h
+#include "Materials/MaterialExpression.h"
+enum EMaterialVectorCoordTransformSource { TRANSFORMSOURCE_Tangent, TRANSFORMSOURCE_Local, TRANSFORMSOURCE_View };
+enum EMaterialVectorCoordTransform { TRANSFORM_Tangent, TRANSFORM_World };
+class UMaterialExpressionTransform : public UMaterialExpression
+{
+	STAND_IN_NODE(Transform, UMaterialExpression, u"Input")
+	EMaterialVectorCoordTransformSource TransformSourceType = TRANSFORMSOURCE_Tangent;
+	EMaterialVectorCoordTransform TransformType = TRANSFORM_Tangent;
+};
+//@ Engine Materials/MaterialFunction.h
+#include "Materials/MaterialExpression.h"
+class UMaterialFunction : public UObject
+{
+	STAND_IN_CLASS(UMaterialFunction, UObject)
+	FString Description;
+	uint8 bExposeToLibrary : 1 = 0;
+	FMaterialExpressionCollection& GetExpressionCollection() { return Nodes; }
+private:
+	FMaterialExpressionCollection Nodes;
+};
+//@ Engine Materials/MaterialInterface.h
+#include "UObject/Object.h"
+class UMaterialInterface : public UObject { STAND_IN_CLASS(UMaterialInterface, UObject) };
+//@ Engine Materials/Material.h
+#include "Materials/MaterialExpression.h"
+#include "Materials/MaterialInterface.h"
+enum EMaterialProperty : int { MP_EmissiveColor, MP_Opacity, MP_OpacityMask, MP_BaseColor, MP_Metallic, MP_Roughness, MP_Normal, MP_WorldPositionOffset, MP_CustomizedUVs0 };
+class UMaterial : public UMaterialInterface
+{
+	STAND_IN_CLASS(UMaterial, UMaterialInterface)
+	uint8 bTangentSpaceNormal : 1 = 1, bUsedWithInstancedStaticMeshes : 1 = 0;
+	int32 NumCustomizedUVs = 0;
+	FMaterialExpressionCollection& GetExpressionCollection() { return Nodes; }
+	TMap<EMaterialProperty, FString> StandInOutputs;
+private:
+	FMaterialExpressionCollection Nodes;
+};
+//@ Engine Materials/MaterialInstanceConstant.h
+#include "Materials/MaterialInterface.h"
+class UTexture;
+struct FMaterialParameterInfo { FName Name; FMaterialParameterInfo(FName InName = {}) : Name(InName) {} };
+struct FTextureParameterValue { FMaterialParameterInfo ParameterInfo; TObjectPtr<UTexture> ParameterValue; };
+class UMaterialInstanceConstant : public UMaterialInterface
+{
+	STAND_IN_CLASS(UMaterialInstanceConstant, UMaterialInterface)
+	TObjectPtr<UMaterialInterface> Parent;
+	TArray<FTextureParameterValue> TextureParameterValues;
+	void SetParentEditorOnly(UMaterialInterface* NewParent) { Parent = NewParent; }
+	void SetScalarParameterValueEditorOnly(const FMaterialParameterInfo& Info, float Value) { StandInScalars.Add(Info.Name, Value); }
+	void SetStaticSwitchParameterValueEditorOnly(const FMaterialParameterInfo& Info, bool bValue) { StandInSwitches.Add(Info.Name, bValue); }
+	void SetTextureParameterValueEditorOnly(const FMaterialParameterInfo& Info, UTexture* Value)
+	{
+		TextureParameterValues.RemoveAll([&](auto& Old) { return Old.ParameterInfo.Name == Info.Name; });
+		TextureParameterValues.Add({Info, Value});
+	}
+	TMap<FName, float> StandInScalars;
+	TMap<FName, bool> StandInSwitches;
+};
+//@ MaterialEditor MaterialEditingLibrary.h
+#include "Materials/Material.h"
+class UMaterialFunction;
+class UMaterialInstanceConstant;
+class UTexture;
+struct UMaterialEditingLibrary
+{
+	static UMaterialExpression* CreateMaterialExpression(UMaterial* Material, UClass* Class, int32 X = 0, int32 Y = 0);
+	static UMaterialExpression* CreateMaterialExpressionInFunction(UMaterialFunction* Function, UClass* Class, int32 X = 0, int32 Y = 0);
+	static void DeleteMaterialExpression(UMaterial* Material, UMaterialExpression* Expression);
+	static void DeleteMaterialExpressionInFunction(UMaterialFunction* Function, UMaterialExpression* Expression);
+	static bool ConnectMaterialExpressions(UMaterialExpression* From, FString FromOutputName, UMaterialExpression* To, FString ToInputName);
+	static bool ConnectMaterialProperty(UMaterialExpression* From, FString FromOutputName, EMaterialProperty Property);
+	static void RecompileMaterial(UMaterial* Material);
+	static void UpdateMaterialFunction(UMaterialFunction* Function, UMaterial* PreviewMaterial = nullptr);
+	static void LayoutMaterialExpressions(UMaterial*) {}
+	static void LayoutMaterialFunctionExpressions(UMaterialFunction*) {}
+	static void UpdateMaterialInstance(UMaterialInstanceConstant*) {}
+	static void GetScalarParameterNames(UMaterialInterface* Material, TArray<FName>& ParameterNames);
+	static void GetStaticSwitchParameterNames(UMaterialInterface* Material, TArray<FName>& ParameterNames);
+	static void GetTextureParameterNames(UMaterialInterface* Material, TArray<FName>& ParameterNames);
+	static float GetMaterialInstanceScalarParameterValue(UMaterialInstanceConstant* Instance, FName ParameterName);
+	static UTexture* GetMaterialInstanceTextureParameterValue(UMaterialInstanceConstant* Instance, FName ParameterName);
+};
