@@ -352,6 +352,9 @@ typedef struct VatkitBakeInfo {
   // JSON: the manifest if the request had an out_dir, else its keys that do not concern files. For a bake that was
   // opened, what vatkit_inspect gives.
   const char *report_json;
+  // What VATKIT_EVENT_KIND_CHANGED gave for the request's recipe as the bake began, so that an importer can tell
+  // whether an event is news. Empty for a clip, and for a bake that was opened.
+  const char *fingerprint;
 } VatkitBakeInfo;
 
 // A value that the bake's materials need.
@@ -619,6 +622,12 @@ VatkitStatus vatkit_bake_slot_name(const struct VatkitBake *bake,
                                    uint32_t slot,
                                    const char **name,
                                    struct VatkitError **error);
+
+// The absolute path of the material that the recipe names for a slot. Empty if it names none.
+VatkitStatus vatkit_bake_slot_material(const struct VatkitBake *bake,
+                                       uint32_t slot,
+                                       const char **path,
+                                       struct VatkitError **error);
 
 VatkitStatus vatkit_bake_parameter(const struct VatkitBake *bake,
                                    uint32_t parameter,

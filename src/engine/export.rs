@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{unity, unreal};
 use crate::bake::Bake;
 use crate::error::{Error, Result};
-use crate::files::manifest::{self, HashedFile, Manifest, MaterialFile, Origin, TextureFile};
+use crate::files::manifest::{self, HashedFile, Manifest, Origin, TextureFile};
 use crate::files::paths::{self, safe_name};
 use crate::files::publish::Publication;
 use crate::files::{fbx, image, read_existing};

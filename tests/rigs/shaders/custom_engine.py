@@ -68,7 +68,9 @@ def decoder(axes: str) -> Any:
     sums |= {field: [name.format(kind) for kind in ("Piece", "Particle")] for field, name in SCALES.items()}
     for field, names in sums.items():
         declared += f"float {', '.join(map(uniform_name, names))};\n"
-        body += f"asset.{field} = ({'bool' if field in SWITCHES else 'float'})({' + '.join(map(uniform_name, names))});\n"
+        body += (
+            f"asset.{field} = ({'bool' if field in SWITCHES else 'float'})({' + '.join(map(uniform_name, names))});\n"
+        )
     for field, name in IMAGES.items():
         declared += f"Texture2D {uniform_name(name)};\n"
         body += f"images.{field}.texels = {uniform_name(name)}; {uniform_name(name)}.GetDimensions(width, height);"

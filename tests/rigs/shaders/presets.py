@@ -130,6 +130,8 @@ class Preset(Loaded):
         read, axes = vat3_mesh.read_mesh(path.parent / file["mesh"]["path"]), AXES[file["axes"]]
         vectors = [each @ AXES["left-y"] @ axes for each in (read.positions, read.normals, read.tangents)]
         handedness = round(np.linalg.det(axes))
-        mesh = Mesh(vectors, np.full((len(read.positions), 1), handedness), read.uvs, read.triangles[:, ::handedness * -1])
+        mesh = Mesh(
+            vectors, np.full((len(read.positions), 1), handedness), read.uvs, read.triangles[:, :: handedness * -1]
+        )
         byte = file["textures"][0]["precision"] == "8bit"
         super().__init__(file["mode"], cache, file["axes"], file["units_per_metre"], parameters, textures, mesh, byte)

@@ -70,6 +70,12 @@ namespace Vatkit.Editor.Native
         [DllImport(__DllName, EntryPoint = "vatkit_bake_slot_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern VatkitStatus vatkit_bake_slot_name(VatkitBake* bake, uint slot, byte** name, VatkitError** error);
 
+        /// <summary>
+        ///  The absolute path of the material that the recipe names for a slot. Empty if it names none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vatkit_bake_slot_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern VatkitStatus vatkit_bake_slot_material(VatkitBake* bake, uint slot, byte** path, VatkitError** error);
+
         [DllImport(__DllName, EntryPoint = "vatkit_bake_parameter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern VatkitStatus vatkit_bake_parameter(VatkitBake* bake, uint parameter, VatkitParameter* info, VatkitError** error);
 
@@ -367,6 +373,11 @@ namespace Vatkit.Editor.Native
         ///  opened, what vatkit_inspect gives.
         /// </summary>
         public byte* report_json;
+        /// <summary>
+        ///  What VATKIT_EVENT_KIND_CHANGED gave for the request's recipe as the bake began, so that an importer can tell
+        ///  whether an event is news. Empty for a clip, and for a bake that was opened.
+        /// </summary>
+        public byte* fingerprint;
     }
 
     /// <summary>

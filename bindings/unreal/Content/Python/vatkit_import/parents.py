@@ -44,7 +44,9 @@ def _make_empty_texture() -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(struct.pack("<2xB9xHHBB", 2, 4, 4, 32, 8) + b"\xff" * 64)
         texture = assets.import_texture(file, path)
-    assets.assign(texture, {"srgb": False, "compression_settings": "TextureCompressionSettings.TC_VECTOR_DISPLACEMENTMAP"})
+    assets.assign(
+        texture, {"srgb": False, "compression_settings": "TextureCompressionSettings.TC_VECTOR_DISPLACEMENTMAP"}
+    )
     assets.save(texture)
 
 

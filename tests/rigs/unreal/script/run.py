@@ -1,0 +1,234 @@
+"""Sets up a project without C++, and runs its import script against a stand-in editor.
+
+usage: run.py VATKIT SHARED
+"""
+
+from __future__ import annotations
+
+import importlib
+import json
+import os
+import re
+import runpy
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "shaders"))
+
+import editor
+import unreal
+from common import CACHES, CheckError, Tally, require, run
+from editor import state
+
+SCRIPTS = Path("Plugins/VatKit/Content/Python")
+PROGRAM, SHARED = (Path(path).resolve() for path in sys.argv[1:]) if len(sys.argv) == 3 else sys.exit(__doc__)
+
+
+def bake(cache: str, *options: str) -> Any:
+    run(PROGRAM, "bake", SHARED / "data/caches" / cache, "--name", "a", "--out", "VAT/a", "--frames", "1-6", *options)
+    preset = json.loads(Path("VAT/a/unreal/a.import.json").read_text())
+    state.slots = [material["slot"] for material in preset["materials"]]
+    return preset
+
+
+def headless(*arguments: str) -> None:
+    sys.argv = ["import_bakes.py", *arguments]
+    runpy.run_path(str(SCRIPTS / "import_bakes.py"))
+
+
+def complained(*words: str) -> None:
+    text = " ".join(state.complaints)
+    require(all(word in text for word in words), f"{words} are not in: {text}")
+    state.complaints.clear()
+
+
+def refused(*words: str, arguments: tuple[str, ...] = ()) -> None:
+    try:
+        headless(*arguments)
+    except importlib.import_module("vatkit_import").Problem as problem:
+        state.complaints.append(str(problem))
+        return complained(*words)
+    raise CheckError(f"nothing was refused for {words}")
+
+
+def look(slot: int = 0) -> Any:
+    return state.assets["/Game/VAT/a/SM_a"].get_material(slot)
+
+
+def plain(target: Any) -> dict[str, Any]:
+    def text(value: Any) -> Any:
+        return f"{type(value).__name__}.{value._arguments[0]}" if isinstance(value, unreal.EnumBase) else value
+
+    return {name: text(value) for name, value in target._values.items()}
+
+
+def matches(preset: Any, folder: str = "/Game/VAT/a") -> None:
+    mesh = state.assets[f"{folder}/{preset['mesh']['asset']}"]
+    require(plain(mesh._options.static_mesh_import_data) == preset["mesh"]["import_data"], "the import options differ")
+    require(mesh._build == preset["mesh"]["build"] and mesh._build["use_full_precision_u_vs"], mesh._build)
+    for slot in range(len(preset["materials"])):
+        instance = mesh.get_material(slot)
+        require(instance.parent.get_name() == f"M_VatKit_{preset['mode'].title()}", instance.parent.get_name())
+        require(
+            all(instance._parameters[p["name"]] == p["value"] for p in preset["parameters"] if p["owned"]), "values"
+        )
+        textures = {value.parameter_info.name: value.parameter_value for value in instance.texture_parameter_values}
+        require(len(textures) == len(preset["textures"]), list(textures))
+        for entry in preset["textures"]:
+            texture = textures[entry["parameter"]]
+            require(plain(texture) == entry["settings"] and texture._file.name == Path(entry["path"]).name, entry)
+    require(state.saved == {path for path in state.assets if path.startswith("/Game")}, "an asset is not saved")
+    require(not state.switched_off, "Interchange was left off")
+
+
+def every_mode_imports_in_place() -> None:
+    mesh = None
+    for mode, cache in [*CACHES.items(), ("rigid", "wall.abc")]:
+        preset = bake(cache, "--mode", mode)
+        headless()
+        matches(preset)
+        mesh = mesh or state.assets["/Game/VAT/a/SM_a"]
+        require(mesh is state.assets["/Game/VAT/a/SM_a"], "the mesh was replaced")
+
+
+def bytes_import_without_interchange() -> None:
+    state.interchange = False
+    preset = bake("flag.abc", "--precision", "8bit")
+    headless("VAT", "/Game/Else")
+    matches(preset, "/Game/Else/a")
+
+
+def the_artists_work_is_kept() -> None:
+    bake("wall.abc")
+    headless()
+    look()._parameters["Playback Speed"] = 0.25
+    theirs = editor.create("/Game/MI_Brick", unreal.MaterialInstanceConstant)
+    theirs._values["parent"] = look(1)
+    state.assets["/Game/VAT/a/SM_a"].set_material(1, theirs)
+    bake("wall.abc", "--fps", "48")
+    headless()
+    require(look(1) is theirs and look()._parameters["Playback Speed"] == 0.25, "it was lost")
+    require(theirs._parameters["Houdini FPS"] == look()._parameters["Houdini FPS"] == 48, "the rate is old")
+
+
+def a_renewed_function_keeps_its_pins() -> None:
+    bake("spinner.abc")
+    headless()
+    function = state.assets["/Game/VatKit/MF_VatKit_Rigid"]
+    before = editor.nodes_of(function)
+    function._tags["VatKitVersion"] = "0.0.1"
+    headless()
+    kept = {type(node).__name__ for node in editor.nodes_of(function) if node in before}
+    require(kept == {"MaterialExpressionFunctionInput", "MaterialExpressionFunctionOutput"}, kept)
+    require(len(editor.nodes_of(function)) == len(before), "nodes were left over")
+
+
+def the_editor_follows_a_rebake() -> None:
+    def tick() -> list[str]:
+        state.imported.clear()
+        for _ in range(30):
+            state.ticks[0](0.5)
+        return sorted(state.imported)
+
+    runpy.run_path(str(SCRIPTS / "init_unreal.py"))
+    require(not tick(), "something was imported")
+    bake("spinner.abc")
+    require(tick() and not tick(), "it was not imported once")
+    preset, state.playing = bake("flag.abc", "--mode", "soft"), True
+    require(not tick(), "it was imported during Play")
+    state.playing = False
+    require(len(tick()) >= 3, state.imported)
+    matches(preset)
+    runpy.run_path(str(SCRIPTS / "init_unreal.py"))
+    require(len(state.ticks) == 1 and not tick(), "a restart imports again")
+    importlib.import_module("vatkit_import").stop_watching()
+    state.command_line = "Game.uproject -run=cook"
+    runpy.run_path(str(SCRIPTS / "init_unreal.py"))
+    require(not state.ticks, "a commandlet watches")
+
+
+def an_unnamed_slot_is_filled() -> None:
+    """As in the preset of an adopted mesh that names no material."""
+    preset = bake("flag.abc")
+    preset["materials"][0]["slot"], state.slots = "", ["lambert1"]
+    Path("VAT/a/unreal/a.import.json").write_text(json.dumps(preset))
+    headless()
+    matches(preset)
+
+
+def sidefx_falls_back_with_a_warning() -> None:
+    preset = bake("flag.abc", "--shader", "sidefx")
+    headless()
+    matches(preset)
+    complained("customized UVs", "M_VatKit_Soft_SideFX")
+
+
+def bad_input_is_named_and_changes_nothing() -> None:
+    refused("no unreal/*.import.json", arguments=("Sims",))
+    bake("spinner.abc")
+    file = Path("VAT/a/unreal/a.import.json")
+    text = file.read_text()
+    for content, word in ((text[:99], "cannot be read"), (re.sub('sion": 1', 'sion": 9', text), "format is 9")):
+        file.write_text(content)
+        refused("a.import.json", word)
+    file.write_text("\ufeff" + text, newline="\r\n")
+    editor.create("/Game/VAT/a/SM_a", unreal.StaticMesh)
+    refused("SM_a", "not imported from a preset")
+    del state.assets["/Game/VAT/a/SM_a"]
+    next(Path("VAT/a").rglob("*_rot.*")).unlink()
+    refused("a_rot", "Bake or adopt it again")
+    require(not state.imported and not state.saved, "something was imported")
+
+
+def in_new_editor(check: Any) -> None:
+    for folder in ("VAT", "Saved"):
+        shutil.rmtree(folder, ignore_errors=True)
+    editor.start(Path.cwd())
+    try:
+        check()
+    except importlib.import_module("vatkit_import").Problem as problem:
+        raise CheckError(f"{problem} {state.complaints}") from problem
+    require(not state.complaints, state.complaints)
+
+
+def the_stand_in_rejects_unknown_names() -> None:
+    for attempt in (
+        lambda: unreal.StaticMeshes,
+        lambda: unreal.Texture2D().set_editor_property("use_srgb", False),
+        lambda: unreal.Texture2D().set_editor_property("filter", "nearest"),
+        lambda: unreal.MaterialProperty.MP_CUSTOMIZED_U_VS1,
+        lambda: unreal.EditorAssetLibrary.save_loaded_asset(asset=None),
+    ):
+        try:
+            attempt()
+        except unreal.MissingFromStub:
+            continue
+        raise CheckError("a name was accepted")
+
+
+def main() -> int:
+    Path("Game.uproject").write_text('{"EngineAssociation": "5.6"}')
+    run(PROGRAM, "setup", ".")
+    sys.path.append(str(SCRIPTS.resolve()))
+    tally = Tally()
+    for check in (
+        the_stand_in_rejects_unknown_names,
+        every_mode_imports_in_place,
+        bytes_import_without_interchange,
+        the_artists_work_is_kept,
+        a_renewed_function_keeps_its_pins,
+        the_editor_follows_a_rebake,
+        an_unnamed_slot_is_filled,
+        sidefx_falls_back_with_a_warning,
+        bad_input_is_named_and_changes_nothing,
+    ):
+        tally.check(check.__name__.replace("_", " "), in_new_editor, check)
+    return tally.finish()
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    os.chdir(scratch)
+    sys.exit(main())

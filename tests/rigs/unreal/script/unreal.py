@@ -1,0 +1,115 @@
+"""A stand-in for the editor's module. Every class, function, property and keyword must be in the editor's stub.
+
+What they do is in `editor`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import Any
+
+import stub
+
+PLAIN_TYPES = {"bool": bool, "float": (int, float), "int32": int, "uint32": int, "str": str, "Name": str}
+
+
+class MissingFromStub(BaseException):
+    """No Exception, so that the script cannot catch it."""
+
+
+def _checked_call(definition: ast.FunctionDef | None, name: str, call: Callable[..., Any]) -> Callable[..., Any]:
+    if definition is None:
+        raise MissingFromStub(name)
+    names = [each.arg for each in definition.args.args if each.arg not in ("self", "cls")]
+    required = set(names[: len(names) - len(definition.args.defaults)])
+
+    def checked(*values: Any, **named: Any) -> Any:
+        given = {*names[: len(values)], *named}
+        if len(values) > len(names) or not required <= given <= set(names):
+            raise MissingFromStub(f"{name} with {len(values)} arguments and {list(named)}")
+        return call(*values, **named)
+
+    return checked
+
+
+def _fits(value: Any, kind: str) -> bool:
+    if kind.startswith("Array["):
+        return all(_fits(item, kind[6:-1]) for item in value)
+    return isinstance(value, PLAIN_TYPES.get(kind) or __getattr__(kind))
+
+
+class _Class(type):
+    def __getattr__(cls, key: str) -> Any:
+        return cls._method(cls, key)
+
+    def _method(cls, this: Any, key: str) -> Any:
+        import editor
+
+        if key.startswith("_"):
+            raise AttributeError(key)
+        owners = (vars(editor).get(name) for name in stub.lineage(cls.__name__))
+        call = next((getattr(owner, key) for owner in owners if hasattr(owner, key)), None)
+        name = f"{cls.__name__}.{key}"
+        return _checked_call(
+            stub.member(cls.__name__, key), name, lambda *values, **named: call(this, *values, **named)
+        )
+
+
+class _Wrapper(metaclass=_Class):
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments, self._values, self._tags, self._outer, self._path = arguments, {}, {}, None, ""
+
+    def __getattr__(self, key: str) -> Any:
+        definition = stub.member(type(self).__name__, key)
+        if definition and "property" in map(ast.unparse, definition.decorator_list):
+            return self.get_editor_property(key)
+        return type(self)._method(self, key)
+
+    def __enter__(self) -> _Wrapper:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def _describe(self, key: str) -> tuple[str, bool]:
+        if key not in stub.editor_properties(type(self).__name__):
+            raise MissingFromStub(f"{type(self).__name__}.{key}")
+        return stub.editor_properties(type(self).__name__)[key]
+
+    def get_editor_property(self, key: str) -> Any:
+        """None stands for a default that nothing has set."""
+        kind = self._describe(key)[0]
+        if kind == "FbxStaticMeshImportData":
+            return self._values.setdefault(key, __getattr__(kind)())
+        return self._values.get(key, [] if kind.startswith("Array[") else None)
+
+    def set_editor_property(self, key: str, value: Any) -> None:
+        kind, writable = self._describe(key)
+        if not writable or not _fits(value, kind):
+            raise MissingFromStub(f"{type(self).__name__}.{key} = {value!r}")
+        self._values[key] = value
+
+    def set_editor_properties(self, values: dict[str, Any]) -> None:
+        for key, value in values.items():
+            self.set_editor_property(key, value)
+
+
+def __getattr__(name: str) -> Any:
+    import editor
+
+    if name.startswith("__"):
+        raise AttributeError(name)
+    if name not in globals():
+        if name not in stub.BLOCKS:
+            raise MissingFromStub(name)
+        if stub.BLOCKS[name].startswith("def"):
+            globals()[name] = _checked_call(stub.definitions(name)[0], name, getattr(editor, name))
+        elif name in editor.REPLACED:
+            globals()[name] = editor.REPLACED[name]
+        else:
+            base = stub.base(name)
+            made = globals()[name] = _Class(name, (__getattr__(base) if base else _Wrapper,), {})
+            for member in stub.members_of_enum(name):
+                setattr(made, member, made(member))
+    return globals()[name]
