@@ -156,7 +156,7 @@ impl Embedded {
     }
 
     fn survives(&self, bounds: Aabb, target: Target) -> bool {
-        let near = |read: f32, meant: f32| if meant == 1.0 { read == 1.0 } else { (read / meant - 1.0).abs() < 0.1 };
+        let near = |read: f32, meant: f32| (read / meant - 1.0).abs() < if meant == 1.0 { 1e-3 } else { 0.1 };
         let keeps_values = |read: &Self| {
             read.hdr == self.hdr && near(read.max_scale, self.max_scale) && near(read.max_spin, self.max_spin)
         };
@@ -313,7 +313,11 @@ mod tests {
             let bounds = embedded.encode(content, target, Style::Safe).unwrap();
             assert_eq!(Embedded::as_shaders_read(bounds, target), embedded, "{bounds:?} {target:?}");
             assert_eq!(Embedded::decode(bounds, target), Ok(embedded), "{bounds:?} {target:?}");
-            assert!(target != Target::UNREAL || Embedded::as_unreal_reads(bounds) == [embedded; 2], "{bounds:?}");
+            // Half a kilometre out, a centre and an extent can leave a code of 0 one float above it.
+            for read in Embedded::as_unreal_reads(bounds).into_iter().filter(|_| target == Target::UNREAL) {
+                assert!(read.max_scale < 1.001 && read.max_spin < 1.001, "{bounds:?}");
+                assert_eq!(Embedded { max_scale: 1.0, max_spin: 1.0, ..read }, embedded, "{bounds:?}");
+            }
         }
     }
 }

@@ -23,8 +23,8 @@ AXES = {
 }
 # The default tolerance of a bake, as a share of the diagonal.
 TOLERANCE = 0.001
-# Half a step of a byte along each axis of the box, which is a little larger than the animation.
-BYTE_TOLERANCE = 0.0025
+# A byte's steps divide a box that holds both positions and offsets.
+BYTE_TOLERANCE = 0.006
 # The largest mean angle to the truth's flat or smooth normals, in degrees. A rigid piece's are exactly the flat ones.
 NORMAL_TOLERANCES = {"soft": 5.0, "rigid": 1.0, "fluid": 10.0, "sprite": 0.0}
 # In metres. A hidden face's corners meet only as nearly as rest positions and offsets cancel.
@@ -90,9 +90,9 @@ class Loaded:
         return float(np.linalg.norm(np.ptp(np.concatenate([self.truth[f"p{frame}"] for frame in frames]), axis=0)))
 
     def check_tangents(self, pose: Pose) -> None:
-        """On the first frame. The bitangent is that of source space, unless the mesh says otherwise."""
+        """On the first frame. The bitangent is the mesh's."""
         used = np.unique(self.shown(pose["position"]))
-        require(np.allclose(pose["handedness"][used], self.handedness), "bitangents are reversed")
+        require(np.allclose(pose["handedness"][used], self.vertices[used, 9]), "bitangents are reversed")
         require(np.allclose(np.linalg.norm(pose["tangent"][used], axis=1), 1, atol=1e-3), "tangents are missing")
         if self.mode != "fluid":
             miss = np.abs(pose["tangent"] - self.rest["tangent"])[used].max()

@@ -28,7 +28,8 @@ IMPORT = """
 FMaterialVertexParameters Parameters;
 Parameters.PreSkinnedPosition = v.vertex.xyz;
 Parameters.PreSkinnedNormal = v.normal;
-float3x3 turn = float3x3(normalize(LocalToWorld[0].xyz), normalize(LocalToWorld[1].xyz), normalize(LocalToWorld[2].xyz));
+float3x3 turn = float3x3(
+    normalize(LocalToWorld[0].xyz), normalize(LocalToWorld[1].xyz), normalize(LocalToWorld[2].xyz));
 Parameters.TangentToWorld = mul(float3x3(v.tangent.xyz, cross(v.normal, v.tangent.xyz) * -v.tangent.w, v.normal), turn);
 """ + "".join(f"Parameters.TexCoords[{n}] = float2(v.uv{n}.x, 1.0 - v.uv{n}.y);\n" for n in range(4))
 RESULTS = """

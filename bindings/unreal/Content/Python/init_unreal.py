@@ -1,7 +1,6 @@
 """Unreal runs this at start-up."""
 
 import unreal
-
 import vatkit_import
 
 _switches = {word.partition("=")[0] for word in unreal.SystemLibrary.get_command_line().lower().split()}

@@ -48,6 +48,17 @@ def run_editor(tally: Tally, editor: Path, libraries: Path, *arguments: str) -> 
         tally.check(name.strip(), require, verdict == "ok", "see its name")
 
 
+def check_frames(positions: Any, normals: Any, tangents: Any, signs: Any, uvs: Any, triangles: Any) -> None:
+    """In Unreal, the cross product of a triangle's edges points inward, and the bitangent along rising v."""
+    a, b, c = triangles.T
+    first, second, du, dv = positions[b] - positions[a], positions[c] - positions[a], uvs[b] - uvs[a], uvs[c] - uvs[a]
+    area = du[:, :1] * dv[:, 1:] - du[:, 1:] * dv[:, :1]
+    rising_v = (second * du[:, :1] - first * dv[:, :1]) * area
+    require(np.mean(np.sum(np.cross(first, second) * normals[a], axis=1) < 0) > 0.99, "faces are inside out")
+    agreement = np.sum(rising_v * (np.cross(normals, tangents) * signs)[a], axis=1)[np.abs(area[:, 0]) > 1e-7]
+    require(np.mean(agreement > 0) > 0.99, "bitangents are reversed")
+
+
 def load_dump(dump: Path, cache: Path) -> Any:
     """Undoes what Unreal's FBX importer does, since the Vulkan rig's vertex factory does that itself."""
     gpu, presets = map(importlib.import_module, ("gpu", "presets"))
@@ -72,6 +83,8 @@ def load_dump(dump: Path, cache: Path) -> Any:
     held = vectors[0][triangles].reshape(-1, 3)
     stated = [[parameters[f"Bound {end} {axis}"] for axis in "XYZ"] for end in ("Min", "Max")]
     require(np.array_equal([held.min(axis=0), held.max(axis=0)], np.float32(stated)), "the mesh has other bounds")
+    if mode in ("soft", "rigid"):
+        check_frames(*vectors, floats("signs", 1), floats("uv0", 2), triangles[uvs[1][triangles[:, 0], 1] > 0.1, ::-1])
     mesh = presets.Mesh(vectors, -floats("signs", 1), uvs, triangles)
     return presets.Loaded(mode, cache, "left-z", 100.0, parameters, textures, mesh, byte)
 

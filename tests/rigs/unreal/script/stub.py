@@ -1,4 +1,4 @@
-"""An index of the `unreal-stub` package, a copy of the editor's own Python stub. It is read as text: it has syntax errors."""
+"""An index of the `unreal-stub` package, a copy of the editor's Python stub. Its syntax errors bar importing it."""
 
 from __future__ import annotations
 

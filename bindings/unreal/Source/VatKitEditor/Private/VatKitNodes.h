@@ -3,6 +3,7 @@
 
 #include "VatKitNative.h"
 
+class UClass;
 class UMaterialExpression;
 
 namespace VatKit

@@ -45,7 +45,7 @@ public:
 	void Init(const T& Item, Size Count) { Std.assign(Count, Item); }
 	void SetNumUninitialized(Size Count) { Std.resize(Count); }
 	void Reset() { Std.clear(); }
-	Size IndexOfByKey(const T& Item) const { return Contains(Item) ? std::find(begin(), end(), Item) - begin() : INDEX_NONE; }
+	Size IndexOfByKey(const T& Item) const { return Contains(Item) ? std::find(begin(), end(), Item) - begin() : Size(INDEX_NONE); }
 	bool Contains(const T& Item) const { return std::find(begin(), end(), Item) != end(); }
 	bool ContainsByPredicate(auto Test) const { return std::any_of(begin(), end(), Test); }
 	void RemoveAll(auto Test) { std::erase_if(Std, Test); }
