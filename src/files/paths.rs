@@ -49,13 +49,17 @@ pub fn folded(path: &Path) -> String {
 /// Gives files the case in which they are listed, so that they are still found once checked out where case counts.
 /// One that cannot be renamed works here as it is.
 pub fn respell(dir: &Path, listed: impl IntoIterator<Item = String>) {
-    for wanted in listed.into_iter().map(|path| dir.join(path)) {
+    let misspelt = |wanted: &Path| {
         let siblings = wanted.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
-        let names: Vec<_> = siblings.map(|entry| entry.path()).filter(|found| is_same(found, &wanted)).collect();
-        if let [found] = &names[..]
-            && *found != wanted
-        {
-            _ = std::fs::rename(found, &wanted);
+        let names: Vec<_> = siblings.map(|entry| entry.path()).filter(|found| is_same(found, wanted)).collect();
+        <[PathBuf; 1]>::try_from(names).ok().map(|[found]| found).filter(|found| found != wanted)
+    };
+    for wanted in listed.into_iter().map(|path| dir.join(path)) {
+        let Some(found) = misspelt(&wanted) else { continue };
+        // Some file systems take a change of case for no change at all.
+        let aside = wanted.with_added_extension("renaming");
+        if std::fs::rename(&found, &wanted).is_ok() && misspelt(&wanted).is_some() && !aside.exists() {
+            _ = std::fs::rename(&found, &aside).and_then(|()| std::fs::rename(&aside, &wanted));
         }
     }
 }

@@ -21,7 +21,7 @@ class Rebake:
         machine.save(machine.d / name / "a.abc")
         first = ("bake", self.cache, "--out", f"D:/{name}/out", "--precision", "half", "--tolerance", "1m")
         vatkit(*first)
-        self.good, self.command = contents(self.out), (*first, "--width", "64")
+        self.good, self.command = contents(self.out), (*first, "--frames", "1-6")
 
     @contextmanager
     def waiting(self) -> Iterator[subprocess.Popen[str]]:

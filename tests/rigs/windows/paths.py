@@ -44,7 +44,7 @@ def a_long_path_is_relative_to_a_short_one(machine: Machine) -> str:
 
 def recipe_cache_material_and_output_on_different_drives(machine: Machine) -> str:
     machine.save(machine.share / "drives/a.abc")
-    slot = vatkit("bake", "//server/share/drives/a.abc", "--out", "E:/mine", "--width", "64")["materials"][0]
+    slot = vatkit("bake", "//server/share/drives/a.abc", "--out", "E:/mine", "--frames", "1-6")["materials"][0]
     material = machine.e / "mine" / slot["path"]
     before = material.read_bytes()
     recipe = {"source": r"\\server\share\drives\a.abc", "materials": {slot["slot"]: f"E:/mine/{slot['path']}"}}
