@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::clip::{Aabb, Timeline};
+use crate::clip::{Aabb, Clip, Part};
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::axes::Target;
@@ -82,14 +82,15 @@ pub struct ClipRange {
 }
 
 impl ClipRange {
-    pub fn whole(name: &str, timeline: &Timeline) -> Self {
-        Self {
-            name: name.to_owned(),
-            first_frame: 0,
+    pub fn all_of(clip: &Clip) -> Vec<Self> {
+        let range = |Part { name, first_frame, timeline, .. }: &Part| Self {
+            name: name.clone(),
+            first_frame: *first_frame,
             frame_count: timeline.frame_count,
             fps: timeline.fps,
             loops: timeline.loops,
-        }
+        };
+        clip.parts.iter().map(range).collect()
     }
 }
 

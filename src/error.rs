@@ -4,11 +4,11 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
     /// A setting or recipe is wrong.
@@ -61,6 +61,12 @@ impl Error {
 
     pub fn damaged(cause: impl fmt::Display) -> Self {
         Self::input(format!("the file is damaged: {cause}"), "export or copy it again")
+    }
+
+    /// For a parser that cannot tell damage from a file that is still being written.
+    pub fn cut_short(cause: impl fmt::Display) -> Self {
+        let remedy = "export or copy it again, or wait for the export to finish";
+        Self::unfinished(format!("the file is cut short or damaged: {cause}"), remedy)
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {

@@ -15,6 +15,7 @@ use crate::pipeline::stored::{self, Hints, pose_as_obj};
 use crate::pipeline::{self, adopt, inspect, verify};
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
+use crate::source::usd;
 use crate::text;
 use crate::watch::Task;
 
@@ -54,13 +55,19 @@ enum Command {
         #[arg(long)]
         poll: bool,
     },
+    #[command(name = usd::COMMAND, hide = true)]
+    RecordUsd {
+        #[arg(long, value_parser = [env!("CARGO_PKG_VERSION")])]
+        reader_version: String,
+        file: PathBuf,
+    },
 }
 
 #[derive(Subcommand)]
 enum AssetCommand {
     /// Bake a cache into a mesh, textures, materials and import settings
     Bake {
-        /// An Alembic cache, a sequence of them (flag_####.abc), or a recipe (NAME.vatkit)
+        /// A cache (Alembic, FBX, glTF, USD, PC2, MDD, Maya), a sequence (flag_####.obj, or its folder), or a recipe (NAME.vatkit)
         source: PathBuf,
         /// The folder to write to [default: ./NAME_vat]
         #[arg(long, value_name = "DIR")]
@@ -82,6 +89,9 @@ enum AssetCommand {
         /// Counted from 0; may be fractional
         #[arg(long, default_value = "0", allow_negative_numbers = true)]
         frame: f64,
+        /// The clip that --frame counts within [default: it counts through all]
+        #[arg(long, value_name = "NAME")]
+        clip: Option<String>,
         /// The file to write
         #[arg(long, value_name = "FILE.obj")]
         out: PathBuf,
@@ -142,7 +152,9 @@ pub fn main() -> ExitCode {
         Err(error) => return usage_error(&error),
     };
     let one_line = matches!(command, Command::Watch { .. });
+    usd::use_own_program();
     let outcome = match command {
+        Command::RecordUsd { file, .. } => return ExitCode::from(if usd::record(&file).is_ok() { 0 } else { FAILED }),
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
         Command::Build { folders, check } => {
             folders::run(folders, if check { Task::Check } else { Task::Build }, false, json)
@@ -193,7 +205,9 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             let description = inspect::inspect(&path, &hints, progress)?;
             Ok(Outcome::new(&description, print::description(&description)))
         }
-        AssetCommand::Decode { bake, frame, out, force, hints } => decode(&bake, &hints, frame, &out, force, progress),
+        AssetCommand::Decode { bake, frame, clip, out, force, hints } => {
+            decode(&bake, &hints, clip.as_deref(), frame, &out, force, progress)
+        }
         AssetCommand::Verify { bake, hints } => {
             let verdict = verify::verify(&bake, &hints, progress)?;
             let outcome = Outcome::new(&verdict, print::verdict(&verdict));
@@ -221,13 +235,22 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
     }
 }
 
-fn decode(bake: &Path, hints: &Hints, frame: f64, out: &Path, force: bool, progress: &Progress) -> Result<Outcome> {
+fn decode(
+    bake: &Path,
+    hints: &Hints,
+    clip: Option<&str>,
+    frame: f64,
+    out: &Path,
+    force: bool,
+    progress: &Progress,
+) -> Result<Outcome> {
     /// Marks the files that a later `decode` may replace.
     const SIGNATURE: &str = "# A pose decoded by vatkit\n";
     if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
         return Err(Error::settings("a pose is written as OBJ", "give --out a name that ends in .obj").in_file(out));
     }
-    let obj = pose_as_obj(&stored::load(bake, hints, progress)?.bake, frame).map_err(|error| error.in_file(bake))?;
+    let obj =
+        pose_as_obj(&stored::load(bake, hints, progress)?.bake, clip, frame).map_err(|error| error.in_file(bake))?;
     if !force && std::fs::read(out).is_ok_and(|old| !old.is_empty() && !old.starts_with(SIGNATURE.as_bytes())) {
         let remedy = "choose another name, or replace it with --force";
         return Err(

@@ -43,11 +43,23 @@ impl Placed {
 
     /// Turns the shape's normals into world directions of arbitrary length, still outward under a mirror.
     pub fn normal_matrix(&self) -> Mat3 {
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3;
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-        let largest = cofactors.to_cols_array().into_iter().fold(f64::MIN_POSITIVE, |a, b| a.max(b.abs()));
-        (cofactors / if self.is_mirrored() { -largest } else { largest }).as_mat3()
+        normal_matrix(self.transform.matrix3)
     }
+
+    /// `slots` has the new number of each material slot, or is empty.
+    pub fn renumber_slots(&mut self, slots: &[u32]) {
+        if !self.shape.topology.materials.is_empty() && !slots.iter().copied().eq(0..slots.len() as u32) {
+            let topology = Arc::make_mut(&mut Arc::make_mut(&mut self.shape).topology);
+            topology.materials.iter_mut().for_each(|slot| *slot = slots[*slot as usize]);
+        }
+    }
+}
+
+pub(super) fn normal_matrix(matrix: DMat3) -> Mat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
+    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let largest = cofactors.to_cols_array().into_iter().fold(f64::MIN_POSITIVE, |a, b| a.max(b.abs()));
+    (cofactors / if matrix.determinant() < 0.0 { -largest } else { largest }).as_mat3()
 }
 
 impl Frame {

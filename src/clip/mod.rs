@@ -3,127 +3,124 @@
 mod aabb;
 mod frame;
 pub mod groups;
+mod joining;
 pub mod lanes;
+mod scene;
 pub mod shading;
 mod shape;
+mod skin;
 pub mod tangent_frames;
 mod timeline;
 pub mod triangulate;
 pub mod unwrap;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use serde::Serialize;
 
 pub use aabb::Aabb;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
+pub use scene::{AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site, Topology, names};
+pub use skin::Skin;
 pub use timeline::{Sampling, TimeSettings, Timeline};
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::Warnings;
 
-/// The name of material slot 0, which faces without a material use.
-pub const DEFAULT_SLOT: &str = "default";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ObjectKind {
-    Mesh,
-    /// A subdivision cage, baked as it is.
-    Subd,
-    Points,
-}
-
-#[derive(Clone, Debug)]
-pub struct Object {
-    pub path: String,
-    pub kind: ObjectKind,
-    /// Whether its points may change in its own space.
-    pub deforms: bool,
-    /// Whether its faces or its number of points may change.
-    pub remeshes: bool,
-    pub always_hidden: bool,
-    pub attributes: Vec<AttributeInfo>,
-    /// Of everything that moves, shapes or hides it.
-    pub samplings: Vec<Sampling>,
-}
-
-#[derive(Clone, Debug)]
-pub struct AttributeInfo {
-    pub name: String,
-    pub animated: bool,
-}
-
-impl Object {
-    pub fn has(&self, attribute: &str) -> bool {
-        self.attributes.iter().any(|info| info.name == attribute)
-    }
-
-    pub fn animates(&self, attribute: &str) -> bool {
-        self.attributes.iter().any(|info| info.name == attribute && info.animated)
-    }
-}
-
-/// What a reader provides.
-pub trait Sampler: Send + Sync {
-    /// The listed objects of the scene at a time on the file's clock, with at least the attributes asked for.
-    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>>;
-}
-
-/// A source as its file has it, before objects, frames and units are chosen.
-pub struct Scene {
-    pub objects: Vec<Object>,
-    /// Paths of what cannot be baked, each with its kind.
-    pub skipped: Vec<(String, String)>,
-    pub material_slots: Vec<String>,
-    pub stated_fps: Option<f64>,
-    pub sampler: Box<dyn Sampler>,
-}
-
+/// One or more animations of the same objects, end to end. Frames count through all of them.
 pub struct Clip {
-    pub scene: Arc<Scene>,
-    /// Indices into the scene's objects.
-    selection: Vec<usize>,
-    to_source_space: DAffine3,
-    pub timeline: Timeline,
+    pub parts: Vec<Part>,
+    objects: Vec<Object>,
+    facts: Facts,
     pub warnings: Warnings,
+}
+
+/// What the user knows as a clip. Playback never passes from one to the next.
+pub struct Part {
+    pub name: String,
+    pub first_frame: usize,
+    pub timeline: Timeline,
+    scene: Arc<Scene>,
+    /// The scene's number for each of the clip's objects.
+    selection: Vec<usize>,
+    /// The clip's number for each of the scene's material slots.
+    slots: Vec<u32>,
+    to_source_space: DAffine3,
+}
+
+impl Part {
+    pub fn frames(&self) -> Range<usize> {
+        self.first_frame..self.first_frame + self.timeline.frame_count
+    }
 }
 
 impl Clip {
     pub fn new(
+        name: &str,
         scene: Arc<Scene>,
         selection: Vec<usize>,
         to_source_space: DAffine3,
         time: &TimeSettings,
     ) -> Result<Self> {
+        let objects: Vec<Object> = selection.iter().map(|&object| scene.objects[object].clone()).collect();
         let mut samplings = Vec::new();
-        for sampling in selection.iter().flat_map(|&object| &scene.objects[object].samplings) {
+        for sampling in objects.iter().flat_map(|object| &object.samplings) {
             if !samplings.contains(sampling) {
                 samplings.push(sampling.clone());
             }
         }
-        let warnings = Warnings::default();
-        let timeline = Timeline::new(samplings, scene.stated_fps, time, &warnings)?;
-        Ok(Self { scene, selection, to_source_space, timeline, warnings })
+        let (warnings, facts) = (Warnings::default(), scene.facts.clone());
+        facts.warnings.iter().for_each(|warning| warnings.add(warning));
+        let timeline = Timeline::new(samplings, facts.stated_fps, time, &warnings)?;
+        let (name, slots) = (name.to_owned(), Vec::new());
+        let part = Part { name, first_frame: 0, timeline, scene, selection, slots, to_source_space };
+        Ok(Self { parts: vec![part], objects, facts, warnings })
     }
 
     pub fn frame_count(&self) -> usize {
-        self.timeline.frame_count
+        self.parts.last().map_or(0, |part| part.frames().end)
+    }
+
+    pub fn material_slots(&self) -> &[String] {
+        &self.facts.material_slots
     }
 
     pub fn object(&self, index: usize) -> &Object {
-        &self.scene.objects[self.selection[index]]
+        &self.objects[index]
     }
 
     pub fn objects(&self) -> impl ExactSizeIterator<Item = &Object> {
-        self.selection.iter().map(|&object| &self.scene.objects[object])
+        self.objects.iter()
     }
 
     pub fn has_only_points(&self) -> bool {
         self.objects().all(|object| object.kind == ObjectKind::Points)
+    }
+
+    pub fn part_of(&self, frame: usize) -> &Part {
+        &self.parts[self.parts.partition_point(|part| part.first_frame <= frame) - 1]
+    }
+
+    /// The frame that plays next: after the last of a part, its first.
+    pub fn next_frame(&self, frame: usize) -> usize {
+        let frames = self.part_of(frame).frames();
+        if frame + 1 < frames.end { frame + 1 } else { frames.start }
+    }
+
+    /// The fractional frames between `frame` and the next at which the source has samples.
+    pub fn sub_frames(&self, frame: usize) -> Vec<f64> {
+        let Part { first_frame, timeline, .. } = self.part_of(frame);
+        timeline.sub_frames(frame - first_frame).into_iter().map(|sub| sub + *first_frame as f64).collect()
+    }
+
+    /// A frame as the artist knows it: "12", or among several parts "12 of Walk".
+    pub fn frame_name(&self, frame: f64) -> String {
+        let Part { name, first_frame, timeline, .. } = self.part_of(frame as usize);
+        let number = timeline.source_number(frame - *first_frame as f64);
+        if self.parts.len() > 1 { format!("{number} of {name}") } else { number.to_string() }
     }
 
     pub fn frame(&self, index: usize, attributes: &[&str]) -> Result<Frame> {
@@ -138,15 +135,19 @@ impl Clip {
     }
 
     pub fn frame_at(&self, frame: f64, attributes: &[&str]) -> Result<Frame> {
-        let number = self.timeline.source_number(frame);
-        let sampled = self.scene.sampler.sample(self.timeline.time(frame), &self.selection, attributes, &self.warnings);
-        let mut objects = sampled.map_err(|error| error.about(&format!("frame {number}")))?;
-        if self.to_source_space != DAffine3::IDENTITY {
-            objects.iter_mut().for_each(|object| object.transform = self.to_source_space * object.transform);
+        let (part, name) = (self.part_of(frame as usize), || format!("frame {}", self.frame_name(frame)));
+        let time = part.timeline.time(frame - part.first_frame as f64);
+        let sampled = part.scene.sampler.sample(time, &part.selection, attributes, &self.warnings);
+        let mut objects = sampled.map_err(|error| error.about(&name()))?;
+        for object in &mut objects {
+            if part.to_source_space != DAffine3::IDENTITY {
+                object.transform = part.to_source_space * object.transform;
+            }
+            object.renumber_slots(&part.slots);
         }
         let points: usize = objects.iter().map(|object| object.shape.points.len()).sum();
         if points > limits::POINTS_PER_FRAME {
-            let message = format!("frame {number} has {points} points, and the limit is {}", limits::POINTS_PER_FRAME);
+            let message = format!("{} has {points} points, and the limit is {}", name(), limits::POINTS_PER_FRAME);
             return Err(Error::limit(message, "take fewer objects with --objects, or reduce the mesh"));
         }
         Ok(Frame { objects })

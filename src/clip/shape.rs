@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::{DAffine3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use super::{Facts, Placed};
 use crate::error::{Error, Result};
 
 /// The attributes that vatkit understands. Readers give a file's own under these names, and others under theirs.
@@ -15,6 +17,8 @@ pub mod names {
     pub const COLOR: &str = "Cd";
     pub const ALPHA: &str = "Alpha";
     pub const VELOCITY: &str = "v";
+    /// Angular velocity, in radians per second.
+    pub const SPIN: &str = "w";
     pub const WIDTH: &str = "width";
     pub const RADIUS: &str = "pscale";
     pub const ID: &str = "id";
@@ -39,7 +43,7 @@ pub struct Shape {
     pub attributes: Vec<(String, Arc<Attribute>)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Topology {
     face_ends: Vec<u32>,
     /// The point at each polygon corner.
@@ -53,7 +57,7 @@ pub struct Topology {
     has_gaps: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scope {
     Object,
     Face,
@@ -95,6 +99,12 @@ impl Topology {
         corners.iter().filter(|&&point| point as usize <= corners.len()).for_each(|&point| used[point as usize] = true);
         let has_gaps = used.contains(&false);
         Ok(Self { has_gaps, face_ends: ends.collect(), corners, clockwise, materials: Vec::new(), points_needed })
+    }
+
+    /// A list that is too short is ignored.
+    pub fn with_materials(self, materials: Vec<u32>) -> Self {
+        let is_needed = materials.len() == self.face_count() && materials.iter().any(|&slot| slot != 0);
+        Self { materials: if is_needed { materials } else { Vec::new() }, ..self }
     }
 
     pub fn face_count(&self) -> usize {
@@ -170,6 +180,58 @@ impl Colors<'_> {
 impl Shape {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, attribute)| &**attribute)
+    }
+
+    pub fn attribute_names(&self) -> impl Iterator<Item = &str> {
+        self.attributes.iter().map(|(name, _)| &**name).chain(self.ids.iter().map(|_| names::ID))
+    }
+
+    /// Adds or replaces an attribute, or warns that it does not fit.
+    pub fn attach(&mut self, object: &str, name: &str, attribute: Attribute, facts: &mut Facts) {
+        let flaw = if attribute.values.len() != self.count(attribute.scope) * attribute.arity {
+            "its number of values does not match the geometry"
+        } else if attribute.arity < names::least_arity(name) {
+            "its values have too few numbers"
+        } else if !attribute.values.iter().all(|value| value.is_finite()) {
+            "it has values that are not finite"
+        } else {
+            self.attributes.retain(|(own, _)| own != name);
+            return self.attributes.push((name.to_owned(), Arc::new(attribute)));
+        };
+        if names::ALL.contains(&name) {
+            facts.warn(format!("{object}: the attribute {name} is dropped, because {flaw}"));
+        }
+    }
+
+    pub fn with_only(&self, attributes: &[&str]) -> Self {
+        let mut shape = self.clone();
+        shape.attributes.retain(|(name, _)| attributes.contains(&&**name));
+        shape
+    }
+
+    pub fn normals_mut(&mut self) -> Option<&mut Attribute> {
+        self.attributes.iter_mut().find(|(name, _)| name == names::NORMAL).map(|(_, normals)| Arc::make_mut(normals))
+    }
+
+    /// Moves each point, and its normals, by its own matrix. The result is kept below `transform`, whose mirroring
+    /// says which way the faces wind.
+    pub fn skinned(mut self, transform: DAffine3, visible: bool, to_world: impl Fn(usize) -> DAffine3) -> Placed {
+        let transform = if transform.inverse().is_finite() { transform } else { DAffine3::IDENTITY };
+        let (to_local, topology) = (transform.inverse(), self.topology.clone());
+        let matrices = Vec::from_iter((0..self.points.len()).map(|point| to_local * to_world(point)));
+        for (point, matrix) in self.points.iter_mut().zip(&matrices) {
+            *point = matrix.transform_point3(point.as_dvec3()).as_vec3();
+        }
+        self.attributes
+            .retain(|(name, own)| name != names::NORMAL || matches!(own.scope, Scope::Point | Scope::Corner));
+        if let Some(Attribute { scope, arity, values }) = self.normals_mut() {
+            for (index, normal) in values.chunks_mut(*arity).enumerate() {
+                let point = if *scope == Scope::Point { index } else { topology.corners[index] as usize };
+                let turned = super::frame::normal_matrix(matrices[point].matrix3) * Vec3::from_slice(normal);
+                turned.normalize_or_zero().write_to_slice(normal);
+            }
+        }
+        Placed { transform, visible, shape: Arc::new(self) }
     }
 
     /// An attribute that has a meaning without faces.

@@ -12,7 +12,7 @@ const SLACK: f64 = 2e-3;
 const DEFAULT_FPS: f64 = 24.0;
 
 /// When a property's samples were taken.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Sampling {
     /// The times of the first cycle, rising; all times if there is no period.
     pub times: Arc<[f64]>,
@@ -41,6 +41,21 @@ impl Bracket {
 }
 
 impl Sampling {
+    /// Frames of this length in seconds, from `start` until `end` is reached, each with so many samples.
+    pub fn covering(start: f64, end: f64, frame: f64, per_frame: usize) -> Self {
+        let frames = ((end - start) / frame - 10.0 * SLACK).ceil().clamp(0.0, 1e9) as usize;
+        let times = (0..per_frame).map(|sub| start + frame * sub as f64 / per_frame as f64).collect();
+        Self { times, period: Some(frame), count: frames * per_frame + 1, in_seconds: true }
+    }
+
+    /// The same span in frames of this length, where denser samples become sub-frames.
+    pub fn in_frames_of(&self, frame: f64) -> Self {
+        let density = frame / (self.time(1) - self.time(0));
+        let per_frame =
+            if is_whole(density) && (1.0..=64.0).contains(&density.round()) { density.round() } else { 1.0 };
+        Self { in_seconds: self.in_seconds, ..Self::covering(self.time(0), self.end(), frame, per_frame as usize) }
+    }
+
     pub fn time(&self, sample: usize) -> f64 {
         match self.period {
             Some(period) => self.times[sample % self.times.len()] + period * (sample / self.times.len()) as f64,
@@ -48,7 +63,7 @@ impl Sampling {
         }
     }
 
-    fn end(&self) -> f64 {
+    pub fn end(&self) -> f64 {
         self.time(self.count.saturating_sub(1))
     }
 

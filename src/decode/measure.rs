@@ -83,7 +83,7 @@ pub fn sub_frames(
     check: impl Fn(usize, &[f64]) -> Result<Miss> + Sync,
 ) -> Result<Option<f32>> {
     let misses = progress.map("measuring between frames", 0..clip.frame_count(), |frame| {
-        let times = clip.timeline.sub_frames(frame);
+        let times = clip.sub_frames(frame);
         (!times.is_empty()).then(|| check(frame, &times)).transpose()
     })?;
     Ok(misses.into_iter().flatten().map(Miss::distance).reduce(f32::max))

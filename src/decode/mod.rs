@@ -40,6 +40,13 @@ pub struct Moment<'a> {
     elapsed: [f32; 2],
 }
 
+/// The frame of the textures, the next, and the share of that.
+fn within_clip(first: f64, count: f64, loops: bool, frame: f64) -> (f64, f64, f64) {
+    let whole = frame.floor().min(count - 1.0);
+    let holds = whole + 1.0 >= count && !loops;
+    (first + whole, first + (whole + 1.0) % count, if holds { 0.0 } else { frame - whole })
+}
+
 impl<'a> Player<'a> {
     pub fn new(bake: &'a Bake) -> Result<Self> {
         let mesh = &bake.lods[0];
@@ -62,7 +69,8 @@ impl<'a> Player<'a> {
         })
     }
 
-    /// Frames count from 0 within the material's clip, and repeat unless it plays once.
+    /// Frames count from 0 within the material's clip, and repeat unless it plays once. In a bake of several clips
+    /// they count through all of them, and each clip ends as it does when played alone.
     pub fn at(&'a self, frame: f64) -> Moment<'a> {
         let playback = self.playback;
         let (index, next, blend) = match playback.shader {
@@ -70,12 +78,17 @@ impl<'a> Player<'a> {
                 let whole = frame.floor().rem_euclid(playback.frames.into());
                 (whole, whole + 1.0, frame - frame.floor())
             }
+            Shader::Vatkit if self.bake.clips.len() > 1 => {
+                let frame = frame.rem_euclid(self.bake.frame_count() as f64);
+                let clips = &self.bake.clips;
+                let clip = &clips[clips.partition_point(|clip| clip.first_frame as f64 <= frame).saturating_sub(1)];
+                let first = clip.first_frame as f64;
+                within_clip(first, clip.frame_count as f64, clip.loops, frame - first)
+            }
             Shader::Vatkit => {
                 let count = f64::from(if playback.clip_frames >= 1.0 { playback.clip_frames } else { playback.frames });
                 let within = if playback.play_once { frame.clamp(0.0, count - 1.0) } else { frame.rem_euclid(count) };
-                let (first, whole) = (f64::from(playback.clip_first), within.floor().min(count - 1.0));
-                let holds = whole + 1.0 >= count && !playback.clip_loops;
-                (first + whole, first + (whole + 1.0) % count, if holds { 0.0 } else { within - whole })
+                within_clip(playback.clip_first.into(), count, playback.clip_loops, within)
             }
         };
         let blends = playback.interpolate && self.bake.mode != Mode::Fluid;

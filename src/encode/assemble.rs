@@ -72,11 +72,11 @@ pub fn bake(
     mut mesh: Mesh,
     textures: impl IntoIterator<Item = Option<Texture>>,
 ) -> Bake {
-    let (target, timeline) = (job.target, &job.clip.timeline);
+    let (target, timeline) = (job.target, &job.clip.parts[0].timeline);
     mesh.submeshes.retain(|submesh| !submesh.triangles.is_empty());
     let mut material_slots = Vec::new();
     for submesh in &mut mesh.submeshes {
-        material_slots.push(job.clip.scene.material_slots[submesh.slot].clone());
+        material_slots.push(job.clip.material_slots()[submesh.slot].clone());
         submesh.slot = material_slots.len() - 1;
     }
     mesh.positions.iter_mut().for_each(|position| *position *= target.units_per_metre);
@@ -84,7 +84,7 @@ pub fn bake(
     mesh.convert_axes(|vector| target.axes.vector(vector), target.axes.handedness());
 
     let mut textures: Vec<Texture> = textures.into_iter().flatten().collect();
-    if timeline.frame_count < layout.frames {
+    if job.clip.frame_count() < layout.frames {
         let by_frame = |texture: &&mut Texture| mode != Mode::Fluid || texture.role == Role::Lookup;
         textures.iter_mut().filter(by_frame).for_each(Texture::repeat_upper_half);
     }
@@ -101,8 +101,7 @@ pub fn bake(
         clip_loops: timeline.loops,
         ..Playback::stock(target.units_per_metre)
     };
-    let clip = ClipRange::whole(job.name, timeline);
-    Bake { mode, target, lods: vec![mesh], material_slots, textures, clips: vec![clip], playback }
+    Bake { mode, target, lods: vec![mesh], material_slots, textures, clips: ClipRange::all_of(job.clip), playback }
 }
 
 /// The two triangles that stretch the mesh's bounds, after Unreal's debug plane.

@@ -30,7 +30,6 @@ pub struct Job<'a> {
     pub clip: &'a Clip,
     pub survey: &'a Survey,
     pub progress: &'a Progress,
-    pub name: &'a str,
     pub engine: Engine,
     pub target: Target,
     pub pivot_accuracy: Accuracy,

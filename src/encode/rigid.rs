@@ -109,7 +109,7 @@ impl<'a> Rigid<'a> {
         let allowed = f64::from(self.job.tolerance(Mode::Rigid)) / 4.0 / (TAU * self.swing_radius(piece));
         let power_of_two = |value: f64| 2_f64.powi(value.log2().floor() as i32);
         let nudge = power_of_two(allowed.clamp(1.0 / 65536.0, 1.0 / 512.0));
-        self.spins.steps(&self.pieces, piece, |turns| match rotation {
+        self.spins.steps(self.job.clip, &self.pieces, piece, |turns| match rotation {
             Precision::Byte => nudge.max(turns / 64.0),
             Precision::Half => nudge.max(power_of_two(turns.max(1.0)) / 1024.0),
             Precision::Float => nudge,
@@ -243,7 +243,7 @@ impl Encoder for Rigid<'_> {
         });
         progress.map("encoding", work, |(frame, mut pos, mut rot, col)| {
             let texels = |&Slot { piece, .. }: &Slot| {
-                let (step, next) = (steps[piece][frame], steps[piece][(frame + 1) % clip.frame_count()]);
+                let (step, next) = (steps[piece][frame], steps[piece][clip.next_frame(frame)]);
                 let (kept, dropped) = pack_rotation(step.orientation.as_quat(), target.axes);
                 let scale = self.pieces.motions[frame][piece].scale as f32 / embedded.max_scale;
                 let position = storage

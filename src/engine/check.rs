@@ -57,7 +57,7 @@ fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback
         frames: manifest.report.frame_count.max(2) as f32,
         fps: manifest.report.fps as f32,
         shader: manifest.report.shader,
-        clip_frames: manifest.report.frame_count as f32,
+        clip_frames: manifest.report.clips.first().map_or(0.0, |clip| clip.frame_count as f32),
         clip_loops: manifest.report.clips.first().is_some_and(|clip| clip.loops),
         split_positions: has(Role::Pos2),
         compressed_normals: !has(Role::Rot),

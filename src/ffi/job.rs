@@ -12,7 +12,7 @@ use super::guard::{self, Out, Outcome, given, guard, optional_text, sized_input,
 use crate::clip::Scene;
 use crate::error::{Error, Result};
 use crate::files::paths;
-use crate::pipeline::{self, Finished};
+use crate::pipeline::{self, Fingerprint, Finished};
 use crate::progress::{Progress, catching_panics, lock, no_thread, thread};
 use crate::recipe::{Recipe, Settings};
 use crate::vat3::Mode;
@@ -91,8 +91,7 @@ impl Work {
         catching_panics(|| {
             // The only way for a C test to see a panic stopped; release builds do not have it.
             debug_assert!(self.settings.name.as_deref() != Some("vatkit:panic"), "a test asked for this panic");
-            let as_tracked = |path: &PathBuf| Recipe::load(&paths::absolute(path), &Settings::default());
-            let fingerprint = self.path.as_ref().map(|path| Inputs::of(&as_tracked(path)).fingerprint());
+            let as_tracked = self.path.as_ref().map(|path| Recipe::load(&paths::absolute(path), &Settings::default()));
             let recipe = match &self.path {
                 Some(path) => Recipe::load(path, &self.settings)?,
                 None => Recipe::in_memory(self.settings)?,
@@ -102,6 +101,9 @@ impl Work {
                 self.out_dir.as_ref().map(|dir| pipeline::previous_mode(&recipe, dir, progress)).transpose()?;
             let finished =
                 Finished::bake(recipe, self.scene, self.previous_mode.or(published_mode.flatten()), progress)?;
+            // The bake has just shown that its sources are as it read them.
+            let linked = finished.fingerprint.as_ref().map(Fingerprint::linked).unwrap_or_default();
+            let fingerprint = as_tracked.map(|recipe| Inputs::of(&recipe, linked).fingerprint());
             let published = self.out_dir.map(|dir| finished.publish(&dir, "", progress)).transpose()?;
             Ok(VatkitBake::baked(finished, published, &fingerprint.unwrap_or_default()))
         })

@@ -43,7 +43,7 @@ pub fn read_existing<T>(path: &Path, force: bool, read: impl FnOnce(&Path) -> Re
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path)?.read_to_end(&mut bytes).or_cannot("read the file", path)?;
     Ok(bytes)

@@ -1,13 +1,11 @@
 //! A scene in, a measured bake out.
 
-use std::sync::Arc;
-
 use super::open;
-use crate::bake::Bake;
-use crate::clip::{Clip, Scene};
+use super::takes::Take;
+use crate::bake::{Bake, Shader};
+use crate::clip::Clip;
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
-use crate::prepare::looping;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::{Settings, Tolerance};
@@ -34,28 +32,28 @@ pub struct Study<'a> {
 impl<'a> Study<'a> {
     /// `mode` only decides between a file's meshes and its points.
     pub fn new(
-        scene: &Arc<Scene>,
+        takes: &[Take],
         name: &'a str,
         settings: &'a Settings,
         mode: Option<Mode>,
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
-        let mut clip = open::clip_for(scene, settings, mode)?;
-        if settings.loops == Some(true) {
-            looping::close(&mut clip)?;
+        let clip = open::joined(takes, mode)?;
+        if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
+            clip.warnings
+                .add("SideFX's shaders know no clips, and play them all in turn; --shader vatkit keeps them apart");
         }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
         Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
-        let Self { clip, survey, name, progress, settings, target } = self;
+        let Self { clip, survey, progress, settings, target, .. } = self;
         Job {
             clip,
             survey,
             progress,
-            name,
             engine: settings.stated_engine().unwrap_or_default(),
             target: *target,
             pivot_accuracy: settings.pivot_accuracy.unwrap_or_default(),
@@ -66,7 +64,7 @@ impl<'a> Study<'a> {
 
     /// Those that some face uses.
     pub fn material_slots(&self) -> Vec<String> {
-        let slots = self.clip.scene.material_slots.iter().zip(&self.survey.most_triangles);
+        let slots = self.clip.material_slots().iter().zip(&self.survey.most_triangles);
         slots.filter(|(_, triangles)| **triangles > 0).map(|(name, _)| name.clone()).collect()
     }
 
@@ -96,7 +94,7 @@ impl<'a> Study<'a> {
             precision,
             precision_reason: reason,
             frame_count: clip.frame_count(),
-            fps: clip.timeline.fps,
+            fps: clip.parts[0].timeline.fps,
             clips: bake.clips.clone(),
             bounds: self.survey.bounds,
             slot_count: encoder.slot_count(),
@@ -112,7 +110,7 @@ impl<'a> Study<'a> {
     fn judge(&self, Baked { bake, mut report }: Baked) -> Result<Baked> {
         let (error, tolerance) = (&report.error, text::length(report.tolerance));
         if error.max_position > report.tolerance {
-            let frame = self.clip.timeline.source_number(error.worst_frame as f64);
+            let frame = self.clip.frame_name(error.worst_frame as f64);
             let off = match error.max_position.is_finite() {
                 true => format!("is {} off", text::length(error.max_position)),
                 false => format!("does not fit {} textures", report.precision),
@@ -143,7 +141,7 @@ impl<'a> Study<'a> {
 /// `previous` is the mode of the bake that this one replaces. Users build materials on it, so it is kept while it
 /// still meets the tolerance.
 pub fn bake(
-    scene: &Arc<Scene>,
+    takes: &[Take],
     name: &str,
     settings: &Settings,
     previous: Option<Mode>,
@@ -151,7 +149,7 @@ pub fn bake(
 ) -> Result<Baked> {
     let wanted = settings.mode.and_then(|choice| choice.fixed());
     let previous = previous.filter(|_| wanted.is_none());
-    let study = Study::new(scene, name, settings, wanted.or(previous), progress)?;
+    let study = Study::new(takes, name, settings, wanted.or(previous), progress)?;
     let only_points = study.clip.has_only_points();
     let plan = study.plan(wanted)?;
     // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.

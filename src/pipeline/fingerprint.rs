@@ -1,32 +1,38 @@
-//! The files of a source as they were at one moment, so that a bake can prove it saw one export.
+//! The files of a bake as they were at one moment, so that it can prove it saw one export.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::clip::Scene;
+use super::takes::{self, Take};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::hash;
+use crate::files::manifest::HashedFile;
+use crate::files::paths;
 use crate::held::Wait;
 use crate::progress::Progress;
+use crate::recipe::Recipe;
 use crate::source;
 
 type Stamp = (PathBuf, u64, Option<SystemTime>);
 
+/// The files that the recipe names come first. Those that they refer to are known only once they have been opened.
 pub struct Fingerprint {
-    source: PathBuf,
+    recipe: Recipe,
+    named: usize,
     stamps: Vec<Stamp>,
     hashes: Vec<String>,
 }
 
 impl Fingerprint {
-    pub fn take(source: &Path, progress: &Progress) -> Result<Self> {
+    pub fn take(recipe: &Recipe, progress: &Progress) -> Result<Self> {
         // An exporter that keeps readers out has finished once it lets go, so the stamps are taken after that.
         if cfg!(windows) {
-            stamps(source)?.iter().try_for_each(|(file, ..)| Wait::Patiently(progress).open(file).map(drop))?;
+            stamps(recipe.input_files()?)?
+                .iter()
+                .try_for_each(|(file, ..)| Wait::Patiently(progress).open(file).map(drop))?;
         }
-        let stamps = stamps(source)?;
-        let hashes = progress.map("hashing", stamps.iter(), |(file, ..)| hash::of_file(file, progress))?;
-        Ok(Self { source: source.to_owned(), stamps, hashes })
+        let stamps = stamps(recipe.input_files()?)?;
+        Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: hashes(&stamps, progress)?, stamps })
     }
 
     pub fn hashes(&self) -> impl Iterator<Item = &String> {
@@ -37,27 +43,74 @@ impl Fingerprint {
         self.stamps.iter().map(|(file, ..)| file)
     }
 
-    pub fn open(&self, progress: &Progress) -> Result<Scene> {
-        self.unless_changed(source::open(&self.source, progress), progress)
+    pub fn linked(&self) -> Vec<PathBuf> {
+        self.files().skip(self.named).cloned().collect()
+    }
+
+    /// Whether the `sources` of a manifest in `dir` start with the content of the named files.
+    pub fn begins(&self, sources: &[HashedFile]) -> bool {
+        sources.iter().take(self.named).map(|source| &source.hash).eq(&self.hashes[..self.named])
+    }
+
+    /// The first file that is not as a manifest in `dir` records it.
+    pub fn first_change(&self, sources: &[HashedFile], dir: &Path, progress: &Progress) -> Option<PathBuf> {
+        let differs = |index: &usize| sources.get(*index).is_none_or(|source| source.hash != self.hashes[*index]);
+        let named = (0..self.named).find(differs).map(|index| self.stamps[index].0.clone());
+        let mut linked =
+            sources.iter().skip(self.named).map(|source| (self.recipe.file_at(&source.path, dir), &source.hash));
+        named.or_else(|| {
+            linked
+                .find(|(file, hash)| !file.is_file() || hash::of_file(file, progress).ok().as_ref() != Some(hash))
+                .map(|(file, _)| file)
+        })
+    }
+
+    pub fn open(&mut self, progress: &Progress) -> Result<Vec<Take>> {
+        let started = SystemTime::now();
+        let takes = self.unless_changed(takes::open(&self.recipe, None, progress), progress)?;
+        let named = Vec::from_iter(self.files().map(|file| paths::absolute(file)));
+        let linked = stamps(linked_files(&takes).into_iter().filter(|file| !named.contains(file)).collect())?;
+        let now = SystemTime::now();
+        if let Some((file, ..)) =
+            linked.iter().find(|(.., time)| time.is_some_and(|time| (started..now).contains(&time)))
+        {
+            return Err(changed(file));
+        }
+        self.hashes.extend(hashes(&linked, progress)?);
+        self.stamps.extend(linked);
+        Ok(takes)
     }
 
     /// Whatever was read from a source that has changed since, good or bad, may be a mixture of two exports.
     pub fn unless_changed<T>(&self, result: Result<T>, progress: &Progress) -> Result<T> {
         progress.check()?;
-        if stamps(&self.source).ok().as_ref() != Some(&self.stamps) {
-            let remedy = "wait for the export to finish, then bake again";
-            return Err(
-                Error::new(ErrorKind::Io, "the file changed while it was being baked", remedy).in_file(&self.source)
-            );
+        let now = self.recipe.input_files().and_then(|named| stamps([named, self.linked()].concat()));
+        if now.ok().as_ref() != Some(&self.stamps) {
+            return Err(changed(&self.recipe.source));
         }
-        result.map_err(|error| error.in_file(&self.source))
+        result.map_err(|error| error.in_file(&self.recipe.source))
     }
 }
 
-fn stamps(source: &Path) -> Result<Vec<Stamp>> {
+/// In an order that does not depend on how a reader came upon them.
+pub fn linked_files(takes: &[Take]) -> Vec<PathBuf> {
+    let files = takes.iter().flat_map(|take| &take.scene.facts.linked).map(|file| paths::absolute(file));
+    std::collections::BTreeSet::from_iter(files).into_iter().collect()
+}
+
+fn changed(file: &Path) -> Error {
+    let remedy = "wait for the export to finish, then bake again";
+    Error::new(ErrorKind::Io, "the file changed while it was being baked", remedy).in_file(file)
+}
+
+fn hashes(stamps: &[Stamp], progress: &Progress) -> Result<Vec<String>> {
+    progress.map("hashing", stamps.iter(), |(file, ..)| hash::of_file(file, progress))
+}
+
+fn stamps(files: Vec<PathBuf>) -> Result<Vec<Stamp>> {
     let stamp = |file: PathBuf| {
         let metadata = source::file_metadata(&file)?;
         Ok((file, metadata.len(), metadata.modified().ok()))
     };
-    source::files(source)?.into_iter().map(stamp).collect()
+    files.into_iter().map(stamp).collect()
 }

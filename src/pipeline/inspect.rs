@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::baking::Study;
-use super::open;
 use super::stored::{Asset, Hints};
+use super::{open, takes};
 use crate::bake::ClipRange;
 use crate::clip::{Aabb, Clip, Frame, ObjectKind};
 use crate::error::Result;
@@ -119,6 +119,8 @@ pub struct ObjectInfo {
     pub face_count: usize,
     pub constant_topology: bool,
     pub attributes: Vec<String>,
+    /// Of its skin; 0 without one.
+    pub joint_count: usize,
 }
 
 #[derive(Serialize)]
@@ -128,14 +130,12 @@ pub struct Skipped {
 }
 
 pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Description> {
-    let is_source = source::has_cache_extension(path) || crate::recipe::is_recipe(path);
-    let stored = if path.is_dir() {
-        Some(Asset::open(path, hints)?)
-    } else if is_source {
-        None
-    } else {
-        Asset::find(path, hints)?
-    };
+    // An FBX or GLB file may be a cache, or the mesh of a bake or an export.
+    let is_source = crate::recipe::is_recipe(path) || source::is_asset_of_its_own(path);
+    let stored = if is_source || !path.exists() { None } else { Asset::find(path, hints)? };
+    if stored.is_none() && path.is_dir() && source::files(path).is_err_and(|error| error.unfinished) {
+        Asset::open(path, hints)?;
+    }
     match stored {
         Some(asset) => Ok(asset.load(hints, progress)?.description),
         None => {
@@ -148,13 +148,14 @@ pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Descri
 }
 
 fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
-    let (scene, settings) = (Arc::new(source::open(&recipe.source, progress)?), &recipe.settings);
-    let wanted = settings.mode.and_then(|choice| choice.fixed());
-    let study = Study::new(&scene, &recipe.name, settings, wanted, progress)?;
+    let (takes, settings) = (takes::open(recipe, None, progress)?, &recipe.settings);
+    let (take, scene) = (&takes[0], &takes[0].scene);
+    let wanted = settings.mode.and_then(|choice| choice.fixed()).or(scene.facts.lacks_mesh.then_some(Mode::Sprite));
+    let study = Study::new(&takes, &recipe.name, settings, wanted, progress)?;
     let plan = study.plan(wanted)?;
 
-    let whole: Clip = open::clip_of(&scene, settings, open::selection(&scene, settings, &mut Vec::new())?)?;
-    let (timeline, end) = (&whole.timeline, whole.frame_count() - 1);
+    let whole: Clip = open::clip_of(take, open::selection(scene, settings, &mut Vec::new())?)?;
+    let (timeline, end) = (&whole.parts[0].timeline, whole.frame_count() - 1);
     let (first, last) = (whole.frame(0, &[])?, whole.frame(end, &[])?);
     let bounds =
         |frame: &Frame| Some(Aabb::of(frame.world_points().iter().copied())).filter(|bounds| !bounds.is_empty());
@@ -166,11 +167,15 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
         face_count: first.objects[number].shape.topology.face_count(),
         constant_topology: !object.remeshes,
         attributes: object.attributes.iter().map(|info| info.name.clone()).collect(),
+        joint_count: object.skin.as_ref().map_or(0, |skin| skin.joints.len()),
     };
     let objects: Vec<ObjectInfo> = whole.objects().enumerate().map(describe).collect();
     Ok(CacheInfo {
         mode: plan.mode,
-        mode_reason: plan.reason,
+        mode_reason: match scene.facts.lacks_mesh {
+            true => "a point cache has no faces; with --mesh it moves a mesh".to_owned(),
+            false => plan.reason,
+        },
         frame_count: timeline.frame_count,
         fps: timeline.fps,
         first_frame: timeline.source_number(0.0),
@@ -182,9 +187,27 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
         bounds_first: bounds(&first),
         bounds_last: bounds(&last),
         objects,
-        skipped: scene.skipped.iter().cloned().map(|(path, kind)| Skipped { path, kind }).collect(),
+        skipped: scene.facts.skipped.iter().cloned().map(|(path, kind)| Skipped { path, kind }).collect(),
         material_slots: study.material_slots(),
-        clips: vec![ClipRange::whole(&recipe.name, timeline)],
+        clips: if settings.clip.is_some() || settings.clips.is_some() {
+            ClipRange::all_of(&study.clip)
+        } else {
+            every_clip(take, &whole)?
+        },
         warnings: study.clip.warnings.list(),
     })
+}
+
+/// Each animation of the file, as `--clip all` would place it.
+fn every_clip(take: &takes::Take, first: &Clip) -> Result<Vec<ClipRange>> {
+    let mut clips = ClipRange::all_of(first);
+    let Some(others) = &take.scene.takes else { return Ok(clips) };
+    for (index, name) in takes::names_of(&take.scene).into_iter().enumerate().skip(1) {
+        let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
+        let everything = Vec::from_iter(0..scene.objects.len());
+        let other = takes::Take { name, scene, file: take.file.clone(), settings: Settings::default(), warning: None };
+        let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);
+        clips.extend(ranges.into_iter().map(|range| ClipRange { first_frame, ..range }));
+    }
+    Ok(clips)
 }

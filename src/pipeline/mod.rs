@@ -7,7 +7,8 @@ pub mod inspect;
 mod open;
 mod publishing;
 pub mod stored;
+pub mod takes;
 pub mod verify;
 
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, linked_files};
 pub use publishing::{Finished, aimed_at, default_folder, origin, previous_mode, publish};

@@ -1,22 +1,43 @@
 //! From a scene and settings to the clip that is baked.
 
-use std::sync::Arc;
+use glam::{DAffine3, DMat3};
 
-use glam::{DAffine3, DMat3, DVec3};
-
-use crate::clip::{Clip, ObjectKind, Scene, TimeSettings};
+use super::takes::Take;
+use crate::clip::{Clip, Facts, ObjectKind, Scene, TimeSettings};
 use crate::error::{Error, Result};
+use crate::prepare::looping;
 use crate::recipe::{Settings, Up, objects};
 use crate::text;
 use crate::vat3::Mode;
 
+/// The takes end to end. `mode` only decides between a file's meshes and its points.
+pub fn joined(takes: &[Take], mode: Option<Mode>) -> Result<Clip> {
+    let mut whole: Option<Clip> = None;
+    for take in takes {
+        let about = |error: Error| if takes.len() > 1 { error.about(&format!("clip {}", take.name)) } else { error };
+        let clip = clip_for(take, mode, takes.len() == 1).and_then(|mut clip| {
+            (take.settings.loops == Some(true)).then(|| looping::close(&mut clip)).transpose().map(|_| clip)
+        });
+        let clip = clip.map_err(|error| about(error).in_file(&take.file))?;
+        match &mut whole {
+            Some(whole) => whole.append(clip).map_err(|error| error.in_file(&take.file))?,
+            None => whole = Some(clip),
+        }
+    }
+    whole.ok_or_else(|| Error::internal("there is no clip"))
+}
+
 /// The objects that `mode` bakes: points for sprites, else meshes, and whatever there is if that kind is missing.
-pub fn clip_for(scene: &Arc<Scene>, settings: &Settings, mode: Option<Mode>) -> Result<Clip> {
-    let mut warnings = Vec::new();
+fn clip_for(take: &Take, mode: Option<Mode>, is_alone: bool) -> Result<Clip> {
+    let (scene, settings, mut warnings) = (&take.scene, &take.settings, Vec::from_iter(take.warning.clone()));
+    if scene.facts.lacks_mesh && mode != Some(Mode::Sprite) {
+        let remedy = "name the mesh that it moves with --mesh, or bake the points with --mode sprite";
+        return Err(Error::settings("a point cache has no faces", remedy));
+    }
     let mut chosen = selection(scene, settings, &mut warnings)?;
     let paths = |indices: &[usize]| text::some_of(indices.iter().map(|&index| &scene.objects[index].path));
     let (hidden, shown): (Vec<usize>, Vec<usize>) =
-        chosen.iter().partition(|&&index| scene.objects[index].always_hidden);
+        chosen.iter().partition(|&&index| is_alone && scene.objects[index].always_hidden);
     // A hidden proxy or emitter must not decide the mode.
     if !hidden.is_empty() && !shown.is_empty() {
         warnings.push(format!("left out because they are hidden on every frame: {}", paths(&hidden)));
@@ -36,17 +57,17 @@ pub fn clip_for(scene: &Arc<Scene>, settings: &Settings, mode: Option<Mode>) -> 
         ));
         meshes
     };
-    if !scene.skipped.is_empty() {
+    if !scene.facts.skipped.is_empty() {
         warnings.push(format!("skipped, because only meshes and points can be baked: {}", skipped(scene)));
     }
-    let clip = clip_of(scene, settings, taken)?;
+    let clip = clip_of(take, taken)?;
     warnings.into_iter().for_each(|warning| clip.warnings.add(warning));
     Ok(clip)
 }
 
 pub fn selection(scene: &Scene, settings: &Settings, warnings: &mut Vec<String>) -> Result<Vec<usize>> {
     if scene.objects.is_empty() {
-        let only = if scene.skipped.is_empty() { String::new() } else { format!(", only {}", skipped(scene)) };
+        let only = if scene.facts.skipped.is_empty() { String::new() } else { format!(", only {}", skipped(scene)) };
         return Err(Error::input(
             format!("there is no mesh and there are no points{only}"),
             "export polygons or particles",
@@ -55,20 +76,21 @@ pub fn selection(scene: &Scene, settings: &Settings, warnings: &mut Vec<String>)
     objects::select(&scene.objects, settings.objects.as_deref().unwrap_or_default(), warnings)
 }
 
-pub fn clip_of(scene: &Arc<Scene>, settings: &Settings, selection: Vec<usize>) -> Result<Clip> {
+pub fn clip_of(Take { name, scene, settings, .. }: &Take, selection: Vec<usize>) -> Result<Clip> {
     let axes = match settings.source_up {
-        Some(Up::Z) => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
-        Some(Up::Y) | None => DMat3::IDENTITY,
+        Some(Up::Z) => Facts::Z_UP,
+        Some(Up::Y) => DMat3::IDENTITY,
+        None => scene.facts.axes,
     };
-    let to_source_space = DAffine3::from_mat3(axes * settings.source_scale.map_or(1.0, |scale| scale.0));
+    let scale = settings.source_scale.map_or(scene.facts.metres_per_unit, |scale| scale.0);
     let time = TimeSettings {
         frames: settings.frames.clone().map(|frames| frames.0),
         fps: settings.fps.map(|fps| fps.0),
         source_fps: settings.source_fps.map(|fps| fps.0),
     };
-    Clip::new(scene.clone(), selection, to_source_space, &time)
+    Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * scale), &time)
 }
 
 fn skipped(scene: &Scene) -> String {
-    text::some_of(scene.skipped.iter().map(|(path, kind)| format!("{path} ({kind})")))
+    text::some_of(scene.facts.skipped.iter().map(|(path, kind)| format!("{path} ({kind})")))
 }

@@ -1,10 +1,10 @@
 //! A recipe in, published files out.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Fingerprint;
 use super::baking::{self, Baked};
+use super::takes::{self, Take};
 use crate::clip::Scene;
 use crate::engine::{self, Export, Published};
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ pub struct Finished {
     pub baked: Baked,
     pub recipe: Recipe,
     /// `None` for a clip in memory.
-    fingerprint: Option<Fingerprint>,
+    pub fingerprint: Option<Fingerprint>,
 }
 
 /// The recipe for the engine of the project that holds `dir`, unless it names one.
@@ -64,12 +64,16 @@ pub fn origin(recipe: &Recipe, fingerprint: Option<&Fingerprint>, dir: &Path) ->
 impl Finished {
     /// Bakes `scene`, or without one the recipe's source.
     pub fn bake(recipe: Recipe, scene: Option<Scene>, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
-        let Some(scene) = scene else {
-            let fingerprint = Fingerprint::take(&recipe.source, progress)?;
-            let scene = fingerprint.open(progress)?;
-            return Self::from_file(recipe, fingerprint, scene, previous, progress);
-        };
-        let baked = baking::bake(&Arc::new(scene), &recipe.name, &recipe.settings, previous, progress)?;
+        if scene.is_some() {
+            return Self::of_takes(&takes::open(&recipe, scene, progress)?, recipe, previous, progress);
+        }
+        let mut fingerprint = Fingerprint::take(&recipe, progress)?;
+        let takes = fingerprint.open(progress)?;
+        Self::from_file(recipe, fingerprint, &takes, previous, progress)
+    }
+
+    fn of_takes(takes: &[Take], recipe: Recipe, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
+        let baked = baking::bake(takes, &recipe.name, &recipe.settings, previous, progress)?;
         let slots = &baked.bake.material_slots;
         if let Some(slot) = recipe.materials.keys().find(|slot| !slots.contains(slot)) {
             let message = format!("\"materials\" names the slot {slot}, which the bake does not have");
@@ -82,11 +86,11 @@ impl Finished {
     pub fn from_file(
         recipe: Recipe,
         fingerprint: Fingerprint,
-        scene: Scene,
+        takes: &[Take],
         previous: Option<Mode>,
         progress: &Progress,
     ) -> Result<Self> {
-        let finished = fingerprint.unless_changed(Self::bake(recipe, Some(scene), previous, progress), progress)?;
+        let finished = fingerprint.unless_changed(Self::of_takes(takes, recipe, previous, progress), progress)?;
         Ok(Self { fingerprint: Some(fingerprint), ..finished })
     }
 

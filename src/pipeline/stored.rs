@@ -125,13 +125,20 @@ impl Stored {
     }
 }
 
-/// Frames count from 0, and the last blends into the first.
-pub fn check_frame(bake: &Bake, frame: f64) -> Result<()> {
-    match (0.0..bake.frame_count() as f64).contains(&frame) {
-        true => Ok(()),
+/// The frame of the whole bake, for one counted from 0 within a clip, or within all of them.
+fn frame_in_bake(bake: &Bake, clip: Option<&str>, frame: f64) -> Result<f64> {
+    let named = |name: &str| {
+        let remedy = || format!("the clips are {}", crate::text::some_of(bake.clips.iter().map(|clip| &clip.name)));
+        let found = bake.clips.iter().find(|clip| clip.name == name);
+        found.ok_or_else(|| Error::settings(format!("there is no clip named {name}"), remedy()))
+    };
+    let (first, count) =
+        clip.map(named).transpose()?.map_or((0, bake.frame_count()), |clip| (clip.first_frame, clip.frame_count));
+    match (0.0..count as f64).contains(&frame) {
+        true => Ok(first as f64 + frame),
         false => Err(Error::input(
             format!("there is no frame {frame}"),
-            format!("frames count from 0 to {}", bake.frame_count().max(1) - 1),
+            format!("frames count from 0 to {}", count.max(1) - 1),
         )),
     }
 }
@@ -143,8 +150,8 @@ pub struct Obj {
     pub triangle_count: usize,
 }
 
-pub fn pose_as_obj(bake: &Bake, frame: f64) -> Result<Obj> {
-    check_frame(bake, frame)?;
+pub fn pose_as_obj(bake: &Bake, clip: Option<&str>, frame: f64) -> Result<Obj> {
+    let frame = frame_in_bake(bake, clip, frame)?;
     let player = Player::new(bake)?;
     let pose = player.at(frame).source_pose(View::front(bake.target.axes));
     let mut numbers = vec![0; pose.positions.len()];

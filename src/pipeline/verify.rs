@@ -1,13 +1,12 @@
 //! Checks a bake's files, its import settings, and its error against the source; or a Houdini export's flaws.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Fingerprint;
 use super::baking::Study;
 use super::stored::{Asset, Hints, Stored};
+use super::{Fingerprint, takes};
 use crate::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::houdini::Export;
@@ -86,19 +85,16 @@ fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
             Error::input("the source is missing", "restore it, or bake from its new place").in_file(&recipe.source)
         );
     }
-    let fingerprint = Fingerprint::take(&recipe.source, progress)?;
-    if !stored.manifest.origin.sources.iter().map(|source| &source.hash).eq(fingerprint.hashes()) {
-        return Err(
-            Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&recipe.source)
-        );
+    let fingerprint = Fingerprint::take(&recipe, progress)?;
+    if let Some(file) = fingerprint.first_change(&stored.manifest.origin.sources, &stored.dir, progress) {
+        return Err(Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file));
     }
     Ok(recipe)
 }
 
 fn measure(stored: &Stored, recipe: &Recipe, progress: &Progress) -> Result<MeasuredError> {
     let (bake, mode) = (stored.load()?, Some(stored.manifest.report.mode));
-    let study =
-        Study::new(&Arc::new(source::open(&recipe.source, progress)?), &recipe.name, &recipe.settings, mode, progress)?;
+    let study = Study::new(&takes::open(recipe, None, progress)?, &recipe.name, &recipe.settings, mode, progress)?;
     let encoder = study.plan(mode)?.encoder()?;
     let error = encoder.measure(&bake, f32::INFINITY)?;
     Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })

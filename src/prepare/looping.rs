@@ -3,9 +3,9 @@
 use crate::clip::{Clip, Frame};
 use crate::error::Result;
 
-/// Marks the clip as a loop. A last frame that only repeats the first is dropped, or the cycle would pause on it.
+/// Marks a clip of one part as a loop. A last frame that only repeats the first is dropped, or the cycle would pause on it.
 pub fn close(clip: &mut Clip) -> Result<()> {
-    clip.timeline.loops = true;
+    clip.parts[0].timeline.loops = true;
     let count = clip.frame_count();
     if count < 2 {
         return Ok(());
@@ -16,7 +16,7 @@ pub fn close(clip: &mut Clip) -> Result<()> {
     // topology, only rounding is allowed for.
     let allowed = last_step?.map_or(1e-6, |step| 0.1 * step);
     if to_first?.is_some_and(|distance| distance <= allowed) {
-        clip.timeline.frame_count -= 1;
+        clip.parts[0].timeline.frame_count -= 1;
     }
     Ok(())
 }

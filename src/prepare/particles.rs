@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use crate::clip::{Clip, Site, names};
+use crate::clip::{Clip, Part, Site, names};
 use crate::error::Result;
 use crate::progress::{Progress, batches};
 
@@ -115,8 +115,15 @@ impl Slots {
             for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64, false))?)
             {
                 progress.check()?;
+                let Part { first_frame, timeline, .. } = clip.part_of(frame);
+                if frame == *first_frame {
+                    // Nothing blends from one part into the next, so each starts with every slot free.
+                    (living, cooling, jumps.paths) = Default::default();
+                    free = (0..slots.count as u32).map(Reverse).collect();
+                }
                 // In a loop, a slot that shows near the start must be empty at the end, or its card would fly across.
-                let reserved = slots.of_particle.iter().take(2).flatten().max().filter(|_| clip.timeline.loops);
+                let reserved =
+                    slots.of_particle[*first_frame..].iter().take(2).flatten().max().filter(|_| timeline.loops);
                 free.extend(
                     cooling[frame % 2].drain(..).filter(|slot| reserved.is_none_or(|last| slot > last)).map(Reverse),
                 );
@@ -132,9 +139,9 @@ impl Slots {
                     let slot = known.unwrap_or_else(|| {
                         let slot = free.pop().map_or(slots.count as u32, |Reverse(slot)| slot);
                         slots.count = slots.count.max(slot as usize + 1);
-                        slots.ghosts.extend(frame.checked_sub(1).map(|before| Ghost {
+                        slots.ghosts.extend((frame > *first_frame).then(|| Ghost {
                             slot,
-                            frame: before,
+                            frame: frame - 1,
                             living_frame: frame,
                         }));
                         slot
@@ -160,9 +167,7 @@ impl Slots {
                 slots.of_particle.push(assigned);
             }
         }
-        if clip.timeline.loops {
-            slots.close_loop();
-        }
+        clip.parts.iter().filter(|part| part.timeline.loops).for_each(|part| slots.close_loop(part.frames()));
         if ids_are_indices && (some_died || jumps.are_common()) {
             slots.identifiable = clip.objects().any(|object| object.has(names::ID));
             clip.warnings.add(match slots.identifiable {
@@ -174,10 +179,10 @@ impl Slots {
     }
 
     /// Particles that live at only one end get their ghost at the other. A ghost that is there already stays.
-    fn close_loop(&mut self) {
-        let last = self.of_particle.len() - 1;
+    fn close_loop(&mut self, frames: std::ops::Range<usize>) {
+        let (first, last) = (frames.start, frames.end - 1);
         let mut across = Vec::new();
-        for (living_frame, frame) in [(0, last), (last, 0)] {
+        for (living_frame, frame) in [(first, last), (last, first)] {
             let taken: rustc_hash::FxHashSet<&u32> = self.of_particle[frame].iter().collect();
             across.extend(
                 self.of_particle[living_frame].iter().filter(|slot| !taken.contains(slot)).map(|&slot| Ghost {

@@ -82,7 +82,7 @@ impl Pieces {
                 Some(object) if !insist => return deforms(object),
                 _ => pieces.motions = fitted.into_iter().map(|(motions, _)| motions).collect(),
             }
-            pieces.hold_while_unseen();
+            clip.parts.iter().for_each(|part| pieces.hold_while_unseen(part.frames()));
             return Ok(Ok(pieces));
         }
     }
@@ -120,13 +120,14 @@ impl Pieces {
 
     /// A piece without size borrows the pose that it is about to have, else the one it had, so it shrinks and grows
     /// in place.
-    fn hold_while_unseen(&mut self) {
+    fn hold_while_unseen(&mut self, frames: std::ops::Range<usize>) {
+        let motions = &mut self.motions[frames];
         for (number, piece) in self.list.iter().enumerate() {
             let seen = |frame: &Vec<Motion>| Some(frame[number]).filter(|motion| motion.scale > 0.0);
-            let mut held = self.motions.iter().find_map(seen).unwrap_or(piece.body.at_rest());
-            for frame in 0..self.motions.len() {
-                held = seen(&self.motions[frame]).or_else(|| seen(self.motions.get(frame + 1)?)).unwrap_or(held);
-                let motion = &mut self.motions[frame][number];
+            let mut held = motions.iter().find_map(seen).unwrap_or(piece.body.at_rest());
+            for frame in 0..motions.len() {
+                held = seen(&motions[frame]).or_else(|| seen(motions.get(frame + 1)?)).unwrap_or(held);
+                let motion = &mut motions[frame][number];
                 motion.rotation = held.rotation;
                 if motion.centre.is_nan() {
                     motion.centre = held.centre;

@@ -44,9 +44,10 @@ impl Spins {
         tolerance: f64,
         progress: &Progress,
     ) -> Result<Self> {
-        let has_velocities = clip.objects().any(|object| object.deforms && object.has(names::VELOCITY));
+        let has_velocities =
+            clip.objects().any(|object| object.has(names::SPIN) || (object.deforms && object.has(names::VELOCITY)));
         let frames = progress.map("following spins", 0..clip.frame_count(), |frame| {
-            let times = clip.timeline.sub_frames(frame);
+            let times = clip.sub_frames(frame);
             let mut subs = Vec::new();
             for time in times {
                 subs.extend(clip.frame_like(time, &rest.point_starts)?.map(|sub| (time.fract(), pieces.fit(&sub).0)));
@@ -57,11 +58,21 @@ impl Spins {
         let has_subs = frames.iter().any(|(subs, _)| !subs.is_empty());
 
         let mut wobbles = vec![Wobble::NONE; pieces.list.len()];
-        let mut expected = Vec::new();
-        for (frame, (subs, rates)) in frames.iter().enumerate().take(frames.len() - 1) {
+        let mut expected: Vec<Vec<Option<DVec3>>> = Vec::new();
+        for (frame, (subs, rates)) in frames.iter().enumerate() {
+            let part = clip.part_of(frame);
+            if frame + 1 == part.frames().end {
+                // No sample follows the last frame, so a cycle closes as it was last turning. The first pose is fixed,
+                // so a whole turn, which needs it nudged, cannot be had.
+                let closes = part.timeline.loops && frame > part.first_frame;
+                let partial = |turn: &DVec3| (0.02..0.98).contains(&(turn.length() / TAU).fract());
+                let before = expected.last().filter(|_| closes).into_iter().flatten();
+                expected.push(before.map(|turn: &Option<DVec3>| turn.filter(partial)).collect());
+                continue;
+            }
             let turn = |(piece, wobble): (usize, &mut Wobble)| {
                 let (from, to) = (pieces.motions[frame][piece], pieces.motions[frame + 1][piece]);
-                if !has_subs && frame > 0 {
+                if !has_subs && frame > part.first_frame {
                     wobble.add(pieces.motions[frame - 1][piece], from, to, 0.5);
                 }
                 subs.iter().for_each(|(blend, motions)| wobble.add(from, motions[piece], to, *blend));
@@ -69,7 +80,7 @@ impl Spins {
                     let (now, next): (DVec3, DVec3) = ((*rates.get(piece)?)?, frames[frame + 1].1[piece]?);
                     // After a collision the mean of the two says nothing about the way round.
                     return (now.distance(next) < 0.25 * now.length())
-                        .then(|| now.midpoint(next) * clip.timeline.source_seconds());
+                        .then(|| now.midpoint(next) * part.timeline.source_seconds());
                 }
                 let path: Vec<Motion> =
                     [from].into_iter().chain(subs.iter().map(|sub| sub.1[piece])).chain([to]).collect();
@@ -78,14 +89,6 @@ impl Spins {
             };
             expected.push(wobbles.iter_mut().enumerate().map(turn).collect());
         }
-        if clip.timeline.loops {
-            // No sample follows the last frame, so the cycle closes as it was last turning. The first pose is fixed,
-            // so a whole turn, which needs it nudged, cannot be had.
-            let partial = |turn: &DVec3| (0.02..0.98).contains(&(turn.length() / TAU).fract());
-            let closing =
-                expected.last().map(|last: &Vec<Option<DVec3>>| last.iter().map(|turn| turn.filter(partial)).collect());
-            expected.extend(closing);
-        }
         // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
         let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
             wobble.straightest(tolerance / 10.0, if has_subs { reach } else { 3.0 * piece.body.radius })
@@ -93,17 +96,20 @@ impl Spins {
         Ok(Self { expected, pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect() })
     }
 
-    /// A piece's steps; the last leads back to the first frame.
+    /// A piece's steps; the last of each part leads back to its first frame.
     ///
     /// The format cannot express a whole number of turns. Such a step is made longer or shorter by `nudge(turns)`
     /// revolutions, whichever keeps the pose nearer the truth.
-    pub fn steps(&self, pieces: &Pieces, piece: usize, nudge: impl Fn(f64) -> f64) -> Vec<Step> {
+    pub fn steps(&self, clip: &Clip, pieces: &Pieces, piece: usize, nudge: impl Fn(f64) -> f64) -> Vec<Step> {
         let mut orientation = pieces.motions[0][piece].rotation;
         let step = |frame: usize| {
-            let mut next = pieces.motions[(frame + 1) % pieces.motions.len()][piece].rotation;
+            if frame == clip.part_of(frame).first_frame {
+                orientation = pieces.motions[frame][piece].rotation;
+            }
+            let mut next = pieces.motions[clip.next_frame(frame)][piece].rotation;
             let mut turn = shortest_turn(orientation, next);
             if let Some(expected) =
-                self.expected.get(frame).and_then(|frame| frame[piece]).filter(|e| e.length() > FRAC_PI_2)
+                self.expected[frame].get(piece).copied().flatten().filter(|e| e.length() > FRAC_PI_2)
             {
                 let (turns, axis) = ((expected.length() / TAU).round(), expected.normalize());
                 let shift = TAU * nudge(turns);
@@ -130,12 +136,17 @@ pub fn shortest_turn(from: DQuat, to: DQuat) -> DVec3 {
     relative.xyz().normalize_or_zero() * 2.0 * relative.xyz().length().atan2(relative.w)
 }
 
-/// In radians per second, from the velocities of each piece's points.
+/// In radians per second, from each piece's own spin, else from the velocities of its points.
 fn angular_velocities(clip: &Clip, rest: &Rest, pieces: &Pieces, index: usize) -> Result<Vec<Option<DVec3>>> {
-    let frame = clip.frame(index, &[names::VELOCITY])?;
+    let frame = clip.frame(index, &[names::VELOCITY, names::SPIN])?;
     let rate = |(piece, motion): (&super::pieces::Piece, &Motion)| {
         let object = &frame.objects[piece.object];
-        let velocities = object.shape.point_attribute(names::VELOCITY)?;
+        if let Some(spins) = object.shape.point_attribute(names::SPIN).filter(|spins| spins.arity == 3) {
+            let point = piece.body.points.first()? - rest.point_starts[piece.object] as u32;
+            let (spin, matrix) = (spins.vector(Site { point, ..Site::default() }).as_dvec3(), object.transform.matrix3);
+            return Some((matrix * spin).normalize_or_zero() * spin.length() * matrix.determinant().signum());
+        }
+        let velocities = object.shape.point_attribute(names::VELOCITY).filter(|_| clip.object(piece.object).deforms)?;
         let (mut inertia, mut momentum) = (DMat3::ZERO, DVec3::ZERO);
         for (&point, &offset) in piece.body.points.iter().zip(&piece.body.offsets) {
             let site = Site { point: point - rest.point_starts[piece.object] as u32, ..Site::default() };

@@ -115,7 +115,7 @@ impl Survey {
             fullest_frame: (0..frames.len()).max_by_key(|&frame| frames[frame].points).unwrap_or(0),
             has_color: frames.iter().any(|facts| facts.has_color),
             colors_fit_bytes: frames.iter().all(|facts| facts.colors_fit_bytes),
-            most_triangles: (0..clip.scene.material_slots.len()).map(most_of).collect(),
+            most_triangles: (0..clip.material_slots().len()).map(most_of).collect(),
             visible: frames.into_iter().map(|facts| facts.visible).collect(),
             tracks: tracker.map(Tracker::finish),
         })
@@ -134,7 +134,7 @@ fn topology_change(clip: &Clip, first: &Frame, progress: &Progress) -> Result<Op
             if old.shape.same_topology(&new.shape) {
                 continue;
             }
-            let [before, after] = [index - 1, index].map(|frame| clip.timeline.source_number(frame as f64));
+            let [before, after] = [index - 1, index].map(|frame| clip.frame_name(frame as f64));
             let (path, had, has) = (&object.path, old.shape.points.len(), new.shape.points.len());
             return Ok(Some(match had == has {
                 true => format!("{path} has other faces on frame {after} than on frame {before}"),
@@ -154,7 +154,7 @@ fn examine(clip: &Clip, index: usize, as_particles: bool, tracker: Option<&Track
         points: 0,
         has_color: false,
         colors_fit_bytes: true,
-        triangles: vec![0; clip.scene.material_slots.len()],
+        triangles: vec![0; clip.material_slots().len()],
         visible: frame.objects.iter().map(|object| object.visible).collect(),
     };
     if tracker.is_some_and(|tracker| tracker.island.len() != points.len()) {
@@ -164,7 +164,7 @@ fn examine(clip: &Clip, index: usize, as_particles: bool, tracker: Option<&Track
     for (number, object) in frame.objects.iter().enumerate() {
         let (start, own) = (starts[number], &points[starts[number]..starts[number + 1]]);
         check_finite(own).map_err(|point| {
-            let (path, frame) = (&clip.object(number).path, clip.timeline.source_number(index as f64));
+            let (path, frame) = (&clip.object(number).path, clip.frame_name(index as f64));
             let message = format!("{path}: point {point} is not finite (NaN or infinite) on frame {frame}");
             Error::input(message, "fix the simulation, or leave that frame out with --frames")
         })?;

@@ -38,7 +38,8 @@ impl Vanishing {
                 // Few enough bits that adding a half to it is exact.
                 let centre = (bounds.centre() * 1024.0).round() / 1024.0;
                 let (usual, all) = vanishing.usual[number].get_or_insert((centre, Aabb::of([centre])));
-                if centre.distance(*usual) > bounds.diagonal() {
+                let follows = clip.part_of(index).frames().contains(&hidden_frame);
+                if follows && centre.distance(*usual) > bounds.diagonal() {
                     *all = all.union(Aabb::of([centre]));
                     vanishing.distant.insert((hidden_frame, number), centre);
                 }

@@ -37,9 +37,10 @@ impl Kind {
     pub fn keys(self) -> Vec<String> {
         let (settings, own): (_, &[&str]) = match self {
             Self::Recipe => (Settings::keys(), &["source", "materials"]),
-            Self::Folder => {
-                (Settings::keys().into_iter().filter(|key| key != "name").collect(), &["roots", "include", "exclude"])
-            }
+            Self::Folder => (
+                Settings::keys().into_iter().filter(|key| !Settings::OF_ONE_ASSET.contains(&&**key)).collect(),
+                &["roots", "include", "exclude"],
+            ),
             Self::Overrides => (Settings::keys(), &[]),
             Self::Local => (Vec::new(), &["roots"]),
         };
@@ -75,10 +76,12 @@ impl Document {
                 }
             }
         }
+        document.settings = serde_json::from_value(settings.into()).map_err(syntax_error)?;
         // JSON reads the \n of "sims\new.abc" as a line break without complaint.
         if let Some(path) = document
             .source
             .iter()
+            .chain(document.settings.paths_mut().map(|path| &*path))
             .chain(document.roots.values())
             .chain(document.materials.values())
             .chain(document.include.iter().chain(&document.exclude).flatten())
@@ -89,7 +92,6 @@ impl Document {
                 SLASH_REMEDY,
             ));
         }
-        document.settings = serde_json::from_value(settings.into()).map_err(syntax_error)?;
         Ok(document)
     }
 }

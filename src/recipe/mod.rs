@@ -3,6 +3,7 @@
 mod document;
 mod filter;
 pub mod objects;
+mod roots;
 #[cfg(test)]
 mod schema;
 mod settings;
@@ -15,7 +16,8 @@ use serde_json::{Map, Value};
 
 use document::{Document, Kind};
 pub use filter::Filter;
-pub use settings::Settings;
+use roots::Roots;
+pub use settings::{ClipSettings, Settings};
 pub use values::{Compression, Tolerance, Up};
 
 use crate::error::{Error, Result};
@@ -29,8 +31,7 @@ const LOCAL_FILE: &str = "vatkit.local.json";
 pub struct Recipe {
     /// Empty for a clip in memory.
     pub source: PathBuf,
-    /// The source as written, if it starts with a named root; that spelling works on every machine.
-    rooted_source: Option<String>,
+    roots: Roots,
     pub file: Option<PathBuf>,
     /// The `vatkit.json` that applies.
     folder_file: Option<PathBuf>,
@@ -55,72 +56,96 @@ impl Recipe {
         let folder_file = shared.as_ref().map(|(holder, _)| holder.join(FOLDER_FILE));
         let shared = shared.map(|(_, document)| document.settings).unwrap_or_default();
         if !is_recipe(path) {
-            return Ok(Self { folder_file, ..Self::new(path.to_owned(), "", flags.over(&shared))? });
+            return Ok(Self { folder_file, ..Self::new(path.to_owned(), flags.over(&shared))? });
         }
-        let Document { settings, source, materials, .. } = Document::read(path, Kind::Recipe)?;
-        let from_file = || {
-            let written =
-                source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
-            let materials = materials
-                .into_iter()
-                .map(|(slot, path)| Ok((slot, resolve(&path, folder, folder)?)))
-                .collect::<Result<_>>()?;
-            Ok(Self {
-                materials,
-                ..Self::new(resolve(&written, folder, folder)?, &written, flags.over(&settings).over(&shared))?
-            })
-        };
-        Ok(Self {
-            file: Some(path.to_owned()),
-            folder_file,
-            ..from_file().map_err(|error: Error| error.in_file(path))?
-        })
+        let mut document = Document::read(path, Kind::Recipe)?;
+        if document.source.is_none() && document.settings.clips.is_some() {
+            document.settings.name = document.settings.name.or(crate::source::stem(path));
+        }
+        let recipe = Self::resolved(document, folder, folder, |own| flags.over(own).over(&shared));
+        Ok(Self { file: Some(path.to_owned()), folder_file, ..recipe.map_err(|error| error.in_file(path))? })
     }
 
     pub fn in_memory(settings: Settings) -> Result<Self> {
-        Self::new(PathBuf::new(), "", settings)
+        Self::new(PathBuf::new(), settings)
     }
 
     /// The recipe that a manifest in `dir` records.
     pub fn recorded(origin: &Origin, dir: &Path) -> Result<Self> {
-        let Document { settings, source, .. } = Document::parse(&origin.recipe.to_string(), Kind::Recipe)?;
-        let written =
-            source.ok_or_else(|| Error::input("the bake was not made from a file", "bake it from a cache"))?;
+        let document = Document::parse(&origin.recipe.to_string(), Kind::Recipe)?;
         let file = origin.recipe_file.as_ref().map(|file| paths::absolute(&dir.join(file)));
-        let source = paths::absolute(&resolve(&written, dir, file.as_deref().and_then(Path::parent).unwrap_or(dir))?);
-        Ok(Self { file, ..Self::new(source, &written, settings)? })
+        let recipe =
+            Self::resolved(document, dir, file.as_deref().and_then(Path::parent).unwrap_or(dir), Settings::clone)?;
+        Ok(Self { file, source: paths::absolute(&recipe.source), ..recipe })
     }
 
-    fn new(source: PathBuf, written: &str, settings: Settings) -> Result<Self> {
-        let stem = crate::source::stem(&source).unwrap_or_else(|| "clip".into());
-        let name = settings.name.clone().unwrap_or(stem);
+    /// Paths start at `base`, and roots are looked up from `home`.
+    fn resolved(document: Document, base: &Path, home: &Path, layered: impl Fn(&Settings) -> Settings) -> Result<Self> {
+        let (Document { mut settings, source, materials, .. }, mut roots) = (document, Roots::default());
+        let first_clip = || settings.clips.as_ref()?.first()?.source.clone();
+        let source = source.or_else(first_clip);
+        let source =
+            source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
+        let source = roots.resolve(&source, base, home)?;
+        for path in settings.paths_mut() {
+            *path = roots.resolve(path, base, home)?.to_string_lossy().into_owned();
+        }
+        let material = |(slot, path): (String, String)| Ok((slot, Roots::default().resolve(&path, base, home)?));
+        let materials = materials.into_iter().map(material).collect::<Result<_>>()?;
+        Ok(Self { materials, roots, ..Self::new(source, layered(&settings))? })
+    }
+
+    fn new(source: PathBuf, settings: Settings) -> Result<Self> {
+        let stem =
+            Some(&source).filter(|source| !source.as_os_str().is_empty()).and_then(|path| crate::source::stem(path));
+        let name = settings.name.clone().or(stem).unwrap_or_else(|| "clip".into());
         if name.trim().is_empty() {
             return Err(Error::settings("the name is empty", "give a name, or leave the setting out"));
         }
-        let rooted_source = written.starts_with("${").then(|| written.replace('\\', "/"));
-        Ok(Self { source, rooted_source, name, settings, ..Self::default() })
+        Ok(Self { source, name, settings, ..Self::default() })
+    }
+
+    /// The caches, sequences and meshes that it names, the source first.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = vec![self.source.clone()];
+        for path in self.settings.clone().paths_mut().map(|path| PathBuf::from(&*path)) {
+            if !inputs.iter().any(|known| paths::absolute(known) == paths::absolute(&path)) {
+                inputs.push(path);
+            }
+        }
+        inputs
+    }
+
+    /// The files of its inputs; of a sequence, those that exist.
+    pub fn input_files(&self) -> Result<Vec<PathBuf>> {
+        self.inputs()
+            .iter()
+            .map(|input| crate::source::files(input))
+            .collect::<Result<Vec<_>>>()
+            .map(|lists| lists.concat())
     }
 
     pub fn settings_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.file.iter().chain(&self.folder_file)
     }
 
-    /// The path of the source, or of a file of its sequence, as a manifest in `dir` holds it.
+    /// A file that the bake depends on, as a manifest in `dir` holds it.
     pub fn path_from(&self, file: &Path, dir: &Path) -> String {
-        match self.rooted_source.as_ref().map(|rooted| (rooted, rooted.rsplit_once('/'))) {
-            Some((_, Some((folder, _)))) => {
-                format!("{folder}/{}", file.file_name().unwrap_or_default().to_string_lossy())
-            }
-            Some((rooted, None)) => rooted.clone(),
-            None => paths::relative(file, dir),
-        }
+        self.roots.spell(file).unwrap_or_else(|| paths::relative(file, dir))
+    }
+
+    /// The inverse of [`Self::path_from`].
+    pub fn file_at(&self, written: &str, dir: &Path) -> PathBuf {
+        paths::absolute(&self.roots.locate(written).unwrap_or_else(|| dir.join(written)))
     }
 
     /// As a manifest in `dir` holds it: a valid recipe, less what does not change the bake.
     pub fn record(&self, dir: &Path) -> Value {
         let source = Some(&self.source).filter(|source| !source.as_os_str().is_empty());
         let mut keys = Map::from_iter(source.map(|source| ("source".to_owned(), self.path_from(source, dir).into())));
-        keys.extend(Settings { force: None, ..self.settings.clone() }.stated());
+        let mut settings = Settings { force: None, ..self.settings.clone() };
+        settings.paths_mut().for_each(|path| *path = self.path_from(Path::new(path), dir));
+        keys.extend(settings.stated());
         let materials: Map<_, _> =
             self.materials.iter().map(|(slot, path)| (slot.clone(), paths::relative(path, dir).into())).collect();
         keys.extend((!materials.is_empty()).then(|| ("materials".to_owned(), materials.into())));
@@ -141,27 +166,4 @@ fn nearest(folder: &Path, name: &str, kind: Kind) -> Result<Option<(PathBuf, Doc
     let folder = paths::absolute(&folder.join("."));
     let holder = folder.ancestors().find(|ancestor| ancestor.join(name).is_file());
     holder.map(|holder| Ok((holder.to_owned(), Document::read(&holder.join(name), kind)?))).transpose()
-}
-
-/// A path as a recipe writes it: with either slash, and relative to `base` or starting with `${ROOT}`. Roots are
-/// looked up from the folder `home`.
-fn resolve(written: &str, base: &Path, home: &Path) -> Result<PathBuf> {
-    let path = written.replace('\\', "/");
-    let Some((root, rest)) = path.strip_prefix("${").and_then(|rest| rest.split_once('}')) else {
-        return Ok(base.join(path));
-    };
-    let rest = rest.trim_start_matches('/');
-    if let Some(folder) = std::env::var_os(root).filter(|folder| !folder.is_empty()) {
-        return Ok(Path::new(&folder).join(rest));
-    }
-    for (name, kind) in [(LOCAL_FILE, Kind::Local), (FOLDER_FILE, Kind::Folder)] {
-        if let Some((holder, document)) = nearest(home, name, kind)?
-            && let Some(folder) = document.roots.get(root)
-        {
-            return Ok(holder.join(folder.replace('\\', "/")).join(rest));
-        }
-    }
-    let remedy =
-        format!("set the environment variable {root}, or add \"roots\": {{\"{root}\": \"FOLDER\"}} to {LOCAL_FILE}");
-    Err(Error::settings(format!("the root ${{{root}}} is not defined"), remedy))
 }

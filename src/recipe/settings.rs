@@ -53,15 +53,29 @@ pub struct Settings {
     #[cfg_attr(test, schemars(extend("type" = ["array", "string", "null"])))]
     pub objects: Option<Vec<String>>,
 
+    /// An animation of an FBX or glTF file, by name or pattern, or `all`; repeat it to pack several [default: the first]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "one_or_many")]
+    #[cfg_attr(test, schemars(extend("type" = ["array", "string", "null"])))]
+    pub clip: Option<Vec<String>>,
+
+    /// Clips to pack, each from its own file, animation or range of frames
+    #[arg(skip)]
+    pub clips: Option<Vec<ClipSettings>>,
+
+    /// The mesh whose points a PC2, MDD or Maya cache holds
+    #[arg(long, value_name = "FILE")]
+    pub mesh: Option<String>,
+
     /// The source's frame rate, where it has none or a wrong one
     #[arg(long, value_name = "FPS")]
     pub source_fps: Option<Positive>,
 
-    /// Metres per unit of the source, such as 0.01 for Maya's centimetres [default: 1]
+    /// Metres per unit of the source, such as 0.01 for Maya's centimetres [default: the file's, else 1]
     #[arg(long, value_name = "METRES")]
     pub source_scale: Option<Positive>,
 
-    /// The source's up axis [default: y]
+    /// The source's up axis [default: the file's, else y]
     #[arg(long, value_name = "AXIS", ignore_case = true)]
     pub source_up: Option<Up>,
 
@@ -94,7 +108,40 @@ pub struct Settings {
     pub force: Option<bool>,
 }
 
+/// One entry of `clips`. What it leaves out is as in the recipe.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct ClipSettings {
+    /// What players know it by [default: its own file's name, else its animation's]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Its own cache, with the same mesh
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// An animation of that file [default: the one named as this clip is, else the first]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<String>", extend("type" = ["string", "integer", "null"])))]
+    pub frames: Option<Frames>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fps: Option<Positive>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_fps: Option<Positive>,
+    #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
+    pub loops: Option<bool>,
+}
+
 impl Settings {
+    /// The keys that describe one asset, and so have no place in `vatkit.json`.
+    pub const OF_ONE_ASSET: [&str; 3] = ["name", "clips", "mesh"];
+
+    /// Every setting that names a file.
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.mesh.iter_mut().chain(self.clips.iter_mut().flatten().filter_map(|clip| clip.source.as_mut()))
+    }
+
     /// `None` leaves it to the project. Axes or a unit can only be meant for a custom engine.
     pub fn stated_engine(&self) -> Option<Engine> {
         self.engine.or((self.axes.is_some() || self.units_per_metre.is_some()).then_some(Engine::Custom))

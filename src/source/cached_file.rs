@@ -32,10 +32,16 @@ pub struct CachedFile {
 
 impl CachedFile {
     pub fn open(path: &Path) -> Result<Self> {
-        let metadata = super::file_metadata(path)?;
-        let file = RandomAccessFile::try_new(Wait::Briefly.open(path)?).or_cannot("open the file", path)?;
+        super::file_metadata(path)?;
+        Self::new(Wait::Briefly.open(path)?, path)
+    }
+
+    /// `path` is for messages.
+    pub fn new(file: std::fs::File, path: &Path) -> Result<Self> {
+        let len = file.metadata().or_cannot("open the file", path)?.len();
+        let file = RandomAccessFile::try_new(file).or_cannot("open the file", path)?;
         let pages = std::iter::repeat_with(Mutex::default).take(PAGE_SLOTS).collect();
-        Ok(Self { path: path.to_owned(), file, len: metadata.len(), pages })
+        Ok(Self { path: path.to_owned(), file, len, pages })
     }
 
     pub fn len(&self) -> u64 {
@@ -45,10 +51,7 @@ impl CachedFile {
     pub fn check_range(&self, offset: u64, size: u64) -> Result<()> {
         match offset.checked_add(size) {
             Some(end) if end <= self.len => Ok(()),
-            _ => Err(Error::unfinished(
-                format!("the file is cut short or damaged: it refers to data beyond its {} bytes", self.len),
-                "export or copy it again, or wait for the export to finish",
-            )),
+            _ => Err(Error::cut_short(format!("it refers to data beyond its {} bytes", self.len))),
         }
     }
 

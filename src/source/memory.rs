@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, Vec3};
 
 use crate::clip::{
-    Attribute, AttributeInfo, DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape, Topology,
-    names,
+    Attribute, AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape,
+    Topology, names,
 };
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
@@ -68,15 +68,7 @@ impl Recording {
             ));
         }
         let path = format!("/{}", name.trim_start_matches('/'));
-        self.objects.push(Object {
-            path,
-            kind: ObjectKind::Points,
-            deforms: false,
-            remeshes: false,
-            always_hidden: true,
-            attributes: vec![],
-            samplings: vec![],
-        });
+        self.objects.push(Object { path, kind: ObjectKind::Points, always_hidden: true, ..Object::default() });
         self.current.push(Placed { transform: self.to_source_space, visible: true, shape: Arc::default() });
         Ok(self.objects.len() - 1)
     }
@@ -131,17 +123,10 @@ impl Recording {
         let times =
             (0..self.samples_per_frame).map(|sub| sub as f64 / self.samples_per_frame as f64 / self.fps).collect();
         let sampling = Sampling { times, period: Some(self.fps.recip()), count: self.samples.len(), in_seconds: true };
-        Ok(Scene {
-            objects: self
-                .objects
-                .iter()
-                .map(|object| Object { samplings: vec![sampling.clone()], ..object.clone() })
-                .collect(),
-            skipped: Vec::new(),
-            material_slots: self.material_slots.clone(),
-            stated_fps: Some(self.fps),
-            sampler: Box::new(Samples { sampling, samples: self.samples.clone() }),
-        })
+        let objects = self.objects.iter().map(|object| Object { samplings: vec![sampling.clone()], ..object.clone() });
+        let facts =
+            Facts { material_slots: self.material_slots.clone(), stated_fps: Some(self.fps), ..Facts::default() };
+        Ok(Scene::new(objects.collect(), facts, Samples { sampling, samples: self.samples.clone() }))
     }
 }
 

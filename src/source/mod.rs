@@ -1,43 +1,56 @@
 //! One reader per cache format.
 
 mod alembic;
+mod bgeo;
 mod cached_file;
+mod fbx;
+mod format;
+mod gltf;
 pub mod memory;
 mod numbering;
+mod obj;
+mod ply;
+mod point_cache;
+mod recording;
 mod sequence;
+mod snapshot;
+mod truncation;
+pub mod usd;
 
 use std::fs::Metadata;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use cached_file::CachedFile;
+use format::Format;
+pub use format::{LFS_SIGNATURE, is_asset_of_its_own, is_cache, lfs_pointer, may_be_read};
 use numbering::Pattern;
+pub use numbering::sequences_among;
+pub use point_cache::with_mesh;
+use snapshot::Snapshot;
 
 use crate::clip::Scene;
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
-pub const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
-
-pub fn has_cache_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("abc"))
-}
-
 pub fn is_sequence(source: &Path) -> bool {
-    Pattern::of(source).is_some()
+    source.is_dir() || Pattern::named(source).is_some()
 }
 
 /// A source's name, without its extension or frame number.
 pub fn stem(source: &Path) -> Option<String> {
-    match Pattern::of(source) {
-        Some(pattern) if pattern.stem().is_empty() => stem(source.parent()?),
+    let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
+    match Pattern::named(source) {
+        Some(pattern) if pattern.stem().is_empty() => name(&crate::files::paths::absolute(source.parent()?)),
         Some(pattern) => Some(pattern.stem().to_owned()),
-        None => source.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
+        None if source.is_dir() => name(&crate::files::paths::absolute(source)),
+        None => Some(format::split_extension(&name(source)?).0.to_owned()),
     }
 }
 
 /// The file itself, or those of a sequence that exist.
 pub fn files(source: &Path) -> Result<Vec<PathBuf>> {
-    Pattern::of(source)
+    Pattern::of(source)?
         .map_or(Ok(vec![source.to_owned()]), |pattern| Ok(pattern.files()?.into_iter().map(|(_, file)| file).collect()))
 }
 
@@ -50,33 +63,48 @@ pub fn file_metadata(path: &Path) -> Result<Metadata> {
     }
 }
 
-/// Reads the structure of a cache or a sequence. Frames are read later, on demand.
-pub fn open(source: &Path, progress: &Progress) -> Result<Scene> {
-    match Pattern::of(source) {
-        Some(pattern) => sequence::read(pattern.frames().map_err(|error| error.in_file(source))?, progress),
+/// Opens a cache or a sequence. Of a sequence, only the `wanted` frames are read if it has them all.
+pub fn open(source: &Path, wanted: Option<&RangeInclusive<i64>>, progress: &Progress) -> Result<Scene> {
+    let scene = match Pattern::of(source)? {
+        Some(pattern) => pattern.frames(wanted).and_then(|frames| sequence::read(&frames, progress)),
         None => open_file(source, progress),
-    }
+    };
+    scene.map_err(|error| error.in_file(source))
 }
 
-/// Recognises a cache by its content.
 fn open_file(path: &Path, progress: &Progress) -> Result<Scene> {
-    recognise(CachedFile::open(path)?, progress).map_err(|error| error.in_file(path))
-}
-
-fn recognise(file: CachedFile, progress: &Progress) -> Result<Scene> {
-    let start: Vec<u8> = file.read_vec(0, file.len().min(32))?;
-    match &start[..] {
-        [] => Err(Error::unfinished("the file is empty", "export it again, or wait for the export to finish")),
-        start if start.starts_with(b"Ogawa") => alembic::read(file, progress),
-        start if start.starts_with(b"\x89HDF") => Err(Error::input(
-            "this Alembic file uses the old HDF5 container",
-            "export it again with the Ogawa format, or convert it with `abcconvert -toOgawa OLD.abc NEW.abc`",
-        )),
-        start if start.starts_with(LFS_SIGNATURE) => Err(lfs_pointer()),
-        _ => Err(Error::input("this is not an Alembic cache", "export the animation as Alembic (.abc, Ogawa)")),
+    match Format::of(path)? {
+        Format::Alembic => alembic::read(CachedFile::open(path)?, progress),
+        Format::Fbx => fbx::read(path, progress),
+        Format::Gltf => gltf::read(path, progress),
+        Format::Usd => usd::read(path, progress),
+        Format::Pc2 | Format::Mdd | Format::Maya => point_cache::read(path),
+        Format::Houdini | Format::Obj | Format::Ply => sequence::read(&[(1, path.to_owned())], progress),
     }
 }
 
-pub fn lfs_pointer() -> Error {
-    Error::input("this is a Git LFS pointer, not the file itself", "run `git lfs pull`")
+/// One file of a sequence.
+fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
+    let read = |format| match format {
+        Format::Houdini => bgeo::read(path),
+        Format::Obj => obj::parse(&contents(path)?),
+        Format::Ply => ply::parse(&contents(path)?),
+        _ => Snapshot::first_of(&open_file(path, progress)?),
+    };
+    Format::of(path).and_then(read).map_err(|error| error.in_file(path))
+}
+
+fn contents(path: &Path) -> Result<Vec<u8>> {
+    file_metadata(path)?;
+    crate::files::read(path)
+}
+
+/// A file that another names, with either slash.
+fn beside(file: &Path, named: &str) -> PathBuf {
+    file.with_file_name(named.replace('\\', "/"))
+}
+
+fn missing_link(missing: &Path, needed_by: &Path) -> Error {
+    let message = format!("this file is missing, and {} needs it", needed_by.display());
+    Error::unfinished(message, "copy it along, or export again").in_file(missing)
 }

@@ -2,10 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::links::Links;
 use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
@@ -21,6 +23,7 @@ pub struct Asset {
     pub out: String,
     pub dir: PathBuf,
     pub recipe: Result<Recipe>,
+    pub links: Arc<Links>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,14 +37,16 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn of(recipe: &Result<Recipe>) -> Self {
+    pub fn of(recipe: &Result<Recipe>, linked: Vec<PathBuf>) -> Self {
         let (mut hasher, mut inputs, mut times) = (Xxh3::new(), Inputs::default(), Vec::new());
         match recipe {
             Err(error) => error.to_string().hash(&mut hasher),
             Ok(recipe) => {
                 let settings = serde_json::to_string(&recipe.settings).ok();
                 (env!("CARGO_PKG_VERSION"), &recipe.source, &recipe.materials, settings).hash(&mut hasher);
-                for file in source::files(&recipe.source).unwrap_or_default() {
+                let named = recipe.inputs();
+                let files = named.iter().flat_map(|input| source::files(input).unwrap_or_default());
+                for file in files.chain(linked) {
                     if let Some(metadata) = stamp(&file, &mut hasher) {
                         inputs.bytes += metadata.len();
                         times.extend(metadata.modified());
@@ -49,7 +54,7 @@ impl Inputs {
                 }
                 times.sort_unstable_by(|a, b| b.cmp(a));
                 let pace = || times.first()?.duration_since(*times.get(1)?).ok();
-                inputs.pace = source::is_sequence(&recipe.source).then(|| pace().unwrap_or_default());
+                inputs.pace = named.iter().any(|input| source::is_sequence(input)).then(|| pace().unwrap_or_default());
             }
         }
         Inputs { stamp: hasher.finish(), newest: times.first().copied(), ..inputs }
@@ -76,7 +81,7 @@ impl Inputs {
 
 impl Asset {
     pub fn inputs(&self) -> Inputs {
-        Inputs::of(&self.recipe)
+        Inputs::of(&self.recipe, self.links.of(&self.key))
     }
 
     pub fn manifest_path(&self) -> Option<PathBuf> {

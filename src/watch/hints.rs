@@ -101,6 +101,6 @@ fn matters(path: &Path, options: &Options) -> bool {
     let within = path.strip_prefix(&options.folder).unwrap_or(Path::new(""));
     let is_output = path.starts_with(&options.out) && !options.folder.starts_with(&options.out);
     let is_hidden = within.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-    let is_input = source::has_cache_extension(path) || recipe::is_recipe(path) || recipe::is_settings_file(path);
+    let is_input = source::may_be_read(path) || recipe::is_recipe(path) || recipe::is_settings_file(path);
     !is_output && !is_hidden && (is_input || !path.is_file())
 }

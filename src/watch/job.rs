@@ -1,6 +1,7 @@
 //! Brings one asset up to date, judging by content.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -39,32 +40,51 @@ pub enum Done {
 
 impl Job {
     pub fn run(&self, progress: &Progress, report: &dyn Fn(Event)) -> Result<Done> {
-        let (start, Asset { key, out, dir, recipe }) = (Instant::now(), &self.asset);
+        let (start, Asset { key, out, dir, recipe, .. }) = (Instant::now(), &self.asset);
         if self.options.task == Task::Track {
             // Any other failure is for the importer to find and show.
-            let opened = recipe.as_ref().ok().map(|recipe| source::open(&recipe.source, progress).map(drop));
+            let Ok(recipe) = recipe else { return Ok(Done::Settled) };
+            let opened = pipeline::takes::open(recipe, None, progress).map(|takes| pipeline::linked_files(&takes));
             progress.check()?;
-            return opened.and_then(Result::err).filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);
+            self.note_links(recipe, opened.clone());
+            return opened.err().filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);
         }
         let (recipe, writes) = (&pipeline::aimed_at(recipe.clone()?, dir), self.options.task.writes());
         if writes {
             publish::recover(dir, progress)?;
         }
-        let fingerprint = Fingerprint::take(&recipe.source, progress)?;
+        let mut fingerprint = Fingerprint::take(recipe, progress)?;
         let Some(reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
         if !writes {
             return Ok(Done::Stale { reason });
         }
-        let scene = fingerprint.open(progress)?;
+        let takes = fingerprint.open(progress).inspect_err(|error| self.note_links(recipe, Err(error.clone())))?;
         if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
             report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
         }
         report(Event::Started { asset: key.clone(), out: out.clone(), reason: reason.clone() });
         let previous = pipeline::previous_mode(recipe, dir, progress)?;
-        let finished = Finished::from_file(recipe.clone(), fingerprint, scene, previous, progress)?;
-        let manifest = Box::new(finished.publish(dir, &self.guid_salt(recipe), progress)?.manifest);
+        let linked = fingerprint.linked();
+        let finished = Finished::from_file(recipe.clone(), fingerprint, &takes, previous, progress);
+        let published = finished.and_then(|finished| finished.publish(dir, &self.guid_salt(recipe), progress));
+        // Only now, since a scan that finds new inputs would cancel this bake.
+        self.note_links(recipe, Ok(linked));
+        let manifest = Box::new(published?.manifest);
         paths::respell(&self.options.out, [engine::unity::meta_path(out), out.clone()]);
         Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest })
+    }
+
+    /// A file that is missing or broken is followed too, so that mending it starts a bake.
+    fn note_links(&self, recipe: &Recipe, found: Result<Vec<PathBuf>>) {
+        let Asset { key, links, .. } = &self.asset;
+        let mut files = found.unwrap_or_else(|error| {
+            let blamed = error.file.filter(|file| !source::is_sequence(file)).map(|file| paths::absolute(&file));
+            BTreeSet::from_iter(links.of(key).into_iter().chain(blamed)).into_iter().collect()
+        });
+        let named = recipe.input_files().unwrap_or_default();
+        let named = BTreeSet::from_iter(named.iter().filter(|_| !files.is_empty()).map(|file| paths::absolute(file)));
+        files.retain(|file| !named.contains(file));
+        links.set(key, files);
     }
 
     /// Keeps new GUIDs apart from those of an asset of the same name in another folder, or of one that moved from here.
@@ -84,7 +104,9 @@ fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &
         return Ok(Some(if path.exists() { "its manifest cannot be read" } else { "it is new" }.to_owned()));
     };
     let (old, new) = (&manifest.origin, pipeline::origin(recipe, Some(fingerprint), dir));
-    let reason = if old.sources != new.sources {
+    let reason = if !old.sources.starts_with(&new.sources)
+        || fingerprint.first_change(&old.sources, dir, progress).is_some()
+    {
         "the source changed".to_owned()
     } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
         "the settings changed".to_owned()

@@ -6,6 +6,7 @@ mod asset;
 mod event;
 mod hints;
 mod job;
+mod links;
 mod relocate;
 mod scan;
 mod schedule;

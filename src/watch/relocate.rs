@@ -48,7 +48,7 @@ pub fn adopt_predecessor(
     resume(out)?;
     let own: Vec<PathBuf> = recipe.file.iter().chain([&recipe.source]).map(|path| paths::absolute(path)).collect();
     let is_predecessor = |stray: &&Stray| {
-        let same_content = stray.manifest.origin.sources.iter().map(|source| &source.hash).eq(fingerprint.hashes());
+        let same_content = fingerprint.begins(&stray.manifest.origin.sources);
         stray.manifest_path.exists() && (own.contains(&stray.maker) || (same_content && !stray.maker.exists()))
     };
     // Of several, one that only changed its folder is the likeliest.

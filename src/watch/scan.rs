@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use super::asset::{Asset, Inputs};
 use super::event::Orphan;
+use super::links::Links;
 use super::{Options, Task};
 use crate::engine::unity::Project;
 use crate::error::{Error, ErrorKind, IoContext, Result};
@@ -46,27 +48,35 @@ pub struct Stray {
 }
 
 /// The folders in `options` have their links resolved.
-pub fn scan(options: &Options) -> Result<Scan> {
+pub fn scan(options: &Options, links: &Arc<Links>) -> Result<Scan> {
     options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
     let mut scan = Scan::default();
-    let mut assets = find_assets(options, &mut scan);
-    scan.other_folders.retain(|folder| !folder.starts_with(&options.folder));
+    let mut assets = find_assets(options, links, &mut scan);
     if options.task == Task::Track {
         scan.assets =
             assets.into_iter().map(|asset| (asset.inputs(), asset)).map(|(inputs, asset)| (asset, inputs, 0)).collect();
+        scan.follow_links(options);
         return Ok(scan);
     }
     refuse_shared_outputs(&mut assets, &options.folder);
 
     let mut accounted_for = FxHashMap::default();
     for asset in assets {
-        let (inputs, (outputs, manifest)) = (asset.inputs(), asset.outputs());
+        let (outputs, manifest) = asset.outputs();
+        if let (Ok(recipe), Some(manifest)) = (&asset.recipe, &manifest) {
+            links.assume(&asset.key, || {
+                let linked = manifest.origin.sources.iter().skip(recipe.input_files().map_or(0, |files| files.len()));
+                linked.map(|source| recipe.file_at(&source.path, &asset.dir)).collect()
+            });
+        }
+        let inputs = asset.inputs();
         scan.inventory.note_departures(manifest.as_ref());
         // An asset whose recipe is broken has no name, so all that is in its folder counts as its own.
         let own = asset.manifest_path().unwrap_or_else(|| asset.dir.clone());
         accounted_for.insert(paths::folded(&own), own);
         scan.assets.push((asset, inputs, outputs));
     }
+    scan.follow_links(options);
     let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
     for entry in
         WalkDir::new(&options.out).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)).flatten()
@@ -79,6 +89,14 @@ pub fn scan(options: &Options) -> Result<Scan> {
         }
     }
     Ok(scan)
+}
+
+impl Scan {
+    fn follow_links(&mut self, options: &Options) {
+        let linked = self.assets.iter().flat_map(|(asset, ..)| asset.links.of(&asset.key));
+        self.other_folders.extend(linked.filter_map(|file| file.parent().map(Path::to_owned)));
+        self.other_folders.retain(|folder| !folder.starts_with(&options.folder));
+    }
 }
 
 impl Inventory {
@@ -111,7 +129,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
-/// Caches and recipes, each as it was reached and with its folder's links resolved.
+/// Caches, sequences and recipes, each as it was reached and with its folder's links resolved.
 fn find_files(options: &Options, scan: &mut Scan) -> Vec<(PathBuf, PathBuf)> {
     let mut linked: Vec<PathBuf> = vec![options.folder.clone()];
     let enter = |entry: &DirEntry| {
@@ -132,7 +150,7 @@ fn find_files(options: &Options, scan: &mut Scan) -> Vec<(PathBuf, PathBuf)> {
         match entry {
             Ok(entry)
                 if entry.file_type().is_file()
-                    && (source::has_cache_extension(entry.path()) || recipe::is_recipe(entry.path())) =>
+                    && (source::is_cache(entry.path()) || recipe::is_recipe(entry.path())) =>
             {
                 let folder = entry.path().parent().unwrap_or(&options.folder);
                 let real = real_folders
@@ -150,11 +168,17 @@ fn find_files(options: &Options, scan: &mut Scan) -> Vec<(PathBuf, PathBuf)> {
             }
         }
     }
+    let sequences = source::sequences_among(files.iter().map(|(path, _)| &**path));
+    files.retain(|(path, _)| recipe::is_recipe(path) || source::is_asset_of_its_own(path));
+    for pattern in sequences {
+        let real = pattern.parent().and_then(|folder| real_folders.get(folder)).zip(pattern.file_name());
+        files.extend(real.map(|(folder, name)| (pattern.clone(), folder.join(name))));
+    }
     scan.other_folders.extend(real_folders.into_values());
     files
 }
 
-fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
+fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<Asset> {
     let flags = Settings { force: options.force.then_some(true), ..Settings::default() };
     let mut filters: FxHashMap<PathBuf, Result<Filter>> = FxHashMap::default();
     let (mut found, mut claimed) = (Vec::new(), FxHashSet::default());
@@ -170,15 +194,16 @@ fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
             continue;
         }
         let relative = path.strip_prefix(&options.folder).unwrap_or(&path);
-        let parts: Vec<String> =
-            relative.with_extension("").iter().map(|part| safe_name(&part.to_string_lossy())).collect();
+        let place = relative.with_file_name(source::stem(&path).unwrap_or_default());
+        let parts: Vec<String> = place.iter().map(|part| safe_name(&part.to_string_lossy())).collect();
         let (out, recipe) =
             (parts.join("/"), filter.as_ref().map_err(Clone::clone).and_then(|_| Recipe::load(&path, &flags)));
-        let asset = Asset { key: slashed(relative), dir: options.out.join(&out), out, recipe };
+        let asset = Asset { key: slashed(relative), dir: options.out.join(&out), out, recipe, links: links.clone() };
         if recipe::is_recipe(&path) {
             let sources = claimed_by(&asset, &path);
-            scan.other_folders
-                .extend(asset.recipe.iter().filter_map(|recipe| recipe.source.parent()).map(paths::absolute));
+            for input in asset.recipe.iter().flat_map(Recipe::inputs) {
+                scan.other_folders.extend(input.ancestors().nth(usize::from(!input.is_dir())).map(paths::absolute));
+            }
             claimed.extend(sources.iter().map(|source| paths::absolute(source)));
             if options.task != Task::Track
                 && *imported.entry(folder.to_owned()).or_insert_with(|| Project::imports_recipes_in(folder))
@@ -190,19 +215,23 @@ fn find_assets(options: &Options, scan: &mut Scan) -> Vec<Asset> {
         found.push((asset, path));
     }
     scan.other_folders.extend(filters.into_values().filter_map(|filter| filter.ok()?.holder));
-    found
-        .retain(|(_, path)| claimed.is_empty() || recipe::is_recipe(path) || !claimed.contains(&paths::absolute(path)));
+    let is_claimed = |path: &Path| {
+        let first = source::files(path).unwrap_or_default().into_iter().next();
+        first.is_some_and(|file| claimed.contains(&paths::absolute(&file)))
+    };
+    found.retain(|(_, path)| claimed.is_empty() || recipe::is_recipe(path) || !is_claimed(path));
     found.into_iter().map(|(asset, _)| asset).collect()
 }
 
 /// The caches that a recipe names. A broken recipe keeps those of its last bake, and the one of its own name, or a typo
 /// would have them baked with default settings.
 fn claimed_by(asset: &Asset, path: &Path) -> Vec<PathBuf> {
-    let files = |recipe: &Recipe| source::files(&recipe.source).unwrap_or_default();
+    let files = |recipe: &Recipe| recipe.input_files().unwrap_or_default();
     asset.recipe.as_ref().map(files).unwrap_or_else(|_| {
         let last =
             || Recipe::recorded(&Manifest::read(&manifest::find(&asset.dir).ok()??).ok()?.origin, &asset.dir).ok();
-        last().iter().flat_map(files).chain([path.with_extension("abc")]).collect()
+        let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path());
+        last().iter().flat_map(files).chain(siblings.filter(|file| file.file_stem() == path.file_stem())).collect()
     })
 }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::event::{AssetState, Event, Orphan, Summary};
 use super::hints::Hints;
 use super::job::{Done, Job};
+use super::links::Links;
 use super::scan::{Inventory, scan};
 use super::state::{self, WriterLock};
 use super::tracked::{Running, Stamps, Tracked};
@@ -58,6 +59,7 @@ pub struct Watcher {
     hints: Option<Hints>,
     assets: BTreeMap<String, Tracked>,
     inventory: Arc<Inventory>,
+    links: Arc<Links>,
     /// When the last scan ended, and how long it took.
     scanned: (Instant, Duration),
     scan_problems: Vec<Error>,
@@ -83,6 +85,7 @@ impl Watcher {
             hints: None,
             assets: BTreeMap::new(),
             inventory: Arc::default(),
+            links: Arc::default(),
             scanned: (Instant::now(), Duration::ZERO),
             scan_problems: Vec::new(),
             reported_orphans: Vec::new(),
@@ -197,7 +200,7 @@ impl Watcher {
                 taken => self._lock = taken.ok(),
             }
         }
-        let problems = match scan(&self.options) {
+        let problems = match scan(&self.options, &self.links) {
             // A folder that went away says nothing about its assets.
             Err(problem) => vec![problem],
             Ok(found) => {
@@ -292,6 +295,7 @@ impl Watcher {
             Message::Done(key, result) => {
                 let Some(tracked) = self.assets.get_mut(&key) else { return };
                 let events = tracked.finish(result, &self.options);
+                self.hinted.fetch_or(self.links.take_news(), Relaxed);
                 self.worked |= !events.is_empty();
                 self.outbox.extend(events);
                 if tracked.gone {

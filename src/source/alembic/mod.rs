@@ -16,7 +16,7 @@ use geometry::{FaceSet, Geometry};
 use xform::Xform;
 
 use super::CachedFile;
-use crate::clip::{DEFAULT_SLOT, Object, ObjectKind, Placed, Sampler, Scene};
+use crate::clip::{DEFAULT_SLOT, Facts, Object, ObjectKind, Placed, Sampler, Scene};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::{Progress, Warnings};
@@ -53,7 +53,8 @@ pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
         walk.visit(child, "", None, 0)?;
     }
     let Found { joints, shapes, objects, skipped, material_slots } = walk.found;
-    Ok(Scene { objects, skipped, material_slots, stated_fps, sampler: Box::new(Hierarchy { archive, joints, shapes }) })
+    let facts = Facts { skipped, material_slots, stated_fps, ..Facts::default() };
+    Ok(Scene::new(objects, facts, Hierarchy { archive, joints, shapes }))
 }
 
 #[derive(Default)]

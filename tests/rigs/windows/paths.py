@@ -51,7 +51,9 @@ def recipe_cache_material_and_output_on_different_drives(machine: Machine) -> st
     (machine.e / "a.vatkit").write_text(json.dumps(recipe))
     vatkit("bake", r"E:\a.vatkit", "--out", r"D:\drives")
     vatkit("verify", r"D:\drives")
-    require(sources(machine.d / "drives/a.bake.json") == ["//server/share/drives/a.abc"], "the source is wrong")
+    # Wine resolves its share to the folder behind it, on another drive.
+    (source,) = sources(machine.d / "drives/a.bake.json")
+    require(re.fullmatch(r"(//server|[A-Z]:/.*)/share/drives/a\.abc", source), source)
     require(material.read_bytes() != before and not list(material.parent.glob(".*")), "the material was not patched")
     return "verified"
 
@@ -64,6 +66,10 @@ def a_name_may_change_its_case(machine: Machine) -> str:
     (folder / "in/Spin.abc").rename(folder / "in/spin.abc")
     require(vatkit(*build)["orphans"] == [], "it is its own orphan")
     after = contents(folder / "out")
+    # A material keeps its file for as long as it has its slot, and the manifest says which that is.
+    material = f"spin/{json.loads(after['spin/spin.bake.json'])['materials'][0]['path']}"
+    for name in (material, f"{material}.meta"):
+        after[name.lower()] = after.pop(name)
     require(after.keys() == {path.lower() for path in before}, sorted(after))
     for path in (path for path in before if path.endswith(".meta")):
         guids = [re.findall(rb"guid: \w+", text) for text in (before[path], after[path.lower()])]

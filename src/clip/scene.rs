@@ -1,0 +1,196 @@
+//! A source as its file has it, before objects, frames and units are chosen.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::DMat3;
+use serde::{Deserialize, Serialize};
+
+use super::{Placed, Sampling, Shape, Skin};
+use crate::error::Result;
+use crate::progress::Warnings;
+
+/// The name of material slot 0, which faces without a material use.
+pub const DEFAULT_SLOT: &str = "default";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ObjectKind {
+    Mesh,
+    /// A subdivision cage, baked as it is.
+    Subd,
+    #[default]
+    Points,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Object {
+    pub path: String,
+    pub kind: ObjectKind,
+    /// Whether its points may change in its own space.
+    pub deforms: bool,
+    /// Whether its faces or its number of points may change.
+    pub remeshes: bool,
+    pub always_hidden: bool,
+    pub attributes: Vec<AttributeInfo>,
+    /// Of everything that moves, shapes or hides it.
+    #[serde(skip)]
+    pub samplings: Vec<Sampling>,
+    /// Its points are sampled with this applied.
+    pub skin: Option<Arc<Skin>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AttributeInfo {
+    pub name: String,
+    pub animated: bool,
+}
+
+impl Object {
+    /// One that keeps this shape.
+    pub fn still(path: String, shape: &Shape) -> Self {
+        let kind = if shape.topology.corners.is_empty() { ObjectKind::Points } else { ObjectKind::Mesh };
+        let attributes = shape.attribute_names().map(|name| AttributeInfo { name: name.to_owned(), animated: false });
+        Self { path, kind, attributes: attributes.collect(), ..Self::default() }
+    }
+
+    /// The same object, with points and normals that move.
+    pub fn deforming(mut self) -> Self {
+        self.attributes.iter_mut().for_each(|info| info.animated |= info.name == super::names::NORMAL);
+        Self { deforms: true, ..self }
+    }
+
+    /// The last part of its path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|info| info.name == attribute)
+    }
+
+    pub fn animates(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|info| info.name == attribute && info.animated)
+    }
+
+    pub fn note_attribute(&mut self, name: &str, animated: bool) {
+        match self.attributes.iter_mut().find(|info| info.name == name) {
+            Some(info) => info.animated |= animated,
+            None => self.attributes.push(AttributeInfo { name: name.to_owned(), animated }),
+        }
+    }
+}
+
+/// What a reader provides.
+pub trait Sampler: Send + Sync {
+    /// The listed objects of the scene at a time on the file's clock, with at least the attributes asked for.
+    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>>;
+}
+
+/// What a file says besides its objects.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    /// Paths of what cannot be baked, each with its kind.
+    pub skipped: Vec<(String, String)>,
+    pub material_slots: Vec<String>,
+    pub stated_fps: Option<f64>,
+    /// From the file's axes to those of source space.
+    pub axes: DMat3,
+    pub metres_per_unit: f64,
+    /// The other files that were read for it.
+    pub linked: Vec<PathBuf>,
+    /// Whether it holds the points of a mesh whose faces are elsewhere.
+    pub lacks_mesh: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self {
+            skipped: Vec::new(),
+            material_slots: vec![DEFAULT_SLOT.to_owned()],
+            stated_fps: None,
+            axes: DMat3::IDENTITY,
+            metres_per_unit: 1.0,
+            linked: Vec::new(),
+            lacks_mesh: false,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Facts {
+    pub const Z_UP: DMat3 = DMat3::from_cols(glam::DVec3::X, glam::DVec3::NEG_Z, glam::DVec3::Y);
+
+    /// The number of the material slot with this name, which is added if it is new.
+    pub fn slot(&mut self, name: &str) -> u32 {
+        add_once(&mut self.material_slots, if name.is_empty() { DEFAULT_SLOT } else { name }.to_owned()) as u32
+    }
+
+    pub fn skip(&mut self, path: &str, kind: &str) {
+        add_once(&mut self.skipped, (path.to_owned(), kind.to_owned()));
+    }
+
+    pub fn link(&mut self, file: PathBuf) {
+        add_once(&mut self.linked, file);
+    }
+
+    pub fn warn(&mut self, text: impl Into<String>) {
+        add_once(&mut self.warnings, text.into());
+    }
+
+    /// Takes in the lists of another file, and gives the number that each of its slots now has.
+    pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        other.skipped.iter().for_each(|(path, kind)| self.skip(path, kind));
+        other.linked.iter().for_each(|file| self.link(file.clone()));
+        other.warnings.iter().for_each(|text| self.warn(text));
+        other.material_slots.iter().map(|name| self.slot(name)).collect()
+    }
+}
+
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+/// The named animations of a file, which share its objects.
+#[derive(Clone)]
+pub struct Takes {
+    pub names: Vec<String>,
+    pub open: Arc<dyn Fn(usize) -> Scene + Send + Sync>,
+}
+
+pub struct Scene {
+    pub objects: Vec<Object>,
+    pub facts: Facts,
+    pub sampler: Box<dyn Sampler>,
+    /// If there are any, this scene plays the first.
+    pub takes: Option<Takes>,
+}
+
+impl Scene {
+    pub fn new(objects: Vec<Object>, facts: Facts, sampler: impl Sampler + 'static) -> Self {
+        Self { objects, facts, sampler: Box::new(sampler), takes: None }
+    }
+
+    /// `open` makes the scene of a take, or with `None` that of a file without any.
+    pub fn of_takes(names: Vec<String>, open: impl Fn(Option<usize>) -> Self + Send + Sync + 'static) -> Self {
+        if names.is_empty() {
+            return open(None);
+        }
+        let first = open(Some(0));
+        Self { takes: Some(Takes { names, open: Arc::new(move |take| open(Some(take))) }), ..first }
+    }
+
+    /// The listed objects on the first sample, with all their attributes.
+    pub fn first_sample(&self, objects: &[usize], warnings: &Warnings) -> Result<Vec<Placed>> {
+        let samplings = self.objects.iter().flat_map(|object| &object.samplings);
+        let time = samplings.map(|sampling| sampling.time(0)).reduce(f64::min).unwrap_or(0.0);
+        let mut names: Vec<&str> = self.objects.iter().flat_map(|o| &o.attributes).map(|info| &*info.name).collect();
+        names.sort_unstable();
+        names.dedup();
+        self.sampler.sample(time, objects, &names, warnings)
+    }
+}

@@ -1,0 +1,66 @@
+//! Paths that start with `${ROOT}`, which work on every machine.
+
+use std::path::{Path, PathBuf};
+
+use super::document::Kind;
+use super::{FOLDER_FILE, LOCAL_FILE, nearest};
+use crate::error::{Error, Result};
+use crate::files::paths;
+
+/// Those that a recipe uses, each with its folder on this machine.
+#[derive(Clone, Debug, Default)]
+pub struct Roots(Vec<(String, PathBuf)>);
+
+/// The root's name, and the rest.
+fn split(path: &str) -> Option<(&str, &str)> {
+    path.strip_prefix("${")?.split_once('}').map(|(root, rest)| (root, rest.trim_start_matches('/')))
+}
+
+fn join(folder: &Path, rest: &str) -> PathBuf {
+    if rest.is_empty() { folder.to_owned() } else { folder.join(rest) }
+}
+
+impl Roots {
+    /// A path as a recipe writes it: with either slash, and relative to `base` or to a root, which is looked up from
+    /// the folder `home`.
+    pub fn resolve(&mut self, written: &str, base: &Path, home: &Path) -> Result<PathBuf> {
+        let path = written.replace('\\', "/");
+        let Some((root, rest)) = split(&path) else { return Ok(base.join(path)) };
+        let folder = look_up(root, home)?;
+        self.0.push((root.to_owned(), folder.clone()));
+        Ok(join(&folder, rest))
+    }
+
+    /// A file by the first root that holds it.
+    pub fn spell(&self, file: &Path) -> Option<String> {
+        self.0.iter().find_map(|(root, folder)| {
+            // As written if it can be, since a link below the root may lead elsewhere on each machine.
+            let written = file.strip_prefix(folder).ok().map(|rest| rest.to_string_lossy().replace('\\', "/"));
+            let rest =
+                written.or_else(|| Some(paths::relative(file, folder)).filter(|rest| paths::stays_inside(rest)))?;
+            Some(format!("${{{root}}}/{rest}").trim_end_matches('/').to_owned())
+        })
+    }
+
+    /// The inverse of [`Self::spell`].
+    pub fn locate(&self, written: &str) -> Option<PathBuf> {
+        let (root, rest) = split(written)?;
+        self.0.iter().find(|(known, _)| known == root).map(|(_, folder)| join(folder, rest))
+    }
+}
+
+fn look_up(root: &str, home: &Path) -> Result<PathBuf> {
+    if let Some(folder) = std::env::var_os(root).filter(|folder| !folder.is_empty()) {
+        return Ok(folder.into());
+    }
+    for (name, kind) in [(LOCAL_FILE, Kind::Local), (FOLDER_FILE, Kind::Folder)] {
+        if let Some((holder, document)) = nearest(home, name, kind)?
+            && let Some(folder) = document.roots.get(root)
+        {
+            return Ok(holder.join(folder.replace('\\', "/")));
+        }
+    }
+    let remedy =
+        format!("set the environment variable {root}, or add \"roots\": {{\"{root}\": \"FOLDER\"}} to {LOCAL_FILE}");
+    Err(Error::settings(format!("the root ${{{root}}} is not defined"), remedy))
+}

@@ -1,0 +1,160 @@
+//! One tree for both of Houdini's forms of JSON.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result};
+
+const DEEPEST: usize = 128;
+
+pub enum Value {
+    Null,
+    /// Booleans too.
+    Number(f64),
+    Text(Rc<str>),
+    /// A map is a list of key, value, key, value, as most of Houdini's records are anyway.
+    List(Vec<Value>),
+    Numbers(Vec<f64>),
+}
+
+impl Value {
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.items().as_chunks().0.iter().find(|[own, _]| own.text() == Some(key)).map(|[_, value]| value)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn count(&self) -> Option<usize> {
+        self.number().filter(|number| (0.0..4e9).contains(number)).map(|number| number as usize)
+    }
+
+    /// All of them, however deeply they are nested.
+    pub fn numbers(&self) -> Cow<'_, [f64]> {
+        match self {
+            Self::Numbers(numbers) => numbers.into(),
+            Self::Number(number) => std::slice::from_ref(number).into(),
+            _ => self.items().iter().flat_map(|item| item.numbers().into_owned()).collect(),
+        }
+    }
+}
+
+pub fn parse_text(text: &str) -> Result<Value> {
+    fn convert(value: serde_json::Value) -> Value {
+        use serde_json::Value as Json;
+        match value {
+            Json::Null => Value::Null,
+            Json::Bool(on) => Value::Number(f64::from(on)),
+            Json::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
+            Json::String(text) => Value::Text(text.into()),
+            Json::Array(items) => Value::List(items.into_iter().map(convert).collect()),
+            Json::Object(map) => Value::List(
+                map.into_iter().flat_map(|(key, value)| [Value::Text(key.into()), convert(value)]).collect(),
+            ),
+        }
+    }
+    serde_json::from_str(text).map(convert).map_err(Error::cut_short)
+}
+
+pub fn parse_binary(bytes: &[u8]) -> Result<Value> {
+    let mut parser = Binary { rest: bytes, strings: FxHashMap::default() };
+    let value = parser.tag().and_then(|tag| parser.value(tag, 0));
+    value.ok_or_else(|| {
+        Error::cut_short(format!("its data cannot be read past byte {}", bytes.len() - parser.rest.len()))
+    })
+}
+
+struct Binary<'a> {
+    rest: &'a [u8],
+    strings: FxHashMap<usize, Rc<str>>,
+}
+
+impl Binary<'_> {
+    fn bytes<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.rest.split_off(..N)?.try_into().ok()
+    }
+
+    fn length(&mut self) -> Option<usize> {
+        match self.bytes()? {
+            [small @ ..=0xf0] => Some(small.into()),
+            [0xf2] => Some(u16::from_le_bytes(self.bytes()?).into()),
+            [0xf4] => Some(u32::from_le_bytes(self.bytes()?) as usize),
+            [0xf8] => u64::from_le_bytes(self.bytes()?).try_into().ok(),
+            _ => None,
+        }
+    }
+
+    fn string(&mut self) -> Option<Rc<str>> {
+        let length = self.length()?;
+        Some(String::from_utf8_lossy(self.rest.split_off(..length)?).into())
+    }
+
+    /// The next that starts or ends a value, past those that define and forget strings.
+    fn tag(&mut self) -> Option<u8> {
+        loop {
+            match self.bytes()? {
+                [0x2b] => {
+                    let (id, text) = (self.length()?, self.string()?);
+                    self.strings.insert(id, text);
+                }
+                [0x2d] => _ = self.length()?,
+                [tag] => return Some(tag),
+            }
+        }
+    }
+
+    fn number(&mut self, tag: u8) -> Option<f64> {
+        Some(match tag {
+            0x10 | 0x21 => u8::from_le_bytes(self.bytes()?).into(),
+            0x11 => i8::from_le_bytes(self.bytes()?).into(),
+            0x12 => i16::from_le_bytes(self.bytes()?).into(),
+            0x13 => i32::from_le_bytes(self.bytes()?).into(),
+            0x14 => i64::from_le_bytes(self.bytes()?) as f64,
+            0x22 => u16::from_le_bytes(self.bytes()?).into(),
+            0x18 => half::f16::from_le_bytes(self.bytes()?).into(),
+            0x19 => f32::from_le_bytes(self.bytes()?).into(),
+            0x1a => f64::from_le_bytes(self.bytes()?),
+            _ => return None,
+        })
+    }
+
+    fn value(&mut self, tag: u8, depth: usize) -> Option<Value> {
+        Some(match tag {
+            b'[' | b'{' if depth < DEEPEST => {
+                let mut items = Vec::new();
+                loop {
+                    match self.tag()? {
+                        closing if closing == tag + 2 => break Value::List(items),
+                        next => items.push(self.value(next, depth + 1)?),
+                    }
+                }
+            }
+            0x00 => Value::Null,
+            b'0' | b'1' => Value::Number((tag - b'0').into()),
+            0x27 => Value::Text(self.string()?),
+            0x26 => Value::Text(self.length().and_then(|id| self.strings.get(&id))?.clone()),
+            0x40 => match (self.bytes()?, self.length()?) {
+                ([0x10], count) => {
+                    let words = self.rest.split_off(..count.div_ceil(32).checked_mul(4)?)?;
+                    Value::Numbers((0..count).map(|bit| (words[bit / 8] >> (bit % 8) & 1).into()).collect())
+                }
+                ([tag @ (0x26 | 0x27)], count) => {
+                    Value::List((0..count).map(|_| self.value(tag, depth)).collect::<Option<_>>()?)
+                }
+                ([tag], count) => Value::Numbers((0..count).map(|_| self.number(tag)).collect::<Option<_>>()?),
+            },
+            _ => Value::Number(self.number(tag)?),
+        })
+    }
+}

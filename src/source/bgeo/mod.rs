@@ -1,0 +1,35 @@
+//! Houdini's geometry files, as text or binary JSON, plain or compressed.
+
+mod attributes;
+mod container;
+mod geometry;
+mod json;
+mod packed;
+
+use std::path::Path;
+
+use super::{Snapshot, contents};
+use crate::error::{Error, Result};
+
+pub fn read(path: &Path) -> Result<Snapshot> {
+    let document = document(path)?;
+    let mut snapshot =
+        Snapshot { seconds: document.get("info").and_then(|info| info.get("time")?.number()), ..Snapshot::default() };
+    packed::unpack(&document, path, &mut snapshot)?;
+    Ok(snapshot)
+}
+
+fn document(path: &Path) -> Result<json::Value> {
+    let parse = |bytes: Vec<u8>| match &bytes[..] {
+        [0x7f, b'N', b'S', b'J', b'b', rest @ ..] => json::parse_binary(rest),
+        [0x7f, b'b', b'J', b'S', b'N', ..] => {
+            Err(Error::input("this is big-endian binary geometry", "save it again in Houdini"))
+        }
+        old if old.starts_with(b"Bgeo") || old.starts_with(b"PGEOMETRY") => Err(Error::input(
+            "this is the classic geometry format, from before Houdini 12",
+            "convert it with Houdini's gconvert",
+        )),
+        text => json::parse_text(&encoding_rs::UTF_8.decode(text).0),
+    };
+    contents(path).and_then(container::unwrap).and_then(parse).map_err(|error| error.in_file(path))
+}

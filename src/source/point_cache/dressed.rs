@@ -1,0 +1,85 @@
+//! A point cache with the faces of `--mesh`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::clip::{Facts, Object, Placed, Sampler, Scene, Shape, names};
+use crate::error::{Error, Result};
+use crate::progress::Warnings;
+use crate::text;
+
+struct Dressed {
+    cache: Scene,
+    /// In the order in which they follow one another.
+    channels: Vec<usize>,
+    point_count: usize,
+    /// Each with the place of its first point.
+    meshes: Vec<(Placed, usize)>,
+}
+
+/// As in the programs that write them, the cache replaces the points in each object's own space.
+pub fn with_mesh(cache: Scene, mesh: &Scene, mesh_file: &Path) -> Result<Scene> {
+    if !cache.facts.lacks_mesh {
+        return Err(Error::settings("--mesh is for PC2, MDD and Maya caches, and this is none", "leave --mesh out"));
+    }
+    let all = |scene: &Scene| scene.first_sample(&Vec::from_iter(0..scene.objects.len()), &Warnings::default());
+    let (placed, points) = (all(mesh).map_err(|error| error.in_file(mesh_file))?, all(&cache)?);
+    let meshes: Vec<_> =
+        mesh.objects.iter().zip(placed).filter(|(_, mesh)| !mesh.shape.topology.corners.is_empty()).collect();
+    if meshes.is_empty() {
+        return Err(
+            Error::input("there is no face in this --mesh", "export the mesh with its polygons").in_file(mesh_file)
+        );
+    }
+    // Maya names a channel after the shape, and an exported object after its transform.
+    let plain = |object: &Object| object.name().replace("Shape", "");
+    let named = meshes.iter().map(|(mesh, _)| cache.objects.iter().position(|channel| plain(channel) == plain(mesh)));
+    let channels = named.collect::<Option<Vec<_>>>().unwrap_or_else(|| (0..points.len()).collect());
+    let point_count = meshes.iter().map(|(_, mesh)| mesh.shape.points.len()).sum();
+    let cached: usize = channels.iter().map(|&channel| points[channel].shape.points.len()).sum();
+    if cached != point_count {
+        let names = text::some_of(channels.iter().map(|&channel| cache.objects[channel].name()));
+        let within = if points.len() > 1 { format!(" in {names}") } else { String::new() };
+        let message = format!("the cache has {cached} points{within}, but {} has {point_count}", mesh_file.display());
+        return Err(Error::input(
+            message,
+            "export the mesh that the cache was made from, with its points in the same order",
+        ));
+    }
+
+    let samplings = Vec::from_iter(channels.iter().flat_map(|&channel| cache.objects[channel].samplings.clone()));
+    let (mut objects, mut dressed, mut start) = (Vec::new(), Vec::new(), 0);
+    for (object, mut placed) in meshes {
+        // Those of the rest pose would be wrong on every other frame.
+        Arc::make_mut(&mut placed.shape)
+            .attributes
+            .retain(|(name, _)| name != names::NORMAL && name != names::VELOCITY);
+        objects.push(Object {
+            samplings: samplings.clone(),
+            ..Object::still(object.path.clone(), &placed.shape).deforming()
+        });
+        start += placed.shape.points.len();
+        dressed.push((Placed { visible: true, ..placed.clone() }, start - placed.shape.points.len()));
+    }
+    let mut facts = Facts { stated_fps: cache.facts.stated_fps, ..mesh.facts.clone() };
+    facts.absorb(&cache.facts);
+    Ok(Scene::new(objects, facts, Dressed { cache, channels, point_count, meshes: dressed }))
+}
+
+impl Sampler for Dressed {
+    fn sample(&self, time: f64, objects: &[usize], _: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
+        let channels = self.cache.sampler.sample(time, &self.channels, &[], warnings)?;
+        let points = Vec::from_iter(channels.iter().flat_map(|channel| &channel.shape.points).copied());
+        if points.len() != self.point_count {
+            let message = format!("the cache has {} points, but the mesh has {}", points.len(), self.point_count);
+            return Err(Error::input(message, "export a cache with constant topology"));
+        }
+        let place = |&object: &usize| {
+            let (rest, start) = &self.meshes[object];
+            let shape =
+                Shape { points: points[*start..][..rest.shape.points.len()].to_vec(), ..Shape::clone(&rest.shape) };
+            Placed { shape: Arc::new(shape), ..rest.clone() }
+        };
+        Ok(objects.iter().map(place).collect())
+    }
+}

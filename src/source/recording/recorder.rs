@@ -1,0 +1,160 @@
+//! Writing a recording.
+
+use std::io::{BufWriter, Write};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Block, Entry, Failure, Index, StoredShape};
+use crate::clip::{Facts, Object, ObjectKind, Placed, Sampling, Shape, names};
+use crate::error::{Error, IoContext, Result};
+use crate::limits;
+
+/// A block is kept in memory if at least one frame in so many uses it, which bounds what is kept.
+const COMMON: usize = 8;
+
+pub struct Recorder<W: Write> {
+    out: BufWriter<W>,
+    size: u64,
+    /// By hash, with how often each is used.
+    blocks: FxHashMap<u128, (Block, usize)>,
+    /// By path, and how many objects of the frame had that path before.
+    numbers: FxHashMap<(String, usize), usize>,
+    tracks: Vec<Track>,
+    frames: Vec<Block>,
+    /// The last frame's shapes by address, which holding them keeps valid.
+    recent: FxHashMap<*const Shape, (Arc<Shape>, StoredShape)>,
+}
+
+struct Track {
+    object: Object,
+    first: StoredShape,
+    first_block: Block,
+    frames: usize,
+}
+
+impl<W: Write> Recorder<W> {
+    pub fn new(out: W) -> Self {
+        let (blocks, numbers, recent) = Default::default();
+        Self { out: BufWriter::new(out), size: 0, blocks, numbers, tracks: Vec::new(), frames: Vec::new(), recent }
+    }
+
+    pub fn push(&mut self, objects: Vec<(Object, Placed)>) -> Result<()> {
+        let (mut entries, mut repeats, mut seen) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        for (object, placed) in objects.into_iter().filter(|(_, placed)| !placed.shape.points.is_empty()) {
+            let address = Arc::as_ptr(&placed.shape);
+            let stored = match seen.get(&address).or(self.recent.get(&address)) {
+                Some((_, stored)) => StoredShape::clone(stored),
+                None => self.put_shape(&placed.shape)?,
+            };
+            let repeat = *repeats.entry(object.path.clone()).and_modify(|count| *count += 1).or_insert(0);
+            let (shape, next) = (self.put_value(&stored)?, self.tracks.len());
+            let number = *self.numbers.entry((object.path.clone(), repeat)).or_insert(next);
+            if number == next {
+                let Object { path, kind, skin, .. } = object.clone();
+                let object = Object { path, kind, skin, always_hidden: true, ..Object::default() };
+                self.tracks.push(Track { object, first: stored.clone(), first_block: shape, frames: 0 });
+            }
+            self.tracks[number].note(object.kind, placed.visible, &stored);
+            entries.push(Entry {
+                object: number,
+                transform: placed.transform.to_cols_array(),
+                visible: placed.visible,
+                shape,
+            });
+            seen.insert(address, (placed.shape, stored));
+        }
+        if self.tracks.len() > limits::OBJECTS {
+            return Err(Error::limit(format!("there are over {} objects", limits::OBJECTS), "export fewer"));
+        }
+        entries.sort_by_key(|entry| entry.object);
+        let frame = self.put_value(&entries)?;
+        self.frames.push(frame);
+        self.recent = seen;
+        Ok(())
+    }
+
+    /// A failure is recorded too, for the process that reads the recording.
+    pub fn finish(mut self, outcome: Result<(Facts, Sampling)>) -> Result<()> {
+        let frames = std::mem::take(&mut self.frames);
+        let is_common = |(_, uses): &&(Block, usize)| *uses > 1 && uses * COMMON >= frames.len();
+        let common = self.blocks.values().filter(is_common).map(|(block, _)| *block).collect();
+        let objects = self.tracks.drain(..).map(|track| track.finish(frames.len())).collect();
+        let ending = match outcome {
+            Ok((facts, sampling)) => Ok(Index { objects, frames, common, facts, sampling }),
+            Err(Error { kind, file, message, remedy, unfinished }) => {
+                Err(Failure { kind, file, message, remedy, unfinished })
+            }
+        };
+        let bytes = postcard::to_stdvec(&ending).map_err(Error::internal)?;
+        self.write(&bytes)?;
+        self.write(&(bytes.len() as u64).to_le_bytes())?;
+        self.out.flush().or_cannot("write a temporary file", &std::env::temp_dir())
+    }
+
+    fn put_shape(&mut self, shape: &Shape) -> Result<StoredShape> {
+        let mut attributes = Vec::new();
+        for (name, attribute) in &shape.attributes {
+            let values = self.put(bytemuck::cast_slice(&attribute.values))?;
+            attributes.push((name.clone(), attribute.scope, attribute.arity, values));
+        }
+        Ok(StoredShape {
+            points: self.put(bytemuck::cast_slice(&shape.points))?,
+            topology: self.put_value(&*shape.topology)?,
+            ids: shape.ids.as_ref().map(|ids| self.put(bytemuck::cast_slice(ids))).transpose()?,
+            attributes,
+        })
+    }
+
+    fn put_value(&mut self, value: &impl Serialize) -> Result<Block> {
+        self.put(&postcard::to_stdvec(value).map_err(Error::internal)?)
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> Result<Block> {
+        let next = Block { offset: self.size, size: bytes.len() as u64 };
+        let (block, uses) = self.blocks.entry(xxh3_128(bytes)).or_insert((next, 0));
+        *uses += 1;
+        let block = *block;
+        if *uses == 1 {
+            self.write(bytes)?;
+        }
+        Ok(block)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.size += bytes.len() as u64;
+        self.out.write_all(bytes).or_cannot("write a temporary file", &std::env::temp_dir())
+    }
+}
+
+impl Track {
+    fn note(&mut self, kind: ObjectKind, visible: bool, shape: &StoredShape) {
+        let (object, first) = (&mut self.object, &self.first);
+        object.always_hidden &= !visible;
+        object.deforms |= shape.points != first.points;
+        object.remeshes |= shape.topology != first.topology || shape.points.size != first.points.size;
+        if kind != ObjectKind::Points {
+            object.kind = kind;
+        }
+        for attribute @ (name, ..) in &shape.attributes {
+            object.note_attribute(name, !first.attributes.contains(attribute));
+        }
+        if shape.ids.is_some() {
+            object.note_attribute(names::ID, shape.ids != first.ids);
+        }
+        self.frames += 1;
+    }
+
+    /// A mesh that keeps its faces is hidden while it is absent. Anything else is empty then.
+    fn finish(mut self, frame_count: usize) -> (Object, Block) {
+        let object = &mut self.object;
+        object.remeshes |= self.frames < frame_count && object.kind == ObjectKind::Points;
+        object.deforms |= object.remeshes;
+        if object.remeshes {
+            object.attributes.iter_mut().for_each(|info| info.animated &= info.name != names::UV);
+        }
+        (self.object, self.first_block)
+    }
+}

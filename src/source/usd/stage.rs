@@ -1,0 +1,105 @@
+//! Opening a stage, and choosing the times at which to record it.
+
+use std::io::Write;
+use std::path::Path;
+
+use glam::DAffine3;
+use openusd::pcp;
+use openusd::usd::Stage;
+
+use super::prims::{Builder, Node};
+use super::resolver::Watchful;
+use super::values::{OrDamaged, TICKS, Times, metadata};
+use crate::clip::{Facts, Sampling};
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::limits;
+use crate::source::missing_link;
+use crate::source::recording::Recorder;
+
+const MOST_SAMPLES_A_FRAME: usize = 16;
+/// What USD takes a stage's unit for unless it says.
+const CENTIMETRE: f64 = 0.01;
+
+pub fn record(path: &Path, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sampling)> {
+    let (resolver, root) = (Watchful::default(), paths::absolute(path));
+    let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
+    let stage = Stage::builder().resolver(resolver.clone()).open(name).or_damaged()?;
+    let read = read(&stage, recorder);
+    // These explain any other failure, and would otherwise leave a part of the scene out.
+    if let Some(missing) = resolver.missing.borrow().first() {
+        return Err(missing_link(missing, path));
+    }
+    if let Some(error) = stage.composition_errors().iter().find(|error| loses_prims(error)) {
+        return Err(Error::unfinished(
+            format!("the stage cannot be composed: {error}"),
+            "restore or export that layer again",
+        ));
+    }
+    let (mut facts, sampling) = read?;
+    resolver
+        .opened
+        .borrow()
+        .iter()
+        .map(|file| paths::absolute(file))
+        .filter(|file| *file != root)
+        .for_each(|file| facts.link(file));
+    Ok((facts, sampling))
+}
+
+fn loses_prims(error: &pcp::Error) -> bool {
+    use pcp::Error::*;
+    !matches!(
+        error,
+        InvalidExternalTargetPath { .. } | InvalidInstanceTargetPath { .. } | InconsistentPropertyType { .. }
+    )
+}
+
+fn read(stage: &Stage, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sampling)> {
+    let positive = |key| {
+        Ok::<_, Error>(metadata(stage, key)?.numbers.first().copied().filter(|value| value.is_normal() && *value > 0.0))
+    };
+    let (codes, frames) = (positive("timeCodesPerSecond")?, positive("framesPerSecond")?);
+    let codes_per_second = codes.or(frames).unwrap_or(24.0);
+    let fps = frames.or(codes.filter(|codes| (5.0..=240.0).contains(codes))).unwrap_or(24.0);
+    let mut facts = Facts {
+        stated_fps: Some(fps),
+        metres_per_unit: positive("metersPerUnit")?.unwrap_or(CENTIMETRE),
+        ..Facts::default()
+    };
+    if metadata(stage, "upAxis")?.word() == "Z" {
+        facts.axes = Facts::Z_UP;
+    }
+
+    let mut builder = Builder { facts, times: Times::default(), count: 0 };
+    let mut roots: Vec<Node> = Vec::new();
+    for name in stage.root_prims().or_damaged()? {
+        let path = openusd::sdf::Path::new(&format!("/{}", name.as_str())).or_damaged()?;
+        roots.extend(builder.node(&stage.prim(path), 0, false)?);
+    }
+    let Builder { mut facts, times, .. } = builder;
+    let times = Vec::from_iter(times.borrow().iter().map(|&ticks| ticks as f64 / TICKS / codes_per_second));
+    let stated = [stage.start_time_code(), stage.end_time_code()].map(|code| code / codes_per_second);
+    let [start, end] = match times[..] {
+        [_, _, ..] if stated[1] > stated[0] => stated,
+        [first, .., last] => [first, last],
+        _ => [stated[0]; 2],
+    };
+    let fits = |count: &usize| {
+        times.iter().all(|time| (((time - start) * fps * *count as f64 + 0.5).rem_euclid(1.0) - 0.5).abs() < 0.01)
+    };
+    let sampling = Sampling::covering(start, end, fps.recip(), (1..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(1));
+    if sampling.count / sampling.times.len() > limits::FRAMES {
+        let message =
+            format!("the stage lasts {} s at {fps} fps, and the limit is {} frames", end - start, limits::FRAMES);
+        return Err(Error::limit(message, "shorten its startTimeCode and endTimeCode"));
+    }
+    for sample in 0..sampling.count {
+        let (time, mut objects) = ((sampling.time(sample) * codes_per_second * TICKS).round() / TICKS, Vec::new());
+        for root in &roots {
+            root.place(time, "", DAffine3::IDENTITY, true, &mut objects, &mut facts)?;
+        }
+        recorder.push(objects)?;
+    }
+    Ok((facts, sampling))
+}
