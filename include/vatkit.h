@@ -352,7 +352,7 @@ typedef struct VatkitBakeInfo {
   // JSON: the manifest if the request had an out_dir, else its keys that do not concern files. For a bake that was
   // opened, what vatkit_inspect gives.
   const char *report_json;
-  // What VATKIT_EVENT_KIND_CHANGED gave for the request's recipe as the bake began, so that an importer can tell
+  // What VATKIT_EVENT_KIND_CHANGED gives for the request's recipe as it was baked, so that an importer can tell
   // whether an event is news. Empty for a clip, and for a bake that was opened.
   const char *fingerprint;
 } VatkitBakeInfo;
@@ -639,8 +639,8 @@ VatkitStatus vatkit_bake_clip(const struct VatkitBake *bake,
                               struct VatkitClipInfo *info,
                               struct VatkitError **error);
 
-// The absolute path of a file that the bake depends on: the cache or its sequence first, then its recipe and vatkit.json. A bake
-// from memory, or one that was opened, has none.
+// The absolute path of a file that the bake depends on: caches and meshes first, then the files that they
+// refer to, then its recipe and vatkit.json. A bake from memory, or one that was opened, has none.
 VatkitStatus vatkit_bake_source(const struct VatkitBake *bake,
                                 uint32_t source,
                                 const char **path,

@@ -200,9 +200,9 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
 
 /// Each animation of the file, as `--clip all` would place it.
 fn every_clip(take: &takes::Take, first: &Clip) -> Result<Vec<ClipRange>> {
-    let mut clips = ClipRange::all_of(first);
-    let Some(others) = &take.scene.takes else { return Ok(clips) };
-    for (index, name) in takes::names_of(&take.scene).into_iter().enumerate().skip(1) {
+    let Some(others) = &take.scene.takes else { return Ok(ClipRange::all_of(first)) };
+    let mut clips: Vec<ClipRange> = Vec::new();
+    for (index, name) in takes::names_of(&take.scene).into_iter().enumerate() {
         let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
         let everything = Vec::from_iter(0..scene.objects.len());
         let other = takes::Take { name, scene, file: take.file.clone(), settings: Settings::default(), warning: None };

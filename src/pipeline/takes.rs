@@ -84,7 +84,8 @@ fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path)
         format!("the first animation, {}, is baked; --clip chooses among {}", names[0], text::some_of(&names))
     });
     let own_file = entry.source.as_ref().filter(|_| entry.clip.is_none()).and_then(|_| source::stem(file));
-    let name = entry.name.or(own_file).or_else(|| names.get(chosen.unwrap_or(0)).cloned());
+    // An only animation has its exporter's name for it, such as "Take 001".
+    let name = entry.name.or(own_file).or_else(|| names.get(chosen.or((names.len() > 1).then_some(0))?).cloned());
     let scene = match (&whole.takes, chosen) {
         (Some(takes), Some(index @ 1..)) => Arc::new((takes.open)(index)),
         _ => whole,

@@ -117,8 +117,17 @@ impl Embedded {
             );
             return Err(Error::limit(format!("these values cannot be embedded: {self:?}"), remedy));
         }
+        // In a centre and an extent, the fraction of the row code can round the opposite face off its code of 0,
+        // however the box grows. Part of a float's step is far below what that code can tell.
+        let nudges: &[f32] = if target == Target::UNREAL { &[0.0, 0.5, -0.5] } else { &[0.0] };
+        let grown = |(steps, nudge): (usize, f32)| {
+            let mut bounds = self.coded(content.grown(steps as f32 / 10.0), target, style);
+            let height = bounds.size().z;
+            bounds.min.z += if nudge == 0.0 { 0.0 } else { nudge * (height.next_up() - height) };
+            bounds
+        };
         let mut boxes =
-            (0..=MOST_GROWTH_STEPS).map(|steps| self.coded(content.grown(steps as f32 / 10.0), target, style));
+            nudges.iter().flat_map(|&nudge| (0..=MOST_GROWTH_STEPS).map(move |steps| (steps, nudge))).map(grown);
         let found = boxes.find(|&bounds| style == Style::Houdini || self.survives(bounds, target));
         found.filter(|_| content.reach() <= 1e5).ok_or_else(|| {
             let reach = text::length(content.reach());
@@ -308,6 +317,8 @@ mod tests {
             let other =
                 Target { axes: Axes::ALL[step / 2 % 4], units_per_metre: 10_f32.powf(random.f32() * 5.0 - 2.0) };
             let (target, reach) = ([Target::UNREAL, other][step % 2], [1.0, 30.0, 600.0][step % 3]);
+            // From 537 m the format's codes of 0 no longer survive in an Unreal mesh, and a bake may be refused.
+            let reach = if target == Target::UNREAL { f32::min(reach, 500.0) } else { reach };
             let content = Aabb::of([(); 2].map(|()| Vec3::from([(); 3].map(|()| (random.f32() * 2.0 - 1.0) * reach))));
             let embedded = Embedded::plain(random.bool(), random.usize(1..=MOST_ROWS_PER_FRAME));
             let bounds = embedded.encode(content, target, Style::Safe).unwrap();

@@ -4,11 +4,13 @@
 mod support;
 
 mod bad_input;
+mod clips;
 mod colors;
 mod commands;
 mod engines;
 mod fixtures;
 mod fluid;
+mod formats;
 mod generated_uvs;
 mod layout;
 mod loops;

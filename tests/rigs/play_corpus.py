@@ -78,9 +78,9 @@ class Trial:
         flags = ["--full-precision"] if self.has_floats() else []
         return run(sys.executable, self.shared / "tools/vat3_play.py", self.out, *flags, *arguments)
 
-    def bakes(self) -> str:
-        cache = self.shared / f"data/caches/{self.name}.abc"
-        self.manifest = json.loads(run(self.vatkit, "bake", cache, "--shader", "sidefx", "--out", self.out, "--json"))
+    def bakes(self, *source: object) -> str:
+        source = source or (self.shared / f"data/caches/{self.name}.abc",)
+        self.manifest = json.loads(run(self.vatkit, "bake", *source, "--shader", "sidefx", "--out", self.out, "--json"))
         found = tuple(self.manifest.get(key) for key in ("mode", "piece_count", "frame_count", "fps"))
         wanted = (self.case.mode, self.case.pieces, int(self.truth["frame_count"]), float(self.truth["fps"]))
         require(found == wanted, f"{found} is not {wanted}: {self.manifest['mode_reason']}")

@@ -9,6 +9,7 @@
 mod asset;
 mod c_program;
 mod compare;
+mod exporters;
 mod obj;
 mod ogawa;
 mod player;
@@ -22,6 +23,7 @@ pub mod stock;
 pub use asset::*;
 pub use c_program::*;
 pub use compare::*;
+pub use exporters::*;
 pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 pub use obj::*;
 pub use player::*;

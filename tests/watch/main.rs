@@ -9,6 +9,7 @@ mod project;
 mod discovery;
 mod failures;
 mod folders;
+mod formats;
 #[cfg(target_os = "linux")]
 mod kills;
 #[cfg(target_os = "linux")]

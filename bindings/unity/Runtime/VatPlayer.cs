@@ -15,6 +15,8 @@ namespace Vatkit
         static readonly int ClipFrameCount = Shader.PropertyToID("_clipFrameCount");
         static readonly int ClipLoops = Shader.PropertyToID("_B_clipLoops");
         static readonly int PlayOnce = Shader.PropertyToID("_B_playOnce");
+        static readonly int FadeClip = Shader.PropertyToID("_fadeClip");
+        static readonly int FadeFrames = Shader.PropertyToID("_fadeFrames");
 
         [Tooltip("With none, the whole animation of the material plays.")]
         public VatClip[] clips = Array.Empty<VatClip>();
@@ -34,6 +36,7 @@ namespace Vatkit
         MaterialPropertyBlock block;
         VatPlayhead playhead;
         VatClip? current;
+        VatFade fade;
 
         public bool IsPlaying { get; private set; }
 
@@ -55,7 +58,10 @@ namespace Vatkit
         }
 
         /// <summary>Plays the named clip from its start.</summary>
-        public void Play(string clipName)
+        public void Play(string clipName) => CrossFade(clipName, 0);
+
+        /// <summary>Plays the named clip from its start, while the present one goes on and fades out.</summary>
+        public void CrossFade(string clipName, float seconds)
         {
             int index = Array.FindIndex(clips, clip => clip.name == clipName);
             if (index < 0)
@@ -63,6 +69,7 @@ namespace Vatkit
                 string names = string.Join(", ", Array.ConvertAll(clips, clip => clip.name));
                 throw new ArgumentException($"{name} has no clip named \"{clipName}\"; its clips are: {names}");
             }
+            fade = new VatFade(Clip, playhead, repeat, seconds);
             current = clips[index];
             Rewind();
             IsPlaying = true;
@@ -105,6 +112,7 @@ namespace Vatkit
         {
             double frames = IsPlaying ? (double)Time.deltaTime * speed * Clip.fps : 0;
             bool ended = playhead.Advance(frames, FrameCount, repeat);
+            fade.Advance(IsPlaying || playhead.AtEnd(speed, FrameCount) ? Time.deltaTime : 0, speed);
             Show(true);
             if (ended)
             {
@@ -128,6 +136,8 @@ namespace Vatkit
                 block.SetFloat(ClipFrameCount, Clip.frameCount);
                 block.SetFloat(ClipLoops, Clip.seamless ? 1 : 0);
                 block.SetFloat(PlayOnce, repeat ? 0 : 1);
+                block.SetVector(FadeClip, fade.Range);
+                block.SetVector(FadeFrames, driven ? fade.Frames : default);
                 renderer.SetPropertyBlock(block);
             }
         }

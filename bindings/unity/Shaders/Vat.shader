@@ -33,6 +33,8 @@ Shader "vatkit/VAT"
         _timeOffset ("Time Offset", Float) = 0
         _instanceSpeed ("Instance Speed", Float) = 1
         [HideInInspector] _playerFrames ("Player Frames", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _fadeClip ("Fade Clip", Vector) = (0, 0, 0, 0)
+        [HideInInspector] _fadeFrames ("Fade Frames", Vector) = (0, 0, 0, 0)
 
         [KeywordEnum(Soft, Rigid, Fluid, Sprite)] _VatMode ("Mode", Float) = 0
         [NoScaleOffset] _posTexture ("Positions", 2D) = "white" {}

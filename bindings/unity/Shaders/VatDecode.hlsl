@@ -421,4 +421,24 @@ VatPose VatDecode(VatAsset asset, VatImages images, VatFrame frame, VatVertex ve
     return pose;
 }
 
+// A cross-fade: `weight` is the share of the clip that is being left. The vertices of fluids and cards stand for
+// other things in each clip, so those cut over halfway.
+VatPose VatDecodeFading(VatAsset asset, VatImages images, VatFrame frame, VatFrame leaving, float weight,
+    VatVertex vertex, VatView view, VatNeeds needs)
+{
+    bool blends = asset.mode == VAT_SOFT || asset.mode == VAT_RIGID;
+    if (!blends && weight > 0.5)
+        frame = leaving;
+    VatPose pose = VatDecode(asset, images, frame, vertex, view, needs);
+    [branch] if (blends && weight > 0.0)
+    {
+        VatPose other = VatDecode(asset, images, leaving, vertex, view, needs);
+        pose.position = lerp(pose.position, other.position, weight);
+        pose.normal = VatUnit(lerp(pose.normal, other.normal, weight));
+        pose.tangent.xyz = VatUnit(lerp(pose.tangent.xyz, other.tangent.xyz, weight));
+        pose.color = lerp(pose.color, other.color, weight);
+    }
+    return pose;
+}
+
 #endif

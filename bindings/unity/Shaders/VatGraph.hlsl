@@ -13,7 +13,7 @@
     float B_interpolate, float B_interpolateCol, float B_interpolateSpareCol, \
     float B_autoPlayback, float displayFrame, float gameTimeAtFirstFrame, float playbackSpeed, \
     float clipFirstFrame, float clipFrameCount, float B_clipLoops, float B_playOnce, \
-    float timeOffset, float instanceSpeed, float4 playerFrames
+    float timeOffset, float instanceSpeed, float4 playerFrames, float4 fadeClip, float4 fadeFrames
 #define VAT_NORMAL_INPUTS UnityTexture2D rotTexture, float B_UNLOAD_ROT_TEX
 #define VAT_FLUID_INPUTS UnityTexture2D lookupTable, float B_uvFromRG
 #define VAT_SCALE_INPUTS float B_pscaleAreInPosA, float globalPscaleMul
@@ -77,7 +77,7 @@ void VatGraphPose(VatAsset asset, VatImages images, VatImage spare, bool blendsS
     VatView view = VatViewOf(GetWorldToViewMatrix(), GetObjectToWorldMatrix(), seconds);
     // The compiler drops the fetches behind any output that a pass leaves unused.
     VatNeeds needs = { true, true };
-    VatPose pose = VatDecode(asset, images, frame, vertex, view, needs);
+    VatPose pose = VatClockPose(asset, images, clock, seconds, previous, vertex, view, needs);
     OutPosition = pose.position;
     OutNormal = pose.normal;
     // The pipelines normalise the tangent, so it must not be zero.

@@ -15,6 +15,8 @@ CBUFFER_START(UnityPerMaterial)
     float4 _BaseColor;
     float4 _EmissionColor;
     float4 _playerFrames;
+    float4 _fadeClip;
+    float4 _fadeFrames;
     float _BumpScale, _Metallic, _Smoothness, _BakedColor, _Surface, _Cutoff;
     float _VatMode, _frameCount, _houdiniFPS;
     float _boundMinX, _boundMinY, _boundMinZ, _boundMaxX, _boundMaxY, _boundMaxZ;
@@ -30,6 +32,8 @@ CBUFFER_END
 #if defined(UNITY_INSTANCING_ENABLED)
     UNITY_INSTANCING_BUFFER_START(VatInstance)
         UNITY_DEFINE_INSTANCED_PROP(float4, _playerFrames)
+        UNITY_DEFINE_INSTANCED_PROP(float4, _fadeClip)
+        UNITY_DEFINE_INSTANCED_PROP(float4, _fadeFrames)
         UNITY_DEFINE_INSTANCED_PROP(float, _timeOffset)
         UNITY_DEFINE_INSTANCED_PROP(float, _instanceSpeed)
         UNITY_DEFINE_INSTANCED_PROP(float, _clipFirstFrame)
@@ -135,7 +139,7 @@ VatPose VatMaterialPose(VatAttributes v, bool previous, bool needsNormal, bool n
     VatVertex vertex = { v.vertex.xyz, v.normal, v.tangent, v.uv0, v.uv1, v.uv2, v.uv3 };
     VatNeeds needs = { needsNormal, needsColor };
     VatView view = VatViewOf(UNITY_MATRIX_V, UNITY_MATRIX_M, seconds);
-    VatPose pose = VatDecode(asset, images, VatClockFrame(asset, clock, seconds, previous), vertex, view, needs);
+    VatPose pose = VatClockPose(asset, images, clock, seconds, previous, vertex, view, needs);
     pose.uv = pose.uv * _BaseMap_ST.xy + _BaseMap_ST.zw;
     pose.color = lerp(float4(1.0, 1.0, 1.0, 1.0), pose.color, _BakedColor) * _BaseColor;
     return pose;

@@ -46,7 +46,9 @@
     clock.start = P(gameTimeAtFirstFrame); \
     clock.speed = P(playbackSpeed) * I(instanceSpeed); \
     clock.offset = I(timeOffset); \
-    clock.player = I(playerFrames)
+    clock.player = I(playerFrames); \
+    clock.fadeClip = I(fadeClip); \
+    clock.fadeFrames = I(fadeFrames)
 
 struct VatClock
 {
@@ -55,6 +57,10 @@ struct VatClock
     float shown, start, speed, offset;
     // The frame now, the frame last rendered, and whether a VatPlayer has set them.
     float4 player;
+    // The clip that a VatPlayer is leaving: its first frame, its frame count, and whether it is seamless.
+    float4 fadeClip;
+    // That clip's frame now and when last rendered, then its weight at those two times.
+    float4 fadeFrames;
 };
 
 // `previous` picks a VatPlayer's earlier frame; otherwise `seconds` alone decides.
@@ -64,6 +70,15 @@ VatFrame VatClockFrame(VatAsset asset, VatClock clock, float seconds, bool previ
     if (clock.player.z != 0.0)
         frame = previous ? clock.player.y : clock.player.x;
     return VatFrameAt(asset, clock.range, frame);
+}
+
+VatPose VatClockPose(VatAsset asset, VatImages images, VatClock clock, float seconds, bool previous, VatVertex vertex,
+    VatView view, VatNeeds needs)
+{
+    VatClip range = { clock.fadeClip.x, clock.fadeClip.y, clock.fadeClip.z != 0.0, false };
+    float2 fade = previous ? clock.fadeFrames.yw : clock.fadeFrames.xz;
+    VatFrame frame = VatClockFrame(asset, clock, seconds, previous);
+    return VatDecodeFading(asset, images, frame, VatFrameAt(asset, range, fade.x), fade.y, vertex, view, needs);
 }
 
 // Whether a vertex stands for the same point on successive frames, so that its travel is real motion.

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::package;
+use crate::bake::ClipRange;
 use crate::error::Result;
 use crate::files::text;
 use crate::files::yaml::{self, Yaml};
@@ -10,6 +12,7 @@ use crate::files::yaml::{self, Yaml};
 const OBJECT: &str = "&100000";
 const FILTER: &str = "&3300000";
 const RENDERER: &str = "&2300000";
+const PLAYER: &str = "&11400000";
 /// What Unity calls a mesh whose FBX node is named `MESH`.
 const MESH_ID: &str = "-2749265896460310151";
 
@@ -34,6 +37,34 @@ impl Prefab {
 
     pub fn read(path: &Path) -> Result<Self> {
         Yaml::parse(&text::read(path)?).map(Self).map_err(|error| error.in_file(path))
+    }
+
+    /// Lists the clips in the prefab's `VatPlayer`, which is added if `is_needed`.
+    pub fn update_player(&mut self, clips: &[ClipRange], is_needed: bool) -> Result<()> {
+        if is_needed && self.0.document_mut(PLAYER).is_none() {
+            let Some(object) = self.0.document_mut(OBJECT) else { return Ok(()) };
+            object.entry("m_Component").push_item().set("component", &format!("{{fileID: {}}}", &PLAYER[1..]));
+            self.0.append_documents(include_str!("templates/player.yaml"))?;
+        }
+        let Some(player) = self.0.document_mut(PLAYER) else { return Ok(()) };
+        let script = package::guid("Runtime/VatPlayer.cs");
+        player.set("m_Script", &format!("{{fileID: 11500000, guid: {script}, type: 3}}"));
+        let list = player.entry("clips");
+        if list.items().count() != clips.len() {
+            list.set_items(&[]);
+            clips.iter().for_each(|_| list.push_item().set("name", "''"));
+        }
+        for (item, clip) in list.items_mut().zip(clips) {
+            if item.get("name").is_none_or(|name| name.string() != clip.name) {
+                item.set("name", &yaml::quote(&clip.name));
+            }
+            let ClipRange { first_frame, frame_count, fps, loops, .. } = *clip;
+            let numbers = [first_frame as f32, frame_count as f32, fps as f32, f32::from(loops)];
+            for (key, number) in ["firstFrame", "frameCount", "fps", "seamless"].into_iter().zip(numbers) {
+                item.set(key, &number.to_string());
+            }
+        }
+        Ok(())
     }
 
     /// Keeps whatever the artist added, and any material that they assigned.

@@ -110,6 +110,8 @@ impl Writer<'_, '_> {
         let existing = read_existing(&self.dir.join(path), self.force, Prefab::read)?;
         let mut prefab = existing.clone().map_or_else(Prefab::new, Ok)?;
         prefab.update(&stem(path), mesh_guid, slots);
+        let report = &manifest.report;
+        prefab.update_player(&report.clips, report.clips.len() > 1 && report.shader == crate::bake::Shader::Vatkit)?;
         if existing.as_ref() != Some(&prefab) {
             self.publication.put_text(path, &prefab.0.to_string())?;
         }

@@ -87,6 +87,7 @@ impl Foreign<'_> {
             lod_count: self.bake.lods.len(),
             slots: self.mesh_materials.iter().cloned().chain(unnamed).map(|slot| (slot, None)).collect(),
             parameters,
+            clips: &self.bake.clips,
         };
         Ok(preset.to_json())
     }

@@ -45,7 +45,7 @@ pub(in crate::engine) fn put_files(
 
 /// In the order of the manifest's presets.
 fn documents(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<[Value; 2]> {
-    let Report { ref name, engine, target, mode, shader, .. } = manifest.report;
+    let Report { ref name, ref clips, engine, target, mode, shader, .. } = manifest.report;
     let existing = |material: &MaterialFile| {
         let (file, project) = (dir.join(&material.path), Project::around(dir).filter(|_| engine == Engine::Unreal));
         project.and_then(|project| project.asset_path(&file)).ok_or_else(|| {
@@ -59,7 +59,7 @@ fn documents(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<[Va
     // SideFX's functions need no switch for a missing colour texture, but ours may stand in for them.
     let playback = &Playback { read_color: manifest.texture(Role::Col).is_some(), ..playback.clone() };
     let (files, textures, parameters) = (&manifest.files, &manifest.textures, properties::values(mode, playback));
-    let preset = Preset { name, engine, target, mode, shader, files, textures, lod_count: 1, slots, parameters };
+    let preset = Preset { name, engine, target, mode, shader, files, textures, lod_count: 1, slots, parameters, clips };
     Ok([data_file::row(playback, target.axes), preset.to_json()])
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{object_name, properties, settings};
-use crate::bake::Shader;
+use crate::bake::{ClipRange, Shader};
 use crate::engine::check::present;
 use crate::engine::property::Parameter;
 use crate::error::{Error, Result};
@@ -31,6 +31,7 @@ pub struct Preset<'a> {
     /// Each slot's name in the mesh, and the asset path of the user's own material for it.
     pub slots: Vec<(String, Option<String>)>,
     pub parameters: Vec<Parameter>,
+    pub clips: &'a [ClipRange],
 }
 
 pub fn path(engine: Engine, file_stem: &str) -> String {
@@ -77,6 +78,7 @@ impl Preset<'_> {
             "textures": Value::from_iter(textures),
             "materials": Value::from_iter(materials),
             "parameters": Value::from_iter(parameters),
+            "clips": self.clips,
         })
     }
 }

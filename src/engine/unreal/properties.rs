@@ -45,9 +45,9 @@ const OURS: &[Property] = table! {
     "Frame Count", ALL, Files, Number(frames);
     "Clip First Frame", ALL, Files, Number(clip_first);
     "Clip Frame Count", ALL, Files, Number(clip_frames);
-    "Clip Loops", ALL, Files, Keyword(clip_loops);
+    "Clip Loops", ALL, Files, Switch(clip_loops);
     "Use Color Texture", ALL, Bake, Keyword(read_color);
-    "Play Once", ALL, Artist, Keyword(play_once);
+    "Play Once", ALL, Artist, Switch(play_once);
     "Surface UVs from RG", &[Fluid], Artist, Keyword(uv_from_color);
 };
 

@@ -50,6 +50,11 @@ impl Yaml {
         self.root.children.iter_mut().find(|document| document.preamble.split_whitespace().any(|word| word == anchor))
     }
 
+    pub fn append_documents(&mut self, text: &str) -> Result<()> {
+        self.root.children.extend(Self::parse(text)?.root.children);
+        Ok(())
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let body = text.strip_prefix('\u{feff}').unwrap_or(text);
         let crlf = body.contains('\n') && body.matches("\r\n").count() == body.matches('\n').count();

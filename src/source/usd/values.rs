@@ -45,6 +45,7 @@ impl Data {
                 match value {
                     $(Value::$one(one) => numbers::<$lane>($arity, cast_slice(&[one])),)*
                     $(Value::$many(many) => numbers::<$lane>($arity, cast_slice(&many)),)*
+                    Value::Int64(number) => numbers(1, &[number as f64]),
                     Value::Int64Vec(ids) => numbers(1, &Vec::from_iter(ids.into_iter().map(|id| id as f64))),
                     Value::Token(word) => Self { words: vec![word.as_str().to_owned()], ..Self::default() },
                     Value::String(word) => Self { words: vec![word], ..Self::default() },

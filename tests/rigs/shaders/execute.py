@@ -5,10 +5,12 @@ usage: execute.py VATKIT SHARED
 
 from __future__ import annotations
 
+import json
 import re
 import shutil
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +22,12 @@ from common import CACHES, MODES, CheckError, Tally, read_material, require, run
 from common import passes as shader_passes
 from library import POSE_WIDTHS, Asset, Bake
 from PIL import Image
+from scipy.spatial import KDTree
 
 # Positions as a share of the box's diagonal; the rest are absolute.
 TOLERANCES = {"position": 1e-5, "normal": 1e-4, "tangent": 1e-4, "color": 1e-5, "uv": 1e-5}
 EXPORTS = ("bonjour-soft-unity", "bonjour-rigid-unity", "horse-soft-unity-png")
+WITH_CLIPS = ("gltf/Fox/Fox.gltf", "fbx/maya_game_sausage/maya_game_sausage_7500_binary_combined.fbx")
 RANGES = {
     "once": {"_B_playOnce": 1.0},
     "clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0},
@@ -101,6 +105,32 @@ def check_ranges(program: str, cache: Path, mode: str) -> None:
                 raise CheckError(f"{name}: {error}") from error
 
 
+def check_clips(program: str, cache: Path, loops: bool) -> str:
+    """Each clip of one bake against a bake of it alone, and a cross-fade from the first into each."""
+    settings = {"precision": "float", "mode": "soft", "loop": loops}
+    with Bake(program, cache, settings | {"clip": "all"}) as whole:
+        asset, clips = whole.asset(), json.loads(whole.info.report)["clips"]
+        draw, kernel = gpu.Draw(asset), gpu.material_kernel(asset.keywords)
+        size, shown = np.linalg.norm(np.subtract(whole.info.box[3:], whole.info.box[:3])), whole.decode(0)["visible"]
+        require(len(clips) == 3, clips)
+        for clip in clips:
+            first, count = clip["first_frame"], clip["frame_count"]
+            own = {"_clipFirstFrame": float(first), "_clipFrameCount": float(count), "_B_clipLoops": float(loops)}
+            with Bake(program, cache, settings | {"clip": clip["name"]}) as alone:
+                require(alone.info.frames == count, f"{clip} has {alone.info.frames} frames alone")
+                for frame in [*np.arange(0, count, 0.5).tolist(), count - 0.01]:
+                    pose = alone.decode(frame)
+                    truth = KDTree(pose["position"][pose["visible"]])
+                    on_gpu = draw.run(kernel, **gpu.at_frame(frame), **own)["position"]
+                    for found in (on_gpu, whole.decode(first + frame)["position"]):
+                        require(truth.query(found[shown])[0].max() < 1e-5 * size, f"frame {frame} of {clip}")
+            fade = {"_fadeClip": [0.0, float(clips[0]["frame_count"]), 0.0, 0.0], "_fadeFrames": [4.5, 0.0, 0.25, 0.0]}
+            mixed = 0.25 * whole.decode(4.5)["position"] + 0.75 * whole.decode(first + 7)["position"]
+            found = draw.run(kernel, **gpu.at_frame(7.0), **own, **fade)["position"]
+            require(np.abs(found - mixed).max() < 1e-5 * size, f"the fade into {clip}")
+    return ", ".join(clip["name"] for clip in clips)
+
+
 def check_export(program: str, folder: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(folder, Path(scratch) / "export", copy_function=shutil.copyfile))
@@ -156,6 +186,8 @@ def main(program: str, shared: str) -> int:
             tally.check(f"{mode} {extra}", check_bake, program, cache, {"mode": mode, "tolerance": "1m", **extra})
         tally.check(f"{mode} clips and play once", check_ranges, program, cache, mode)
     tally.check("many pieces", check_bake, program, caches / "wall.abc", {"mode": "rigid"})
+    for name, loops in product(WITH_CLIPS, (False, True)):
+        tally.check(f"{name}, loops {loops}", check_clips, program, caches.parent / "public" / name, loops)
     for name in EXPORTS:
         tally.check(name, check_export, program, caches.parent / "houdini-vat3" / name)
     tally.check("Houdini's codes", check_houdini_codes)

@@ -20,7 +20,7 @@ from library import Bake
 PROPERTIES = make_graph.properties()
 KEYWORDS = {keyword for shader_pass in passes() for keyword in shader_pass.keywords("shader_feature")}
 MATERIAL = (SHADERS / "VatMaterial.hlsl").read_text()
-PER_INSTANCE = {"_playerFrames", "_timeOffset", "_instanceSpeed"}
+PER_INSTANCE = {"_playerFrames", "_fadeClip", "_fadeFrames", "_timeOffset", "_instanceSpeed"}
 PER_INSTANCE |= {"_clipFirstFrame", "_clipFrameCount", "_B_clipLoops", "_B_playOnce"}
 ONLY_FOR_GRAPHS = {"_spareColTexture", "_B_interpolateSpareCol"}
 # Materials carry these so that they also suit SideFX's graphs.

@@ -59,6 +59,7 @@ def check_deformation(shader_pass: Pass) -> None:
     program, plain = gpu.pass_kernel(shader_pass, COLOR | {"INSTANCING_ON"}), gpu.material_kernel(COLOR)
     idle = {"_clipFirstFrame": 0.0, "_clipFrameCount": 0.0, "_B_clipLoops": 0.0, "_B_playOnce": 0.0}
     idle |= {"_timeOffset": 0.0, "_instanceSpeed": 1.0, "_playerFrames": [0.0] * 4}
+    idle |= {"_fadeClip": [0.0] * 4, "_fadeFrames": [0.0] * 4}
     clock = gpu.at_time(1.5) | {"unity_DeltaTime": [0.25, 0.0, 0.0, 0.0], "_gameTimeAtFirstFrame": 1.0}
     drivers = [
         # ((1.5 - 1) * 0.5 * 3 + 0.125) * 4 frames, and 1.5 frames fewer a quarter of a second earlier.

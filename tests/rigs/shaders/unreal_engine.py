@@ -148,6 +148,18 @@ def check_clock(preset: Preset) -> None:
     require(np.array_equal(held, actor.play(last)["position"]), "playing once does not hold the last frame")
 
 
+def check_fade(preset: Preset) -> None:
+    """From frame 4.5 of the frames 2 to 11, into frame 3 of the frames 12 to 16."""
+    actor, clips = Actor(preset), {"Clip First Frame": 12, "Clip Frame Count": 5, "Houdini FPS": 8}
+    clips |= {"Fade Clip First Frame": 2, "Fade Clip Frame Count": 10, "Fade FPS": 4, "Fade Time at First Frame": 0.25}
+    leaving, entering = (actor.play(frame)["position"] for frame in (6.5, 15))
+    for seconds, weight in ((1.5, 0.75), (0.5, 0.25), (0.25, 0), (0, 0)):
+        times = {"Game Time at First Frame": 1, "Fade Start Time": 1, "Fade Seconds": seconds}
+        share = weight if preset.mode in ("soft", "rigid") else round(weight)
+        found = actor.draw(clips | times, 1.375)["position"]
+        require(np.abs(found - entering - (leaving - entering) * share).max() < 0.01, f"at a weight of {weight}")
+
+
 def check_instances(preset: Preset) -> None:
     """Under turned, stretched and mirrored transforms, a surface is the untransformed one moved."""
     actor = Actor(preset)
@@ -200,5 +212,5 @@ def check_all(tally: Tally, program: str, caches: Path, scratch: Path) -> None:
     for mode in MODES:
         tally.check(f"Unreal {mode} graphs", check_graphs, mode)
     for mode, preset in presets.items():
-        for check in (check_clock, check_instances, check_surface):
+        for check in (check_clock, check_fade, check_instances, check_surface):
             tally.check(f"Unreal {mode} {check.__name__.removeprefix('check_')}", check, preset)

@@ -1,5 +1,4 @@
 using System.IO;
-using System.Linq;
 using UnityEditor;
 using UnityEditor.AssetImporters;
 using UnityEngine;
@@ -14,26 +13,24 @@ namespace Vatkit.Editor
 
         static string StateFolder => Path.Combine(ProjectPaths.Root, "Library", "vatkit");
 
-        /// <summary>Returns a stamp of the inputs as they are before the bake reads them.</summary>
-        public static string Declare(AssetImportContext ctx)
+        public static void Declare(AssetImportContext ctx)
         {
             ctx.DependsOnCustomDependency(LibraryKey);
             ctx.DependsOnCustomDependency(PipelineKey);
-            // Covers what Unity does not scan: caches outside the project, and a sequence's new frames.
+            // Covers what Unity does not scan: caches outside the project, new frames, and what a cache refers to.
             ctx.DependsOnCustomDependency(InputsKey + Id(ctx.assetPath));
             foreach (string file in RecipeFiles.Inputs(ProjectPaths.OnDisk(ctx.assetPath)))
                 if (ProjectPaths.AssetPathOf(file) is string path)
                     ctx.DependsOnSourceAsset(path);
-            return Stamp(ctx.assetPath);
         }
 
-        public static void RecordImport(string recipePath, string stamp) => Save(Id(recipePath) + ".imported", stamp);
+        public static void RecordImport(string recipePath, Bake bake) => Save(Id(recipePath) + ".imported", bake.Fingerprint);
 
         /// <summary>Returns whether the recipe needs a refresh; Unity may have imported these inputs already.</summary>
         public static bool RegisterInputs(string recipePath, string fingerprint)
         {
             string id = Id(recipePath);
-            if (Load(id + ".imported") == Stamp(recipePath) || Load(id + ".fingerprint") == fingerprint)
+            if (Load(id + ".imported") == fingerprint || Load(id + ".fingerprint") == fingerprint)
                 return false;
             Register(InputsKey + id, fingerprint);
             Save(id + ".fingerprint", fingerprint);
@@ -55,14 +52,6 @@ namespace Vatkit.Editor
             AssetDatabase.RegisterCustomDependency(key, Hash128.Compute(value));
 
         static string Id(string recipePath) => Hash128.Compute(recipePath).ToString();
-
-        static string Stamp(string recipePath)
-        {
-            string recipe = ProjectPaths.OnDisk(recipePath);
-            var files = RecipeFiles.Inputs(recipe).Append(recipe).Select(file => new FileInfo(file));
-            return string.Join("\n", files.Select(file =>
-                file.Exists ? $"{file.FullName} {file.Length} {file.LastWriteTimeUtc.Ticks}" : file.FullName));
-        }
 
         static string Load(string name)
         {

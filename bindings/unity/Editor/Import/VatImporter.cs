@@ -25,13 +25,13 @@ namespace Vatkit.Editor
             report.name = "report";
             report.hideFlags = HideFlags.HideInHierarchy;
             // Declared first, so that mending the cause of a failure imports again.
-            string stamp = ImportDependencies.Declare(ctx);
+            ImportDependencies.Declare(ctx);
             try
             {
                 using var bar = new ProgressBar("Baking " + ctx.assetPath);
                 using var bake = BakeJob.Run(file, null, BakeJob.ForUnity, null, bar.Cancelled);
                 Build(ctx, bake, root, report);
-                ImportDependencies.RecordImport(ctx.assetPath, stamp);
+                ImportDependencies.RecordImport(ctx.assetPath, bake);
             }
             catch (OperationCanceledException)
             {

@@ -19,7 +19,7 @@ namespace Vatkit.Editor
         {
             string folder = Directory.Exists(Selected) ? Selected
                 : Selected.StartsWith("Assets/") ? Path.GetDirectoryName(Selected).Replace('\\', '/') : "Assets";
-            string cache = Selected.EndsWith(".abc", StringComparison.OrdinalIgnoreCase)
+            string cache = RecipeFiles.IsCache(Selected)
                 ? ProjectPaths.OnDisk(Selected)
                 : EditorUtility.OpenFilePanel("Choose a cache", "", "");
             if (cache.Length == 0)
@@ -28,7 +28,7 @@ namespace Vatkit.Editor
             string pattern = RecipeFiles.PatternOf(cache);
             bool sequence = pattern != cache &&
                 Confirm($"Are the files {Path.GetFileName(pattern)} the frames of one sequence?", "Sequence", "One file");
-            string name = Path.GetFileNameWithoutExtension(sequence ? pattern : cache);
+            string name = sequence ? Path.GetFileName(pattern.Remove(pattern.LastIndexOf('#'))) : Path.GetFileNameWithoutExtension(cache);
             name = ProjectPaths.SafeName(sequence ? name.TrimEnd('#', '_', '.', '-') : name);
             string path = AssetDatabase.GenerateUniqueAssetPath($"{folder}/{name}.{Recipe.Extension}");
             var recipe = new Recipe();

@@ -29,6 +29,9 @@ namespace Vatkit.Editor.Native
             return (box.min[axis], box.max[axis]);
         }
 
+        /// <summary>Of the files that went in, as a Tracker reports it.</summary>
+        public string Fingerprint => Text(Info.fingerprint);
+
         public string SlotName(uint slot)
         {
             VatkitError* error;

@@ -83,8 +83,8 @@ namespace Vatkit.Editor.Native
         internal static extern VatkitStatus vatkit_bake_clip(VatkitBake* bake, uint clip, VatkitClipInfo* info, VatkitError** error);
 
         /// <summary>
-        ///  The absolute path of a file that the bake depends on: the cache or its sequence first, then its recipe and vatkit.json. A bake
-        ///  from memory, or one that was opened, has none.
+        ///  The absolute path of a file that the bake depends on: caches and meshes first, then the files that they
+        ///  refer to, then its recipe and vatkit.json. A bake from memory, or one that was opened, has none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vatkit_bake_source", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern VatkitStatus vatkit_bake_source(VatkitBake* bake, uint source, byte** path, VatkitError** error);
@@ -374,7 +374,7 @@ namespace Vatkit.Editor.Native
         /// </summary>
         public byte* report_json;
         /// <summary>
-        ///  What VATKIT_EVENT_KIND_CHANGED gave for the request's recipe as the bake began, so that an importer can tell
+        ///  What VATKIT_EVENT_KIND_CHANGED gives for the request's recipe as it was baked, so that an importer can tell
         ///  whether an event is news. Empty for a clip, and for a bake that was opened.
         /// </summary>
         public byte* fingerprint;

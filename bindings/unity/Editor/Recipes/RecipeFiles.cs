@@ -13,6 +13,9 @@ namespace Vatkit.Editor
         static readonly Regex Rooted = new Regex(@"^\$\{([^}]*)\}/*(.*)$");
         static readonly Regex Numbered = new Regex(@"^(.*?)(?:#+|%[0-9]*d|\$F[0-9]*)(.*)$");
 
+        public static bool IsCache(string path) =>
+            Regex.IsMatch(path, @"\.(abc|fbx|gltf|glb|usd[acz]?|b?geo(\.sc|\.gz)?|obj|ply|pc2|mdd)$", RegexOptions.IgnoreCase);
+
         /// <summary>The settings files that apply, and the caches, of which one that is missing is listed too.</summary>
         public static List<string> Inputs(string recipeFile)
         {
@@ -44,7 +47,7 @@ namespace Vatkit.Editor
         /// <summary>The pattern of the sequence that a file belongs to, or the file if it stands alone.</summary>
         public static string PatternOf(string file)
         {
-            var parts = Regex.Match(Path.GetFileName(file), @"^(.*?)([0-9]+)(\.[^.]+)$").Groups;
+            var parts = Regex.Match(Path.GetFileName(file), @"^(.*?)([0-9]+)(\.[^.]+(?:\.sc|\.gz)?)$").Groups;
             if (!parts[0].Success)
                 return file;
             string name = parts[1].Value + new string('#', parts[2].Length) + parts[3].Value;

@@ -9,7 +9,7 @@ public class VatKitEditor : ModuleRules
 		PrivateDependencyModuleNames.AddRange(new[]
 		{
 			"AssetRegistry", "EditorScriptingUtilities", "Json", "MaterialEditor", "MeshDescription", "Projects",
-			"StaticMeshDescription", "UnrealEd", "VatKitLibrary",
+			"StaticMeshDescription", "UnrealEd", "VatKitLibrary", "VatKitRuntime",
 		});
 	}
 }

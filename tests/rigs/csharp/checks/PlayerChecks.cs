@@ -69,6 +69,26 @@ public class PlayerChecks
     }
 
     [Test]
+    public void ACrossFadeLetsTheOldClipGoOn()
+    {
+        (float, float, float, float) Lanes(string name) => (Sent(name).x, Sent(name).y, Sent(name).z, Sent(name).w);
+        Send(player, "OnEnable");
+        Step(1, 8, 0);
+        player.CrossFade("fall", 1);
+        Step(0.5f, 2, 0);
+        AreEqual(((0f, 10f, 1f, 0f), (2f, -2f, 0.5f, 1f)), (Lanes("_fadeClip"), Lanes("_fadeFrames")));
+        player.Pause();
+        Step(1, 2, 2);
+        AreEqual(0.5f, Sent("_fadeFrames").z);
+        player.Play();
+        Step(0.5f, 4, 2);
+        AreEqual((0f, 0.5f), (Sent("_fadeFrames").z, Sent("_fadeFrames").w));
+        player.CrossFade("idle", 1);
+        player.Play("fall");
+        AreEqual(0f, Sent("_fadeFrames").z);
+    }
+
+    [Test]
     public void WithoutClipsItPlaysTheMaterials()
     {
         player.clips = new VatClip[0];

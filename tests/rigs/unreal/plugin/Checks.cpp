@@ -4,6 +4,7 @@
 
 #include "VatKitBlueprintLibrary.h"
 #include "VatKitFactory.h"
+#include "VatKitPlayer.h"
 #include "VatKitRecipe.h"
 
 #define EXPECT(Condition) ((Condition) || (Failures += " " #Condition ";", false))
@@ -211,6 +212,24 @@ static void AnswersScripts()
 	EXPECT(!Scripts::DecodeEmbeddedData(nullptr, 0, Data) && Logged({"no mesh"}));
 }
 
+static void PlaysClipsByName()
+{
+	UVatKitRecipe* Made = Drop(Recipe("moves", "flag", R"(, "clips": [{"name": "Rise", "frames": "1-10"}, {"name": "Wave", "frames": "21-40", "fps": 12, "loop": true}])"));
+	UWorld World{3};
+	UMaterialInstanceDynamic Material;
+	TArray<FName> Names;
+	UMaterialEditingLibrary::GetScalarParameterNames(&Look(Made), Names);
+	for (FName Name : Names) Material.StandInScalars.Add(Name, Look(Made).StandInScalars.FindRef(Name));
+	UStaticMeshComponent Component{&MeshOf(Made), &World, &Material};
+	auto& Set = Material.StandInScalars;
+	EXPECT(UVatKitPlayer::PlayClip(&Component, u"Wave", 0.25f) && Set[u"Fade Seconds"] == 0.25f && Set[u"Fade Start Time"] == 3);
+	EXPECT(Set[u"Clip First Frame"] == 10 && Set[u"Clip Frame Count"] == 10 && Set[u"Houdini FPS"] == 12 && Set[u"Clip Loops"] == 1);
+	EXPECT(Set[u"Fade Clip First Frame"] == 0 && Set[u"Fade Clip Frame Count"] == 10 && Set[u"Fade FPS"] == 24 && Set[u"Game Time at First Frame"] == 3);
+	EXPECT(!UVatKitPlayer::PlayClip(&Component, u"Fall") && Logged({"SM_moves", "Fall"}) && !UVatKitPlayer::PlayClip(nullptr, u"Wave"));
+	Scripts::AttachClips(&MeshOf(Made), uR"({"clips": [{"name": "Fall", "first_frame": 4, "frame_count": 2, "fps": 30, "loop": false}]})");
+	EXPECT(UVatKitPlayer::PlayClip(&Component, u"Fall", 0, false) && Set[u"Clip First Frame"] == 4 && Set[u"Play Once"] == 1);
+}
+
 static void FollowsTheCache()
 {
 	for (UObject* Object : StandIn::Objects) if (auto* Other = Cast<UVatKitRecipe>(Object)) Other->bReimportOnChange = false;
@@ -251,6 +270,7 @@ int main(int Count, char** Arguments)
 	Check("failures and cancelling change nothing", FailsAndCancelsWithoutHarm);
 	Check("SideFX's function is wired", WiresSideFX);
 	Check("a renewed function keeps its pins", RenewsFunctionsWithTheirPins);
+	Check("clips play by name", PlaysClipsByName);
 	Check("scripts can bake", AnswersScripts);
 	for (const auto& Test : StandIn::Tests()) Check("the automation test " + Test.Key, [&] { EXPECT(Test.Value->RunTest(u"")); });
 	Check("a changed cache is imported, once", FollowsTheCache);

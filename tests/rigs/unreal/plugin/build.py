@@ -12,7 +12,8 @@ from common import run
 
 HERE = Path(__file__).resolve().parent
 STAND_INS = HERE / "stand_ins"
-COMPILER = ["g++", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wundef", "-Werror", "-DVATKITEDITOR_API="]
+COMPILER = ["g++", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wundef", "-Werror"]
+COMPILER += ["-DVATKITEDITOR_API=", "-DVATKITRUNTIME_API="]
 AS_UNREAL = ["-fno-exceptions", "-fno-rtti"]
 # Modules whose headers come with another's.
 PUBLIC_DEPENDENCIES = {"Engine": ["MeshDescription"]}
@@ -66,6 +67,7 @@ def build(source: Path, rules: Rules, out: Path) -> Path:
         used = rules[module]["PublicDependencyModuleNames"] + rules[module]["PrivateDependencyModuleNames"]
         used += [more for name in used for more in PUBLIC_DEPENDENCIES.get(name, [])]
         folders = [source / module / "Public", source / module / "Private", out / "Generated"]
+        folders += [source / name / "Public" for name in used if (source / name).is_dir()]
         folders += [out / name for name in used] + library["PublicIncludePaths"] * ("VatKitLibrary" in used)
         definitions = [f"STAND_IN_VERSION={version}", *library["PublicDefinitions"]]
         return [*(f"-I{folder}" for folder in folders), *(f"-D{each}" for each in definitions)]

@@ -96,6 +96,9 @@ def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[
         mesh = owner.mark(_import_mesh(preset.mesh, mesh, path))
     _set_build_settings(mesh, preset.mesh)
     instances.fill_slots(mesh, held, instances.Look(preset, parent, textures), owner)
+    # Only a project with C++ has the player that reads them.
+    if native := vars(unreal).get("VatKitBlueprintLibrary"):
+        native.attach_clips(mesh, preset.text)
     assets.set_tag(mesh, SOURCE_TAG, preset.mesh.digest)
     assets.set_tag(mesh, APPLIED_TAG, version)
     assets.save(mesh)

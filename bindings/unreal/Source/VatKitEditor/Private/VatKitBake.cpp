@@ -82,6 +82,12 @@ static FString DigestOf(const FBake& Bake)
 		// Not the folder, which differs between machines.
 		Text += Slot.Name + TEXT("=") + FPaths::GetBaseFilename(Slot.MaterialFile) + TEXT(";");
 	}
+	for (const TSharedPtr<FJsonValue>& Clip : Bake.Report->GetArrayField(TEXT("clips")))
+	{
+		FString Json;
+		FJsonSerializer::Serialize(Clip->AsObject().ToSharedRef(), TJsonWriterFactory<>::Create(&Json));
+		Text += Json;
+	}
 	AddArray(Text.GetCharArray());
 	FMD5Hash Hash;
 	Hash.Set(Md5);

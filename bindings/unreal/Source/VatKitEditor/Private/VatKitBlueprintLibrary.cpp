@@ -3,7 +3,7 @@
 #include "Engine/StaticMesh.h"
 #include "Misc/Paths.h"
 #include "VatKitAssets.h"
-#include "VatKitBake.h"
+#include "VatKitBuilders.h"
 #include "VatKitImport.h"
 #include "VatKitRecipe.h"
 
@@ -33,6 +33,15 @@ FString UVatKitBlueprintLibrary::BakeToFiles(const FString& Source, const FStrin
 	Request.SettingsJson = SettingsJson;
 	const TOptional<VatKit::FBake> Bake = VatKit::RunBake(Request).Bake;
 	return Bake ? Bake->ReportJson : FString();
+}
+
+void UVatKitBlueprintLibrary::AttachClips(UStaticMesh* Mesh, const FString& PresetJson)
+{
+	const TSharedPtr<FJsonObject> Preset = VatKit::ParseJson(PresetJson);
+	if (Mesh && Preset.IsValid())
+	{
+		VatKit::FillClips(*Mesh, *Preset);
+	}
 }
 
 bool UVatKitBlueprintLibrary::DecodeEmbeddedData(UStaticMesh* Mesh, int32 ImageHeight, FVatKitEmbeddedData& Data)

@@ -16,6 +16,9 @@ void FillTexture(UTexture2D& Texture, const FBakedTexture& Baked);
 /** There is a material for each of the bake's slots. */
 bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterface*>& Materials);
 
+/** `Holder` is a report or an import preset, with its "clips". */
+void FillClips(UStaticMesh& Mesh, const FJsonObject& Holder);
+
 /** The parent in /Game/VatKit for the bake's mode and shader, made or renewed if need be. */
 UMaterial* ParentFor(const FBake& Bake, TArray<FString>& Warnings);
 

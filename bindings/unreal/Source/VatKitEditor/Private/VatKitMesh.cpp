@@ -5,6 +5,7 @@
 #include "MeshDescription.h"
 #include "Misc/EngineVersionComparison.h"
 #include "StaticMeshAttributes.h"
+#include "VatKitClips.h"
 
 namespace VatKit
 {
@@ -90,6 +91,28 @@ static void KeepLodExact(FStaticMeshSourceModel& Model)
 	Model.ResetReductionSetting();
 }
 
+void FillClips(UStaticMesh& Mesh, const FJsonObject& Holder)
+{
+	UVatKitClips* Data = Cast<UVatKitClips>(Mesh.GetAssetUserDataOfClass(UVatKitClips::StaticClass()));
+	if (!Data)
+	{
+		Data = NewObject<UVatKitClips>(&Mesh, FName(), RF_Transactional);
+		Mesh.AddAssetUserData(Data);
+	}
+	Data->Clips.Reset();
+	for (const TSharedPtr<FJsonValue>& Value : Holder.GetArrayField(TEXT("clips")))
+	{
+		const FJsonObject& Entry = *Value->AsObject();
+		FVatKitClip& Clip = Data->Clips.AddDefaulted_GetRef();
+		Clip.Name = FName(*Entry.GetStringField(TEXT("name")).Left(1000));
+		Clip.FirstFrame = Entry.GetIntegerField(TEXT("first_frame"));
+		Clip.FrameCount = Entry.GetIntegerField(TEXT("frame_count"));
+		Clip.Fps = static_cast<float>(Entry.GetNumberField(TEXT("fps")));
+		Clip.bSeamless = Entry.GetBoolField(TEXT("loop"));
+	}
+	Mesh.MarkPackageDirty();
+}
+
 bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterface*>& Materials)
 {
 	TArray<FStaticMaterial> Slots;
@@ -122,6 +145,7 @@ bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterf
 		}
 		DescribeLod(Mesh, Index, Bake);
 	}
+	FillClips(Mesh, *Bake.Report);
 	Mesh.SetLightMapCoordinateIndex(0);
 	Mesh.ImportVersion = EImportStaticMeshVersion::LastVersion;
 

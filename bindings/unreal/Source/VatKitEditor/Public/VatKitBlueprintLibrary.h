@@ -58,6 +58,10 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "VatKit")
 	static FString BakeToFiles(const FString& Source, const FString& OutFolder, const FString& SettingsJson = TEXT(""));
 
+	/** For the import script: lists the clips of an import preset's JSON in its mesh. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static void AttachClips(UStaticMesh* Mesh, const FString& PresetJson);
+
 	/** ImageHeight is that of the position texture, or of a fluid's lookup table, or 0. */
 	UFUNCTION(BlueprintCallable, Category = "VatKit")
 	static bool DecodeEmbeddedData(UStaticMesh* Mesh, int32 ImageHeight, FVatKitEmbeddedData& Data);

@@ -64,6 +64,7 @@ public:
 };
 //@ Engine Engine/StaticMesh.h
 #include "MeshDescription.h"
+#include "Engine/AssetUserData.h"
 #include "Misc/EngineVersionComparison.h"
 #include "UObject/Object.h"
 class UMaterialInterface;
@@ -116,6 +117,8 @@ class UStaticMesh : public UObject
 	FBox GetBoundingBox() const { return {RenderData->Box.Min - StandInExtension, RenderData->Box.Max + StandInExtension}; }
 	const FVector& GetPositiveBoundsExtension() const { return StandInExtension; }
 	const FVector& GetNegativeBoundsExtension() const { return StandInExtension; }
+	void AddAssetUserData(UAssetUserData* Data) { UserData = Data; }
+	UAssetUserData* GetAssetUserDataOfClass(UClass* Class) { return UserData && UserData->IsA(Class) ? UserData : nullptr; }
 	int32 ImportVersion = 0;
 	FVector StandInExtension;
 #if !UE_VERSION_OLDER_THAN(5, 7, 0)
@@ -128,6 +131,7 @@ private:
 private:
 	TArray<FStaticMeshSourceModel> Models;
 	TArray<FStaticMaterial> Materials;
+	UAssetUserData* UserData = nullptr;
 	FMeshSectionInfoMap Sections, OriginalSections;
 	std::optional<FStaticMeshRenderData> RenderData;
 };

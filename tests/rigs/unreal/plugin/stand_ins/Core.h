@@ -48,6 +48,7 @@ public:
 	Size IndexOfByKey(const T& Item) const { return Contains(Item) ? std::find(begin(), end(), Item) - begin() : Size(INDEX_NONE); }
 	bool Contains(const T& Item) const { return std::find(begin(), end(), Item) != end(); }
 	bool ContainsByPredicate(auto Test) const { return std::any_of(begin(), end(), Test); }
+	const T* FindByPredicate(auto Test) const { return ContainsByPredicate(Test) ? &*std::find_if(begin(), end(), Test) : nullptr; }
 	void RemoveAll(auto Test) { std::erase_if(Std, Test); }
 	auto begin() const { return Std.begin(); }
 	auto end() const { return Std.end(); }
@@ -194,6 +195,7 @@ void Log(EVerbosity Verbosity, const FString& Text);
 }
 #define DECLARE_LOG_CATEGORY_EXTERN(Name, Default, Most) extern int Name
 #define DEFINE_LOG_CATEGORY(Name) int Name
+#define DEFINE_LOG_CATEGORY_STATIC(Name, Default, Most) static int Name
 #define UE_LOG(Name, Verbosity, ...) ((void)Name, StandIn::Log(StandIn::EVerbosity::Verbosity, FString::Printf(__VA_ARGS__)))
 inline bool GIsSlowTask = false;
 inline FString GEditorPerProjectIni;
@@ -207,6 +209,7 @@ struct IModuleInterface
 	virtual void StartupModule() {}
 	virtual void ShutdownModule() {}
 };
+struct FDefaultModuleImpl : IModuleInterface {};
 #define IMPLEMENT_MODULE(Class, Name) IModuleInterface* Make##Name() { return new Class; }
 //@ Core HAL/PlatformProcess.h
 struct FPlatformProcess

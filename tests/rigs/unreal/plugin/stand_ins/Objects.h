@@ -65,6 +65,7 @@ template <typename T> struct TObjectPtr
 {
 	TObjectPtr(T* InPointer = nullptr) : Pointer(InPointer) {}
 	operator T*() const { return Pointer; }
+	T* Get() const { return Pointer; }
 	T* operator->() const { return check(Pointer), Pointer; }
 private:
 	T* Pointer;
@@ -126,6 +127,35 @@ struct UEditorAssetLibrary
 //@ Engine Kismet/BlueprintFunctionLibrary.h
 #include "UObject/Object.h"
 class UBlueprintFunctionLibrary : public UObject {};
+//@ Engine Engine/AssetUserData.h
+#include "UObject/Object.h"
+class UAssetUserData : public UObject { STAND_IN_CLASS(UAssetUserData, UObject) };
+//@ Engine Engine/World.h
+struct UWorld { double StandInSeconds = 0; double GetTimeSeconds() const { return StandInSeconds; } };
+//@ Engine Materials/MaterialInstanceDynamic.h
+struct UMaterialInstanceDynamic
+{
+	// A name that the parent lacks is a failure here. Unreal would ignore it.
+	void SetScalarParameterValue(FName Name, float Value) { StandInScalars[Name] = Value; }
+	float K2_GetScalarParameterValue(FName Name) { return StandInScalars[Name]; }
+	TMap<FName, float> StandInScalars;
+};
+//@ Engine Components/StaticMeshComponent.h
+#include "UObject/Object.h"
+class UStaticMesh;
+struct UWorld;
+struct UMaterialInstanceDynamic;
+class UStaticMeshComponent
+{
+public:
+	TObjectPtr<UStaticMesh> GetStaticMesh() const { return StandInMesh; }
+	UWorld* GetWorld() const { return StandInWorld; }
+	int32 GetNumMaterials() const { return 1; }
+	UMaterialInstanceDynamic* CreateDynamicMaterialInstance(int32) { return StandInMaterial; }
+	UStaticMesh* StandInMesh;
+	UWorld* StandInWorld;
+	UMaterialInstanceDynamic* StandInMaterial;
+};
 //@ Engine EditorFramework/AssetImportData.h
 #include "UObject/Object.h"
 struct FMD5Hash;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "CoreMinimal.h"
+#include "Kismet/BlueprintFunctionLibrary.h"
+
+#include "VatKitPlayer.generated.h"
+
+class UStaticMeshComponent;
+
+/** Chooses what a baked mesh plays. The material runs the clock, so nothing ticks. */
+UCLASS()
+class VATKITRUNTIME_API UVatKitPlayer : public UBlueprintFunctionLibrary
+{
+	GENERATED_BODY()
+
+public:
+	/** Plays a clip from its start, while the present one goes on and fades out. False if there is no such clip. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static bool PlayClip(UStaticMeshComponent* Component, FName ClipName, float FadeSeconds = 0.f, bool bRepeat = true);
+};

@@ -1,0 +1,286 @@
+//! The formats other than Alembic. `tests/rigs/play_sources.py` has the files that real programs wrote.
+
+use std::fs;
+
+use crate::support::*;
+
+const FRAMES: usize = 4;
+
+fn sheet(frame: usize) -> Shape {
+    Shape::grid(8, 6, |uv| stock::wave(uv, frame as f32))
+}
+
+/// The same cloth in every format. Gives the arguments that bake each.
+fn export_all(sandbox: &Sandbox) -> [&'static str; 8] {
+    let frames = Vec::from_iter((0..FRAMES).map(sheet));
+    for (number, shape) in frames.iter().enumerate() {
+        sandbox.write(&format!("obj/a_{number:04}.obj"), shape.obj());
+        sandbox.write(&format!("text/a.{number}.ply"), shape.ply(false));
+        sandbox.write(&format!("binary/{number}.ply"), shape.ply(true));
+        sandbox.write(&format!("geo/a{number}.geo"), format!("{:#}\n", shape.geo()));
+    }
+    sandbox.write("rest.obj", frames[0].obj());
+    sandbox.write("a.pc2", pc2(&frames));
+    sandbox.write("a.mdd", mdd(&frames));
+    sandbox.write("a.usda", usda(&frames));
+    Gltf::morphing(&frames).save(sandbox, ".");
+    [
+        "obj",
+        "text/a.$F.ply",
+        "binary/%d.ply",
+        "geo/a#.geo",
+        "a.pc2 --mesh rest.obj",
+        "a.mdd --mesh rest.obj",
+        "a.usda",
+        "a.gltf",
+    ]
+}
+
+fn try_source(sandbox: &Sandbox, source: &str) -> Outcome {
+    _ = fs::remove_dir_all(sandbox.path("out"));
+    sandbox.run(&format!("bake {source} --name a --out out --json"))
+}
+
+fn bake_source(sandbox: &Sandbox, source: &str) -> Asset {
+    try_source(sandbox, source).exits(0);
+    Asset::open(&sandbox.path("out"))
+}
+
+#[test]
+fn every_format_plays_the_same_cloth_facing_the_same_way() {
+    let sandbox = Sandbox::empty();
+    for source in export_all(&sandbox) {
+        let asset = bake_source(&sandbox, source);
+        assert_eq!((asset.mode, &asset.manifest["fps"]), ("soft", &json!(24.0)), "{source}");
+        asset.assert_plays(&stock::cloth(FRAMES));
+        assert!(asset.triangles(2.0).iter().all(|triangle| triangle.area().z > 0.0), "{source}");
+        sandbox.json("verify out");
+    }
+}
+
+#[test]
+fn text_as_other_programs_save_it_gives_the_same_bake() {
+    let (plain, saved) = (Sandbox::empty(), Sandbox::empty());
+    let shouted = |text: &str| {
+        let extensions = [".obj", ".ply", ".geo", ".usda", ".gltf", ".pc2", ".mdd"];
+        extensions.iter().fold(text.to_owned(), |text, own| text.replace(own, &own.to_uppercase()))
+    };
+    let sources = export_all(&plain);
+    for file in files_below(&plain.path(".")) {
+        let (name, bytes) = (file.strip_prefix(plain.path(".")).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        let text = String::from_utf8(bytes.clone()).ok().filter(|text| !text.contains('\0'));
+        let bytes = text.map_or(bytes, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into());
+        saved.write(&format!("Fähnchen旗/{}", shouted(name)), bytes);
+    }
+    for source in sources {
+        bake_source(&plain, source);
+        bake_source(&saved, &format!("Fähnchen旗/{}", shouted(source).replace("rest", "Fähnchen旗/rest")));
+        assert_eq!(
+            (plain.hashes("out/tex"), plain.hashes("out/geo")),
+            (saved.hashes("out/tex"), saved.hashes("out/geo")),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn frames_sort_as_numbers_and_a_gap_or_a_second_sequence_is_named() {
+    for names in [["a_-2", "a_-1", "a_0", "a_01"], ["a-002", "a-001", "a000", "a001"], ["a-8", "a-9", "a-10", "a-11"]] {
+        let sandbox = Sandbox::empty();
+        names.iter().enumerate().for_each(|(frame, name)| sandbox.write(&format!("in/{name}.obj"), sheet(frame).obj()));
+        sandbox.write("in/a.mtl", "newmtl a");
+        bake_source(&sandbox, "in").assert_plays(&stock::cloth(FRAMES));
+        assert_eq!(sandbox.json("inspect in")["frame_count"], FRAMES);
+        fs::remove_file(sandbox.path(&format!("in/{}.obj", names[1]))).unwrap();
+        try_source(&sandbox, "in").refuses("input", &["gap"]);
+        sandbox.write("in/b_1.ply", sheet(0).ply(true));
+        try_source(&sandbox, "in").refuses("input", &["several sequences", "####.obj", "b_####.ply"]);
+    }
+}
+
+#[test]
+fn sequences_may_change_their_topology_or_be_bare_points() {
+    let sandbox = Sandbox::empty();
+    for frame in 0..6 {
+        sandbox.write(
+            &format!("liquid/{frame}.obj"),
+            Shape::grid(4 + frame % 5, 5, |uv| stock::wave(uv, frame as f32)).obj(),
+        );
+        sandbox.write(
+            &format!("sparks/{frame}.ply"),
+            Shape::cloud((0..6).map(|id| (id, stock::spark(id, frame as f32)))).ply(true),
+        );
+    }
+    bake_source(&sandbox, "liquid").assert_plays(&stock::liquid(6));
+    bake_source(&sandbox, "sparks").assert_plays(&stock::sparks(6));
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
+    let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(7));
+    let files =
+        ["obj/a_0003.obj", "text/a.0.ply", "binary/2.ply", "geo/a1.geo", "a.pc2", "a.mdd", "a.usda", "data.bin"];
+    for (source, file) in export_all(&sandbox).into_iter().zip(files) {
+        let whole = fs::read(sandbox.path(file)).unwrap();
+        let line_ends = Vec::from_iter((1..whole.len() - 2).filter(|&end| whole[end - 1] == b'\n'));
+        let mut cuts = vec![0, whole.len() / 2, whole.len() - 2];
+        cuts.extend(
+            (0..4).flat_map(|_| [random.choice(&line_ends).copied(), Some(random.usize(..whole.len() - 2))]).flatten(),
+        );
+        for cut in cuts {
+            sandbox.write(file, &whole[..cut]);
+            let outcome = try_source(&sandbox, source);
+            assert!(
+                outcome.json()["error"]["file"].as_str().is_some_and(|named| named.ends_with(file)),
+                "{file} at {cut}: {outcome:?}"
+            );
+        }
+        sandbox.write(file, whole);
+    }
+}
+
+#[test]
+fn damage_gives_a_bake_or_an_error_that_is_not_internal() {
+    let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(8));
+    let files = ["obj/a_0003.obj", "text/a.0.ply", "binary/2.ply", "geo/a1.geo", "a.pc2", "a.mdd", "a.usda", "a.gltf"];
+    for (source, file) in export_all(&sandbox).into_iter().zip(files) {
+        let whole = fs::read(sandbox.path(file)).unwrap();
+        for _ in 0..12 {
+            let mut bytes = whole.clone();
+            let digits = Vec::from_iter((0..bytes.len()).filter(|&at| at < 32 || bytes[at].is_ascii_digit()));
+            (0..3).for_each(|_| bytes[*random.choice(&digits).unwrap()] = random.u8(b'-'..=b'9'));
+            sandbox.write(file, bytes);
+            let outcome = try_source(&sandbox, source);
+            assert!(
+                matches!(outcome.status, Some(0 | 1)) && outcome.json()["error"]["code"] != "internal",
+                "{outcome:?}"
+            );
+        }
+        sandbox.write(file, whole);
+    }
+}
+
+#[test]
+fn a_point_cache_needs_its_own_mesh() {
+    let sandbox = Sandbox::empty();
+    export_all(&sandbox);
+    sandbox.write("cube.obj", Shape::cube().obj());
+    try_source(&sandbox, "a.pc2").refuses("settings", &["a.pc2", "--mesh"]);
+    try_source(&sandbox, "a.mdd --mesh cube.obj").refuses("input", &["a.mdd", "63 points", "cube.obj has 8"]);
+    try_source(&sandbox, "a.pc2 --mesh absent.obj").refuses("io", &["absent.obj"]);
+    try_source(&sandbox, "a.usda --mesh rest.obj").refuses("settings", &["--mesh"]);
+    assert_eq!(sandbox.json("inspect a.pc2")["point_count"], 63);
+
+    sandbox.write("recipes/a.vatkit", r#"{"source": "../a.pc2", "mesh": "..\\rest.obj", "frames": "2-3"}"#);
+    let manifest = bake_source(&sandbox, "recipes/a.vatkit").manifest;
+    assert_eq!(
+        (&manifest["recipe"]["mesh"], &manifest["sources"][1]["path"]),
+        (&json!("../rest.obj"), &json!("../rest.obj"))
+    );
+    sandbox.write("rest.obj", sheet(1).obj());
+    assert_says(&sandbox.run("verify out --json").exits(1).json()["problems"], &["rest.obj", "stale"]);
+}
+
+#[test]
+fn a_file_that_a_source_refers_to_is_a_dependency_and_is_named_when_missing() {
+    let sandbox = Sandbox::empty();
+    export_all(&sandbox);
+    let stage = |arc: &str| format!("#usda 1.0\n(\nmetersPerUnit = 1\n{arc}\n");
+    sandbox.write("sub.usda", stage("subLayers = [@./a.usda@]\n)"));
+    sandbox.write("payload.usda", stage(")\ndef \"a\" (payload = @a.usda@) {}"));
+    for (source, needed) in [("a.gltf", "data.bin"), ("sub.usda", "a.usda"), ("payload.usda", "a.usda")] {
+        let asset = bake_source(&sandbox, source);
+        asset.assert_plays(&stock::cloth(FRAMES));
+        assert_eq!(asset.manifest["sources"][1]["path"], format!("../{needed}"));
+        fs::rename(sandbox.path(needed), sandbox.path("away")).unwrap();
+        assert_says(&sandbox.run("verify out --json").exits(1).json()["problems"], &[needed]);
+        try_source(&sandbox, source).refuses("input", &[needed, source]);
+        fs::rename(sandbox.path("away"), sandbox.path(needed)).unwrap();
+    }
+}
+
+#[test]
+fn a_required_gltf_extension_is_named() {
+    let (sandbox, mut file) = (Sandbox::empty(), Gltf::of(&Shape::cube()));
+    file.json["extensionsRequired"] = json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]);
+    file.save(&sandbox, ".");
+    try_source(&sandbox, "a.gltf").refuses("input", &["requires KHR_draco_mesh_compression,"]);
+}
+
+#[test]
+fn gltf_keys_follow_the_formulas_of_its_specification() {
+    let (sandbox, mut file) = (Sandbox::empty(), Gltf::of(&Shape::triangle()));
+    let ends = file.accessor(&[Vec3::ZERO, Vec3::X * 4.0], 5126, "VEC3");
+    // Leaving at 3 a second, and arriving at rest.
+    let curve = file.accessor(&[0.0, 0.0, 3.0, 0.0, 4.0, 0.0].map(|x| Vec3::X * x), 5126, "VEC3");
+    let quarter_turn = file.accessor(&[[0_i16, 0, 0, 32767], [0, 0, 23170, 23170]], 5122, "VEC4");
+    file.json["accessors"][quarter_turn]["normalized"] = true.into();
+    for (name, output) in [("STEP", ends), ("LINEAR", ends), ("CUBICSPLINE", curve)] {
+        file.animate(name, "translation", name, &[0.0, 2.0], output);
+    }
+    file.animate("turn", "rotation", "LINEAR", &[0.0, 2.0], quarter_turn);
+    // The third point moves to (0, 2, 0).
+    let (indices, values) = (file.view(&[2_u32]), file.view(&[Vec3::Y * 2.0]));
+    file.json["accessors"][1]["sparse"] = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5125 }, "values": { "bufferView": values } });
+    file.save(&sandbox, ".");
+    // A quarter of the way: 2 s × 3 × (t³ - 2t² + t) + 4 × (3t² - 2t³).
+    let moves = [shift(0.0, 0.0, 0.0), shift(1.0, 0.0, 0.0), shift(0.84375 + 0.625, 0.0, 0.0), turn(Vec3::Z, 22.5)];
+    for (clip, moved) in ["STEP", "LINEAR", "CUBICSPLINE", "turn"].into_iter().zip(moves) {
+        let asset = bake_source(&sandbox, &format!("a.gltf --clip {clip} --precision float"));
+        assert_eq!(asset.manifest["frame_count"], 49);
+        asset.assert_shows(
+            12.0,
+            &[Vec3::ZERO, Vec3::X, Vec3::Y * 2.0].map(|point| moved.transform_point3(point)),
+            2e-3,
+        );
+    }
+}
+
+#[test]
+fn packed_pieces_are_rigid_follow_their_names_and_spin_as_w_says() {
+    const DEGREES: f32 = 400.0;
+    let place = |index: usize, frame: f32| shift(2.0 * index as f32, 0.1 * frame, 0.0) * turn(Vec3::Y, DEGREES * frame);
+    let sandbox = Sandbox::empty();
+    for frame in 0..5 {
+        // Listed in another order on each frame, and the last piece is gone at the end.
+        let order = Vec::from_iter((0..3).map(|index| (index + frame) % 3).filter(|&index| (index, frame) != (2, 4)));
+        let places = Vec::from_iter(order.iter().map(|&index| place(index, frame as f32)));
+        let primitive = |(vertex, place): (usize, &Mat4)| {
+            let rows = glam::Mat3::from_mat4(*place).to_cols_array();
+            json!([["type", "PackedGeometry"], ["parameters", { "embedded": "k" }, "pivot", [5, 0, 0], "transform", rows, "vertex", vertex]])
+        };
+        let attributes = vec![
+            geo_vectors("P", &Vec::from_iter(places.iter().map(|place| place.w_axis.truncate()))),
+            geo_vectors("w", &vec![Vec3::Y * DEGREES.to_radians() * 30.0; order.len()]),
+            json!([
+                ["type", "string", "name", "name"],
+                ["size", 1, "strings", ["a", "b", "c"], "indices", ["arrays", [order]]]
+            ]),
+        ];
+        let corners = Vec::from_iter(0..order.len() as u32);
+        let mut document = geo_document(
+            &Vec::from_iter(&corners),
+            order.len(),
+            attributes,
+            places.iter().enumerate().map(primitive).collect(),
+        );
+        let shared =
+            json!(["PackedGeometry", ["gu:embeddedgeo", "k", Shape::cube().placed(shift(5.0, 0.0, 0.0)).geo()]]);
+        document.as_array_mut().unwrap().extend([
+            json!("sharedprimitivedata"),
+            shared,
+            json!("info"),
+            json!({ "time": frame as f32 / 30.0 }),
+        ]);
+        sandbox.write(&format!("in/a.{frame}.geo"), document.to_string());
+    }
+    let asset = bake_source(&sandbox, "in");
+    assert_eq!(
+        (asset.mode, &asset.manifest["piece_count"], &asset.manifest["fps"]),
+        ("rigid", &json!(3), &json!(30.0))
+    );
+    for (frame, count) in [(0.0, 3), (1.3, 3), (2.5, 3), (4.0, 2)] {
+        let truth = Vec::from_iter((0..count).flat_map(|index| Shape::cube().placed(place(index, frame)).points));
+        asset.assert_shows(frame, &truth, 0.006);
+    }
+}

@@ -1,0 +1,49 @@
+//! Finding the formats other than Alembic, and following the files that they refer to.
+
+use crate::project::*;
+
+fn sheets(count: usize) -> Vec<Shape> {
+    (0..count).map(|frame| Shape::grid(8, 6, |uv| stock::wave(uv, frame as f32))).collect()
+}
+
+#[test]
+fn animations_are_found_and_their_parts_are_not() {
+    let (sandbox, frames) = (project(&[]), sheets(4));
+    for (number, shape) in frames.iter().enumerate() {
+        sandbox.write(&format!("in/sim/flag.{number}.obj"), shape.obj());
+        sandbox.write(&format!("in/sim/taken_{number}.ply"), shape.ply(true));
+    }
+    sandbox.write("in/sim/stage.usda", usda(&frames));
+    sandbox.write("in/rest.obj", frames[0].obj());
+    sandbox.write("in/cloth.pc2", pc2(&frames));
+    sandbox.write("in/notes.xml", "<notes/>");
+    sandbox.write("in/cached.vatkit", r#"{"source": "cloth.pc2", "mesh": "rest.obj"}"#);
+    sandbox.write("in/named.vatkit", r#"{"source": "sim/taken_$F.ply"}"#);
+    Gltf::morphing(&frames).save(&sandbox, "in");
+    assert_eq!(sandbox.build(), ["a.gltf", "cached.vatkit", "named.vatkit", "sim/flag.####.obj", "sim/stage.usda"]);
+    for out in ["a", "cached", "named", "sim/flag", "sim/stage"] {
+        Asset::open(&sandbox.path(&format!("out/{out}"))).assert_plays(&stock::cloth(4));
+    }
+    assert_eq!(sandbox.build(), NONE);
+
+    let mut buffer = Gltf::morphing(&frames).buffer;
+    buffer[1200] ^= 1;
+    sandbox.write("in/data.bin", buffer);
+    sandbox.write("in/rest.obj", frames[1].obj());
+    assert_eq!(sandbox.build(), ["a.gltf", "cached.vatkit"]);
+}
+
+#[test]
+fn a_layer_outside_the_folder_is_followed_from_missing_to_changed() {
+    let sandbox = project(&[]);
+    sandbox.write("layers/other.txt", "");
+    sandbox.write("in/shot.usda", "#usda 1.0\n(\nsubLayers = [@../layers/cloth.usda@]\n)\n");
+    let mut daemon = Daemon::start(sandbox.command(WATCH));
+    assert_says(&daemon.next_of("waiting", "shot.usda"), &["missing"]);
+    for frames in [3, 5] {
+        sandbox.write("layers/cloth.usda", usda(&sheets(frames)));
+        assert_eq!(daemon.baked("shot.usda"), frames as u64);
+    }
+    daemon.catch_up(&sandbox);
+    assert_eq!((daemon.count("finished", "shot.usda"), daemon.count("cancelled", "shot.usda")), (2, 0));
+}
