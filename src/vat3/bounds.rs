@@ -18,6 +18,7 @@ const BYTE_LOOKUP_CODE: f32 = 0.3;
 const MOST_GROWTH_STEPS: usize = 64;
 /// SideFX's Unreal functions round a mesh's bounds to this many steps per centimetre.
 const UNREAL_ROUNDING: f32 = 1e4;
+const UNREAL_NUDGES: usize = 3 * 3 * 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Embedded {
@@ -117,17 +118,9 @@ impl Embedded {
             );
             return Err(Error::limit(format!("these values cannot be embedded: {self:?}"), remedy));
         }
-        // In a centre and an extent, the fraction of the row code can round the opposite face off its code of 0,
-        // however the box grows. Part of a float's step is far below what that code can tell.
-        let nudges: &[f32] = if target == Target::UNREAL { &[0.0, 0.5, -0.5] } else { &[0.0] };
-        let grown = |(steps, nudge): (usize, f32)| {
-            let mut bounds = self.coded(content.grown(steps as f32 / 10.0), target, style);
-            let height = bounds.size().z;
-            bounds.min.z += if nudge == 0.0 { 0.0 } else { nudge * (height.next_up() - height) };
-            bounds
-        };
-        let mut boxes =
-            nudges.iter().flat_map(|&nudge| (0..=MOST_GROWTH_STEPS).map(move |steps| (steps, nudge))).map(grown);
+        let grown = (0..=MOST_GROWTH_STEPS).map(|steps| self.coded(content.grown(steps as f32 / 10.0), target, style));
+        let nudges = 0..if target == Target::UNREAL { UNREAL_NUDGES } else { 1 };
+        let mut boxes = nudges.flat_map(|nudge| grown.clone().map(move |bounds| nudged(bounds, nudge)));
         let found = boxes.find(|&bounds| style == Style::Houdini || self.survives(bounds, target));
         found.filter(|_| content.reach() <= 1e5).ok_or_else(|| {
             let reach = text::length(content.reach());
@@ -173,7 +166,10 @@ impl Embedded {
             let is_unpadded = |read: &Self| read.used.cmpeq(Vec2::ONE);
             (read.rows_per_frame, is_unpadded(read)) == (self.rows_per_frame, is_unpadded(self))
         };
-        let from_mesh = || Self::as_unreal_reads(bounds).iter().all(|read| keeps_values(read) && keeps_layout(read));
+        let from_mesh = || {
+            Self::as_unreal_reads(bounds).iter().all(|read| keeps_values(read) && keeps_layout(read))
+                && Self::decode(bounds, target).is_ok_and(|read| keeps_layout(&read))
+        };
         keeps_values(&Self::as_shaders_read(bounds, target)) && (target != Target::UNREAL || from_mesh())
     }
 
@@ -247,6 +243,18 @@ impl Embedded {
             ..Self::plain(false, 0).with_format_code(hundredths(above.z), hundredths(below.y))
         }
     }
+}
+
+/// In Unreal's centre and extent, the fraction of a row or format code can round the opposite face off its code of 0,
+/// however the box grows. These are the boxes one float away, which is far below what those codes can tell.
+fn nudged(mut bounds: Aabb, nudge: usize) -> Aabb {
+    let extent = bounds.size() / 2.0;
+    let step = |face: f32, extent: f32| face.abs().max(extent).next_up() - face.abs().max(extent);
+    let signs = [0.0, 1.0, -1.0];
+    bounds.min.z += signs[nudge % 3] * step(bounds.min.z, extent.z);
+    bounds.max.y += signs[nudge / 3 % 3] * step(bounds.max.y, extent.y);
+    bounds.max.z += signs[nudge / 9] * step(bounds.max.z, 0.0);
+    bounds
 }
 
 /// Per source axis, in grid steps. An engine that keeps a centre and an extent rounds each face as coarsely as the

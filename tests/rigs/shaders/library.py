@@ -49,7 +49,7 @@ class Bake:
             self.call("new", c.byref(request), c.byref(self.handle))
         counts = dict.fromkeys(("lods", "slots", "textures", "parameters", "clips", "pieces", "sources"), U32)
         head = {"mode": U32, "axes": U32, "units": c.c_float, "frames": U32, "fps": c.c_float, "box": c.c_float * 6}
-        self.info = self.ask("info", struct(**head, **counts, report=TEXT))
+        self.info = self.ask("info", struct(**head, **counts, report=TEXT, fingerprint=TEXT))
         sizes = dict.fromkeys(("vertices", "uv_sets", "stride", "indices", "submeshes"), U32)
         self.mesh = self.ask("mesh", struct(**sizes), 0)
 
