@@ -125,6 +125,8 @@ enum VatkitRole
   VATKIT_ROLE_COLOR = 3,
   VATKIT_ROLE_SPARE_COLOR = 4,
   VATKIT_ROLE_LOOKUP = 5,
+  // A flipbook's cell, the next one, and the share of that.
+  VATKIT_ROLE_DATA0 = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -143,6 +145,8 @@ enum VatkitPrecision
   VATKIT_PRECISION_BYTE = 0,
   VATKIT_PRECISION_HALF = 1,
   VATKIT_PRECISION_FLOAT = 2,
+  // An unsigned 16-bit integer, of which 65535 stands for 1.
+  VATKIT_PRECISION_SHORT = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -667,6 +671,14 @@ VatkitStatus vatkit_bake_copy_vertices(const struct VatkitBake *bake,
                                        void *buffer,
                                        size_t buffer_bytes,
                                        struct VatkitError **error);
+
+// Fills `buffer`, which must hold vertex_count * 16 bytes, with each vertex's R, G, B and A as floats. Gives
+// VATKIT_STATUS_RANGE if the mesh has no vertex colours.
+VatkitStatus vatkit_bake_copy_vertex_colors(const struct VatkitBake *bake,
+                                            uint32_t lod,
+                                            void *buffer,
+                                            size_t buffer_bytes,
+                                            struct VatkitError **error);
 
 // Fills `buffer` with the uint32_t indices of all submeshes. It must hold index_count * 4 bytes.
 VatkitStatus vatkit_bake_copy_indices(const struct VatkitBake *bake,

@@ -19,6 +19,8 @@ pub struct Bake {
     pub textures: Vec<Texture>,
     pub clips: Vec<ClipRange>,
     pub playback: Playback,
+    /// Where its origin is in source space.
+    pub offset: Vec3,
 }
 
 impl Bake {
@@ -43,6 +45,8 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// The bitangent is w times the cross product of normal and tangent.
     pub tangents: Vec<Vec4>,
+    /// May be empty.
+    pub colors: Vec<Vec4>,
     /// v = 0 is the bottom of an image.
     pub uv_sets: Vec<Vec<Vec2>>,
     pub submeshes: Vec<Submesh>,
@@ -108,11 +112,15 @@ pub enum Shader {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Playback {
     pub shader: Shader,
-    /// These four are for vatkit's shaders alone. A clip of 0 frames is all of them.
+    /// These are for vatkit's shaders alone. A clip of 0 frames is all of them.
     pub clip_first: f32,
     pub clip_frames: f32,
     pub clip_loops: bool,
     pub play_once: bool,
+    /// Whether the colour texture holds colours, and so tints the surface.
+    pub tints: bool,
+    /// A flipbook's columns and rows, or zero.
+    pub sheet: Vec2,
     /// In target axes and units, with the embedded codes. Also the box to cull with.
     pub bounds: Aabb,
     /// For a Houdini export, what its exporter embedded. The decoder then follows this rather than the stock shaders'
@@ -169,6 +177,8 @@ impl Default for Playback {
             clip_frames: 0.0,
             clip_loops: false,
             play_once: false,
+            tints: true,
+            sheet: Vec2::ZERO,
             bounds: Aabb { min: Vec3::ZERO, max: Vec3::ZERO },
             exported: None,
             frames: 0.0,

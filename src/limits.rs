@@ -7,3 +7,7 @@ pub const POINTS_PER_FRAME: usize = 50_000_000;
 pub const HIERARCHY_DEPTH: usize = 256;
 /// Instances of instances multiply, so a small file can describe more objects than fit in memory.
 pub const OBJECTS: usize = 1_000_000;
+/// Unreal's limit.
+pub const LODS: usize = 8;
+/// A half holds whole numbers up to here.
+pub const SHEET_CELLS: u32 = 2048;

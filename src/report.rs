@@ -1,5 +1,6 @@
 //! What a bake says about itself, whether or not it is written to files.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::bake::{ClipRange, Shader};
@@ -39,8 +40,11 @@ pub struct Report {
     pub frame_count: usize,
     pub fps: f64,
     pub clips: Vec<ClipRange>,
-    /// The whole animation, in source space, without embedded codes.
+    /// The whole animation, in source space less the offset, without embedded codes.
     pub bounds: Aabb,
+    /// Where the bake's origin is in source space, if it was recentred.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<Vec3>,
     /// Texels per frame: vertices, pieces, triangle corners or cards.
     pub slot_count: usize,
     /// Rigid only.
@@ -49,7 +53,24 @@ pub struct Report {
     /// In metres.
     pub tolerance: f32,
     pub error: MeasuredError,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compressed_normals: bool,
+    /// Empty if there is only one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lods: Vec<Lod>,
+    /// A flipbook's columns and rows, and two zeros.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data1: Option<[u32; 4]>,
     pub warnings: Vec<String>,
+}
+
+/// Without the triangles that carry the bounds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lod {
+    pub vertex_count: usize,
+    pub triangle_count: usize,
+    /// In metres: the farthest that a vertex of LOD 0 gets from this LOD's surface, on any frame.
+    pub error: f32,
 }
 
 /// How far the decoded bake is from its source, over every vertex of every frame.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::text;
-use crate::vat3::{Precision, to_byte};
+use crate::vat3::{Precision, to_byte, to_short};
 
 /// Texels converted at once: few enough that a run of each of several frames stays in the first-level cache.
 pub const RUN: usize = 64;
@@ -21,10 +21,12 @@ pub enum Role {
     Col,
     Col2,
     Lookup,
+    /// A flipbook's cell, the next, and the share of that.
+    Data0,
 }
 
 impl Role {
-    pub const ALL: [Self; 6] = [Self::Pos, Self::Pos2, Self::Rot, Self::Col, Self::Col2, Self::Lookup];
+    pub const ALL: [Self; 7] = [Self::Pos, Self::Pos2, Self::Rot, Self::Col, Self::Col2, Self::Lookup, Self::Data0];
 }
 
 /// The end of the file's name, as Houdini spells it.
@@ -38,6 +40,7 @@ impl std::fmt::Display for Role {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Texels {
     Byte(Vec<[u8; 4]>),
+    Short(Vec<[u16; 4]>),
     Half(Vec<[f16; 4]>),
     Float(Vec<[f32; 4]>),
 }
@@ -45,15 +48,17 @@ pub enum Texels {
 /// A part of a texture that one thread may fill.
 pub enum Rows<'a> {
     Byte(&'a mut [[u8; 4]]),
+    Short(&'a mut [[u16; 4]]),
     Half(&'a mut [[f16; 4]]),
     Float(&'a mut [[f32; 4]]),
 }
 
-/// The same expression for each of the three texel types.
+/// The same expression for each texel type.
 macro_rules! for_any {
     ($kind:ident, $value:expr, $texels:ident => $body:expr) => {
         match $value {
             $kind::Byte($texels) => $body,
+            $kind::Short($texels) => $body,
             $kind::Half($texels) => $body,
             $kind::Float($texels) => $body,
         }
@@ -76,6 +81,7 @@ impl Texture {
         let count = width * height;
         let texels = match precision {
             Precision::Byte => bytemuck::try_zeroed_vec(count).map(Texels::Byte),
+            Precision::Short => bytemuck::try_zeroed_vec(count).map(Texels::Short),
             Precision::Half => bytemuck::try_zeroed_vec(count).map(Texels::Half),
             Precision::Float => bytemuck::try_zeroed_vec(count).map(Texels::Float),
         };
@@ -93,6 +99,7 @@ impl Texture {
     pub fn precision(&self) -> Precision {
         match self.texels {
             Texels::Byte(_) => Precision::Byte,
+            Texels::Short(_) => Precision::Short,
             Texels::Half(_) => Precision::Half,
             Texels::Float(_) => Precision::Float,
         }
@@ -109,9 +116,28 @@ impl Texture {
     pub fn rows(&mut self) -> Rows<'_> {
         match &mut self.texels {
             Texels::Byte(texels) => Rows::Byte(texels),
+            Texels::Short(texels) => Rows::Short(texels),
             Texels::Half(texels) => Rows::Half(texels),
             Texels::Float(texels) => Rows::Float(texels),
         }
+    }
+
+    /// Cut or padded at the right and the bottom.
+    pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
+        let mut new = Self { uses_alpha: self.uses_alpha, ..Self::new(self.role, width, height, self.precision())? };
+        let [old_row, new_row] = [self.width, width].map(|texels| texels * self.precision().bytes_per_texel());
+        for (old, new) in self.bytes().chunks(old_row).zip(new.bytes_mut().chunks_mut(new_row)) {
+            new[..old_row.min(new_row)].copy_from_slice(&old[..old_row.min(new_row)]);
+        }
+        Ok(new)
+    }
+
+    pub fn remade(&self, precision: Precision, change: impl Fn(Vec4) -> Vec4) -> Result<Self> {
+        let mut new = Self { uses_alpha: self.uses_alpha, ..Self::new(self.role, self.width, self.height, precision)? };
+        for run in crate::progress::batches(self.width * self.height, RUN) {
+            new.rows().write(run.start, &Vec::from_iter(run.map(|index| change(self.texel(index)))));
+        }
+        Ok(new)
     }
 
     /// Copies the upper half over the lower, which is how a still fills its two frames.
@@ -124,6 +150,7 @@ impl Texture {
     pub fn texel(&self, index: usize) -> Vec4 {
         match &self.texels {
             Texels::Byte(texels) => Vec4::from(texels[index].map(f32::from)) / 255.0,
+            Texels::Short(texels) => Vec4::from(texels[index].map(f32::from)) / 65535.0,
             Texels::Half(texels) => {
                 let mut wide = [0.0; 4];
                 texels[index].convert_to_f32_slice(&mut wide);
@@ -162,6 +189,15 @@ impl Texture {
 }
 
 impl<'a> Rows<'a> {
+    pub fn precision(&self) -> Precision {
+        match self {
+            Self::Byte(_) => Precision::Byte,
+            Self::Short(_) => Precision::Short,
+            Self::Half(_) => Precision::Half,
+            Self::Float(_) => Precision::Float,
+        }
+    }
+
     /// Takes the first `count` texels, or as many as are left, off the front.
     pub fn take(&mut self, count: usize) -> Rows<'a> {
         fn front<'a, T>(texels: &mut &'a mut [T], count: usize) -> &'a mut [T] {
@@ -169,6 +205,7 @@ impl<'a> Rows<'a> {
         }
         match self {
             Self::Byte(texels) => Rows::Byte(front(texels, count)),
+            Self::Short(texels) => Rows::Short(front(texels, count)),
             Self::Half(texels) => Rows::Half(front(texels, count)),
             Self::Float(texels) => Rows::Float(front(texels, count)),
         }
@@ -180,6 +217,13 @@ impl<'a> Rows<'a> {
         match self {
             Self::Byte(texels) => {
                 texels[range].as_flattened_mut().iter_mut().zip(lanes).for_each(|(byte, &lane)| *byte = to_byte(lane));
+            }
+            Self::Short(texels) => {
+                texels[range]
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(lanes)
+                    .for_each(|(short, &lane)| *short = to_short(lane));
             }
             Self::Half(texels) => texels[range].as_flattened_mut().convert_from_f32_slice(lanes),
             Self::Float(texels) => texels[range].as_flattened_mut().copy_from_slice(lanes),

@@ -202,7 +202,8 @@ def wire(graph: Graph) -> None:
         graph.block(VERTEX, name, "float3", pose["Out" + name], name, m_Space=0)
 
     color, uv = graph.interpolator("VatColor", 4, pose["OutColor"]), graph.interpolator("VatUV", 2, pose["OutUV"])
-    surface = graph.function("VatSurface", -500, {"Color": color, "UV": uv})
+    fade = graph.interpolator("VatFade", 3, pose["OutFade"])
+    surface = graph.function("VatSurface", -500, {"Color": color, "UV": uv, "Fade": fade})
     graph.block(FRAGMENT, "BaseColor", "float3", surface["OutAlbedo"], "ColorRGB", m_ColorMode=0)
     graph.block(FRAGMENT, "NormalTS", "float3", surface["OutBump"], "Normal", m_Space=3)
     graph.block(FRAGMENT, "Emission", "float3", surface["OutEmission"], "ColorRGB", m_ColorMode=1)

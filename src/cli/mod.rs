@@ -72,6 +72,9 @@ enum AssetCommand {
         /// The folder to write to [default: ./NAME_vat]
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
+        /// Give the textures' sizes, their memory and the error, and write nothing
+        #[arg(long)]
+        dry_run: bool,
         #[command(flatten)]
         settings: Box<Settings>,
     },
@@ -194,9 +197,14 @@ fn usage_error(error: &clap::Error) -> ExitCode {
 
 fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
     match command {
-        AssetCommand::Bake { source, out, settings } => {
+        AssetCommand::Bake { source, out, dry_run, settings } => {
             let recipe = Recipe::load(&source, &settings)?;
             let dir = out.unwrap_or_else(|| pipeline::default_folder(&recipe));
+            if dry_run {
+                let manifest = pipeline::dry_run(&recipe, &dir, progress)?;
+                let outcome = Outcome::new(&manifest, print::planned(&manifest, &dir));
+                return Ok(Outcome { warnings: manifest.report.warnings, ..outcome });
+            }
             let published = pipeline::publish(&recipe, &dir, progress)?;
             let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })

@@ -10,7 +10,7 @@ use crate::files::manifest::{Manifest, TextureFile};
 use crate::pipeline::adopt::Adopted;
 use crate::pipeline::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use crate::pipeline::verify::Verdict;
-use crate::report::{Engine, MeasuredError};
+use crate::report::{Engine, Lod, MeasuredError};
 use crate::text::{self, count, length, significant};
 use crate::vat3::Mode;
 use crate::vat3::axes::Target;
@@ -69,6 +69,12 @@ impl Table {
         );
         self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
         self.row("error", measured(&report.error));
+        let lod = |lod: &Lod| format!("{}, within {}", count(lod.triangle_count, "triangle"), length(lod.error));
+        self.rows("LODs", report.lods.iter().map(lod));
+        self.rows(
+            "offset",
+            report.offset.map(|offset| format!("{} in the engine's axes and unit", report.target.point(offset) + 0.0)),
+        );
     }
 
     fn embedded(&mut self, embedded: &Embedded, mode: Mode) {
@@ -111,6 +117,12 @@ pub fn published(published: &Published, dir: &Path) -> String {
         changed => format!("Baked {name} into {dir} ({} written)", count(changed, "file")),
     });
     table.manifest(&published.manifest);
+    table.0
+}
+
+pub fn planned(manifest: &Manifest, dir: &Path) -> String {
+    let mut table = Table(format!("Would bake {} into {}; nothing was written", manifest.report.name, dir.display()));
+    table.manifest(manifest);
     table.0
 }
 

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3, Vec4};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3};
 
-use super::{Shape, Site};
+use super::Shape;
 
 #[derive(Clone, Debug)]
 pub struct Placed {
@@ -75,12 +75,6 @@ impl Frame {
             points.extend((0..object.shape.points.len()).map(|point| object.world_point(point)));
         }
         Cow::Owned(points)
-    }
-
-    /// Reads the colour at any site; white where its object has none.
-    pub fn colors(&self) -> impl Fn(Site) -> Vec4 {
-        let colors: Vec<_> = self.objects.iter().map(|object| object.shape.colors()).collect();
-        move |site| colors[site.object as usize].at(site)
     }
 
     /// Where each object's points start in [`Self::world_points`], and last the total.

@@ -1,10 +1,13 @@
 //! An animation in source space (right-handed, Y up, metres) that yields any frame on demand, from any thread.
 
 mod aabb;
+mod aliases;
 mod frame;
 pub mod groups;
 mod joining;
 pub mod lanes;
+pub mod nearest;
+pub mod paint;
 mod scene;
 pub mod shading;
 mod shape;
@@ -17,9 +20,10 @@ pub mod unwrap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 pub use aabb::Aabb;
+pub use aliases::Alias;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use scene::{AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site, Topology, names};
@@ -35,6 +39,8 @@ pub struct Clip {
     pub parts: Vec<Part>,
     objects: Vec<Object>,
     facts: Facts,
+    aliases: Vec<Alias>,
+    offset: DVec3,
     pub warnings: Warnings,
 }
 
@@ -77,7 +83,18 @@ impl Clip {
         let timeline = Timeline::new(samplings, facts.stated_fps, time, &warnings)?;
         let (name, slots) = (name.to_owned(), Vec::new());
         let part = Part { name, first_frame: 0, timeline, scene, selection, slots, to_source_space };
-        Ok(Self { parts: vec![part], objects, facts, warnings })
+        Ok(Self { parts: vec![part], objects, facts, aliases: Vec::new(), offset: DVec3::ZERO, warnings })
+    }
+
+    /// Makes this point the origin of every frame.
+    pub fn shift(&mut self, origin: DVec3) {
+        self.parts.iter_mut().for_each(|part| part.to_source_space.translation -= origin);
+        self.offset += origin;
+    }
+
+    /// Where the frames' origin is in source space.
+    pub fn offset(&self) -> DVec3 {
+        self.offset
     }
 
     pub fn frame_count(&self) -> usize {
@@ -137,13 +154,14 @@ impl Clip {
     pub fn frame_at(&self, frame: f64, attributes: &[&str]) -> Result<Frame> {
         let (part, name) = (self.part_of(frame as usize), || format!("frame {}", self.frame_name(frame)));
         let time = part.timeline.time(frame - part.first_frame as f64);
-        let sampled = part.scene.sampler.sample(time, &part.selection, attributes, &self.warnings);
+        let sampled = part.scene.sampler.sample(time, &part.selection, &self.source_names(attributes), &self.warnings);
         let mut objects = sampled.map_err(|error| error.about(&name()))?;
         for object in &mut objects {
             if part.to_source_space != DAffine3::IDENTITY {
                 object.transform = part.to_source_space * object.transform;
             }
             object.renumber_slots(&part.slots);
+            self.apply_aliases(attributes, object);
         }
         let points: usize = objects.iter().map(|object| object.shape.points.len()).sum();
         if points > limits::POINTS_PER_FRAME {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::DMat3;
+use glam::{DMat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Placed, Sampling, Shape, Skin};
@@ -101,6 +101,8 @@ pub struct Facts {
     pub linked: Vec<PathBuf>,
     /// Whether it holds the points of a mesh whose faces are elsewhere.
     pub lacks_mesh: bool,
+    /// Its first few polylines, which may be the outlines of cards.
+    pub lines: Vec<Vec<Vec3>>,
     pub warnings: Vec<String>,
 }
 
@@ -114,6 +116,7 @@ impl Default for Facts {
             metres_per_unit: 1.0,
             linked: Vec::new(),
             lacks_mesh: false,
+            lines: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -129,6 +132,12 @@ impl Facts {
 
     pub fn skip(&mut self, path: &str, kind: &str) {
         add_once(&mut self.skipped, (path.to_owned(), kind.to_owned()));
+    }
+
+    pub fn note_line(&mut self, points: impl Iterator<Item = Vec3>) {
+        // A groom has millions.
+        const MOST_LINES: usize = 10_000;
+        self.lines.extend((self.lines.len() < MOST_LINES).then(|| points.collect()));
     }
 
     pub fn link(&mut self, file: PathBuf) {

@@ -10,6 +10,16 @@ use super::{Frame, Site, names};
 const CUSP_COSINE: f32 = 0.498_488;
 const HALF_CUSP_COSINE: f32 = 0.866_026;
 
+/// What a face counts by in a normal that is computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Weights {
+    #[default]
+    Angle,
+    Area,
+}
+
 /// A mesh's structure for shading, fixed on one pose and valid for all.
 pub struct Shading {
     pub triangles: Triangles,
@@ -23,6 +33,7 @@ pub struct Shading {
     pub u_directions: Vec<Vec2>,
     /// Per tangent group: -1 where the UVs are mirrored, else 1.
     pub handedness: Vec<f32>,
+    pub weights: Weights,
 }
 
 impl Shading {
@@ -32,6 +43,7 @@ impl Shading {
         triangles: Triangles,
         by_point: &Groups,
         uvs: Vec<Vec2>,
+        weights: Weights,
         normal_class: impl Fn(usize) -> Option<u64>,
     ) -> Self {
         let mut cusps = Cusps::default();
@@ -56,7 +68,7 @@ impl Shading {
             labels.extend(corners.iter().map(|&corner| signs[corner as usize / 3] == -usual));
         });
         let handedness = tangents.iter().map(|corners| f32::from(sign_among(corners))).collect();
-        Self { triangles, uvs, smooth, tangents, u_directions, handedness }
+        Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights }
     }
 
     /// A corner of each group that shares a normal.

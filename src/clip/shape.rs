@@ -24,6 +24,18 @@ pub mod names {
     pub const ID: &str = "id";
     pub const ALL: [&str; 8] = [NORMAL, UV, COLOR, ALPHA, VELOCITY, WIDTH, RADIUS, ID];
 
+    pub const TANGENT: &str = "tangentu";
+
+    // No file has these. They stand for whatever the settings choose.
+    pub const SCALAR: &str = "<position alpha>";
+    pub const SPARE_COLOR: &str = "<spare colour>";
+    pub const SPARE_ALPHA: &str = "<spare alpha>";
+    pub const VERTEX_COLOR: &str = "<vertex colour>";
+    pub const VERTEX_ALPHA: &str = "<vertex alpha>";
+    pub const KEPT_TANGENT: &str = "<tangent>";
+    pub const FUSED: &str = "<fuse group>";
+    pub const OWN: [&str; 7] = [SCALAR, SPARE_COLOR, SPARE_ALPHA, VERTEX_COLOR, VERTEX_ALPHA, KEPT_TANGENT, FUSED];
+
     /// The numbers that each value must have.
     pub fn least_arity(name: &str) -> usize {
         match name {
@@ -151,32 +163,6 @@ impl Attribute {
     }
 }
 
-/// A shape's colour and alpha attributes, read together.
-#[derive(Clone, Copy)]
-pub struct Colors<'a> {
-    color: Option<&'a Attribute>,
-    alpha: Option<&'a Attribute>,
-}
-
-impl Colors<'_> {
-    pub fn exist(self) -> bool {
-        self.color.is_some() || self.alpha.is_some()
-    }
-
-    pub fn all_within_unit_range(self) -> bool {
-        [self.color, self.alpha].into_iter().flatten().flat_map(|a| &a.values).all(|value| (0.0..=1.0).contains(value))
-    }
-
-    /// Within what a half can hold.
-    #[inline]
-    pub fn at(self, site: Site) -> Vec4 {
-        let color = self.color.map_or(Vec4::ONE, |color| color.at(site, Vec4::ONE));
-        self.alpha
-            .map_or(color, |alpha| color.with_w(alpha.scalar(site)))
-            .clamp(Vec4::splat(-65504.0), Vec4::splat(65504.0))
-    }
-}
-
 impl Shape {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, attribute)| &**attribute)
@@ -237,14 +223,6 @@ impl Shape {
     /// An attribute that has a meaning without faces.
     pub fn point_attribute(&self, name: &str) -> Option<&Attribute> {
         self.attribute(name).filter(|attribute| matches!(attribute.scope, Scope::Point | Scope::Object))
-    }
-
-    pub fn colors(&self) -> Colors<'_> {
-        Colors { color: self.attribute(names::COLOR), alpha: self.attribute(names::ALPHA) }
-    }
-
-    pub fn point_colors(&self) -> Colors<'_> {
-        Colors { color: self.point_attribute(names::COLOR), alpha: self.point_attribute(names::ALPHA) }
     }
 
     pub fn count(&self, scope: Scope) -> usize {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use multiversion::multiversion;
 
 use super::lanes::{Lanes, TINY, Vectors};
-use super::shading::Shading;
+use super::shading::{Shading, Weights};
 use super::{Frame, Site, names};
 
 /// Kept between calls, since mapping fresh memory would cost more than the arithmetic.
@@ -29,7 +29,7 @@ impl<const N: usize> TangentFrames<N> {
         }));
     }
 
-    /// Makes normals from the faces, weighted by corner angle.
+    /// Makes normals from the faces.
     pub fn generate_normals(&mut self, shading: &Shading) {
         self.normals.clear();
         self.normals.resize(shading.smooth.len(), Vectors::ZERO);
@@ -58,6 +58,22 @@ impl<const N: usize> TangentFrames<N> {
         self.tangents.resize(shading.tangents.len(), Vectors::ZERO);
         sum_tangents(shading, &self.points, &self.normals, &mut self.tangents);
     }
+
+    /// Replaces a lane's tangents by the frame's own, if the settings keep those.
+    pub fn take_source_tangents(&mut self, lane: usize, frame: &Frame, shading: &Shading) {
+        let given = Vec::from_iter(frame.objects.iter().map(|object| object.shape.attribute(names::KEPT_TANGENT)));
+        let is_any = given.iter().any(Option::is_some);
+        for (tangent, corner) in self.tangents.iter_mut().zip(shading.tangents.firsts()).take_while(|_| is_any) {
+            let (site, normal) =
+                (shading.triangles.sites[corner], self.normals[shading.smooth.of_item[corner] as usize].lane(lane));
+            let Some(values) = given[site.object as usize] else { continue };
+            let direction = frame.objects[site.object as usize].transform.transform_vector3(values.vector(site).into());
+            let direction = direction.normalize_or_zero().as_vec3().reject_from_normalized(normal);
+            if direction.length_squared() > 1e-6 {
+                tangent.set_lane(lane, direction.normalize());
+            }
+        }
+    }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -65,6 +81,10 @@ fn sum_normals<const N: usize>(shading: &Shading, points: &[Vectors<N>], normals
     let groups = shading.smooth.of_item.as_chunks::<3>().0;
     for (&[a, b, c], groups) in shading.triangles.triples().iter().zip(groups) {
         let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
+        if shading.weights == Weights::Area {
+            groups.iter().for_each(|&group| normals[group as usize] += (b - a).cross(c - a));
+            continue;
+        }
         let (ab, bc, ac) = ((b - a).unit(), (c - b).unit(), (c - a).unit());
         // Rounding alone decides which way a sliver faces.
         let normal = ab.cross(ac).or(1e-9, Vectors::ZERO).unit();

@@ -75,6 +75,15 @@ impl Triangles {
         mesh
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        fn kept<T: Copy>(values: &[T], each: usize, keeps: impl Fn(usize) -> bool) -> Vec<T> {
+            values.iter().enumerate().filter(|(index, _)| keeps(index / each)).map(|(_, value)| *value).collect()
+        }
+        (self.points, self.sites) = (kept(&self.points, 3, &keeps), kept(&self.sites, 3, &keeps));
+        (self.materials, self.polygon_normals) =
+            (kept(&self.materials, 1, &keeps), kept(&self.polygon_normals, 1, &keeps));
+    }
+
     pub fn len(&self) -> usize {
         self.materials.len()
     }

@@ -3,6 +3,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::Moment;
+use crate::texture::Role;
 use crate::vat3::axes::Axes;
 use crate::vat3::frac;
 
@@ -58,6 +59,16 @@ impl Moment<'_> {
             (centre, 1.0, present + (stays - present) * blend)
         };
         Particle { centre, scale: size * playback.scale * if playback.hide_at_origin { fade } else { 1.0 } }
+    }
+
+    /// A card's UV within its flipbook cell, which is that of the whole frame: a blend of 15 and 0 is no cell.
+    pub(super) fn on_sheet(&self, vertex: usize, uv: Vec2) -> Vec2 {
+        let sheet = self.player.playback.sheet;
+        if sheet.x < 1.0 {
+            return uv;
+        }
+        let cell = self.player.fetch(Role::Data0, self.player.locate(vertex, self.elapsed[0])).x;
+        (Vec2::new(cell % sheet.x, sheet.y - 1.0 - (cell / sheet.x).floor()) + uv) / sheet
     }
 
     pub(super) fn corner(&self, vertex: usize, particle: &Particle, view: View, random: f32) -> Corner {

@@ -29,6 +29,7 @@ fn bake(mode: Mode, asset: &Value, case: &Value) -> Bake {
         positions: parse(&mesh["position"]),
         normals: parse(&mesh["normal"]),
         tangents: parse::<Vec<Vec3>>(&mesh["tangent"]).iter().map(|tangent| tangent.extend(1.0)).collect(),
+        colors: Vec::new(),
         uv_sets: (0..4).map_while(|set| mesh.get(format!("uv{set}")).map(parse)).collect(),
         submeshes: Vec::new(),
     };
@@ -38,7 +39,16 @@ fn bake(mode: Mode, asset: &Value, case: &Value) -> Bake {
         Some(Texture { role, width, height, uses_alpha: true, texels: Texels::Float(parse(&image["rgba"])) })
     };
     let textures = Role::ALL.into_iter().zip(TEXTURES).filter_map(texture).collect();
-    Bake { mode, target: Target::UNITY, lods: vec![mesh], material_slots: vec![], textures, clips: vec![], playback }
+    Bake {
+        mode,
+        target: Target::UNITY,
+        lods: vec![mesh],
+        material_slots: vec![],
+        textures,
+        clips: vec![],
+        playback,
+        offset: Vec3::ZERO,
+    }
 }
 
 fn frame_shown(playback: &Playback, seconds: f32) -> f32 {

@@ -27,7 +27,7 @@ pub struct Player<'a> {
     playback: &'a Playback,
     addresses: &'a [Vec2],
     /// By [`Role`].
-    textures: [Option<&'a Texture>; 6],
+    textures: [Option<&'a Texture>; Role::ALL.len()],
 }
 
 /// A player at one frame.
@@ -49,7 +49,11 @@ fn within_clip(first: f64, count: f64, loops: bool, frame: f64) -> (f64, f64, f6
 
 impl<'a> Player<'a> {
     pub fn new(bake: &'a Bake) -> Result<Self> {
-        let mesh = &bake.lods[0];
+        Self::of_lod(bake, 0)
+    }
+
+    pub fn of_lod(bake: &'a Bake, level: usize) -> Result<Self> {
+        let mesh = &bake.lods[level];
         let needed = bake.mode.uv_sets_needed();
         if mesh.uv_sets.len() < needed {
             let message = format!("a {} mesh needs {needed} UV sets, and this has {}", bake.mode, mesh.uv_sets.len());
@@ -181,7 +185,7 @@ impl Moment<'_> {
         let Player { bake, mesh, playback, .. } = self.player;
         match bake.mode {
             Mode::Soft | Mode::Rigid => mesh.uv_sets[0][vertex],
-            Mode::Sprite => 0.5 + (mesh.uv_sets[0][vertex] - 0.5) * playback.card_uv_scale,
+            Mode::Sprite => self.on_sheet(vertex, 0.5 + (mesh.uv_sets[0][vertex] - 0.5) * playback.card_uv_scale),
             Mode::Fluid => {
                 let color = self.color(vertex);
                 let alpha = self.player.position(self.player.locate(vertex, self.elapsed[0])).1;

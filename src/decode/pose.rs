@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 use super::cards::stock_random;
 use super::{Moment, View};
 use crate::bake::Shader;
+use crate::progress::batches;
 use crate::texture::RUN;
 use crate::vat3::Mode;
 
@@ -35,9 +36,20 @@ impl Moment<'_> {
         self.pose_with(view, |vertex| if stock { stock_random(self.player.address(vertex)) } else { 0.0 })
     }
 
+    /// The positions alone, of a soft or rigid mesh.
+    pub fn places(&self) -> Vec<Vec3> {
+        let count = self.player.mesh.positions.len();
+        match self.player.bake.mode {
+            Mode::Rigid => (0..count).map(|vertex| self.player.place(&self.piece(vertex), vertex)).collect(),
+            _ => batches(count, RUN).flat_map(|run| self.points(run)).take(count).map(Vec3::from).collect(),
+        }
+    }
+
     pub fn source_pose(&self, view: View) -> Pose {
         let (mut pose, target) = (self.pose(view), self.player.bake.target);
-        pose.positions.iter_mut().for_each(|position| *position = target.source_point(*position));
+        pose.positions
+            .iter_mut()
+            .for_each(|position| *position = target.source_point(*position) + self.player.bake.offset);
         pose.normals
             .iter_mut()
             .chain(&mut pose.tangents)

@@ -77,12 +77,9 @@ impl Moment<'_> {
         }
     }
 
-    /// Houdini can export positions alone; the mesh's own normals are then the best there is.
+    /// With positions alone, the mesh's own normals are the best there is.
     fn lacks_normals(&self) -> bool {
-        let playback = self.player.playback;
-        playback.exported.is_some()
-            && !playback.compressed_normals
-            && self.player.textures[Role::Rot as usize].is_none()
+        !self.player.playback.compressed_normals && self.player.textures[Role::Rot as usize].is_none()
     }
 
     fn turned_axes(&self, vertices: Range<usize>, source_axis: Vec3) -> Values {

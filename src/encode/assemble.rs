@@ -1,6 +1,6 @@
 //! The parts of a bake that all modes make alike: the mesh, its helpers and the playback parameters.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::Job;
 use super::storage::Storage;
@@ -15,7 +15,7 @@ use crate::report::Engine;
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::bounds::{debug_plane, helper_corners};
-use crate::vat3::layout::Layout;
+use crate::vat3::layout::{Layout, padded};
 
 const HELPER_VERTICES: usize = 6;
 const DEBUG_PLANE_VERTICES: usize = 4;
@@ -39,28 +39,26 @@ pub fn rest_mesh(rest: &Rest, shading: &Shading, vertices: &Groups) -> Result<Me
             .map(|corner| frames.normals[shading.smooth.of_item[corner] as usize].lane(0))
             .collect(),
         tangents: vertices.firsts().map(tangent).collect(),
+        colors: vertices.firsts().filter_map(|corner| rest.vertex_colors.get(corner).copied()).collect(),
         uv_sets: vec![vertices.firsts().map(|corner| shading.uvs[corner]).collect()],
         submeshes,
     })
 }
 
-/// Copies of a flat `outline` in the unit square, on a grid inside the bounds, for modes whose shaders ignore the
-/// mesh's positions. They are apart and have area, so no importer welds or drops them.
-pub fn scattered_mesh(storage: &Storage, outline: &[Vec2], copies: usize) -> Mesh {
+/// Flat outlines in about the unit square, on a grid inside the bounds, for modes whose shaders ignore the mesh's
+/// positions. They are apart and have area, so no importer welds or drops them.
+pub fn scattered_mesh<'a>(storage: &Storage, copies: usize, outline: impl Fn(usize) -> &'a [Vec2]) -> Mesh {
     let room: Aabb = storage.bounds.map(|corner| storage.target.source_point(corner));
     let side = (copies as f64).cbrt().ceil() as usize;
     let cell = room.size() / (side + 1) as f32;
     let place = |copy: usize| {
         let at = Vec3::from([copy % side, copy / side % side, copy / side / side].map(|index| index as f32 + 0.5));
-        outline.iter().map(move |corner| room.min + (at + (*corner * 0.5).extend(0.0)) * cell)
+        let flat = |corner: &Vec2| (*corner * 0.5).clamp(Vec2::splat(-0.25), Vec2::splat(0.75)).extend(0.0);
+        outline(copy).iter().map(move |corner| room.min + (at + flat(corner)) * cell)
     };
-    let count = copies * outline.len();
-    Mesh {
-        positions: (0..copies).flat_map(place).collect(),
-        normals: vec![Vec3::Z; count],
-        tangents: vec![Vec3::X.extend(1.0); count],
-        ..Mesh::default()
-    }
+    let positions: Vec<Vec3> = (0..copies).flat_map(place).collect();
+    let count = positions.len();
+    Mesh { positions, normals: vec![Vec3::Z; count], tangents: vec![Vec3::X.extend(1.0); count], ..Mesh::default() }
 }
 
 /// Completes a bake from a mesh in source space whose submeshes name the clip's material slots.
@@ -70,8 +68,8 @@ pub fn bake(
     storage: &Storage,
     layout: Layout,
     mut mesh: Mesh,
-    textures: impl IntoIterator<Item = Option<Texture>>,
-) -> Bake {
+    mut textures: Vec<Texture>,
+) -> Result<Bake> {
     let (target, timeline) = (job.target, &job.clip.parts[0].timeline);
     mesh.submeshes.retain(|submesh| !submesh.triangles.is_empty());
     let mut material_slots = Vec::new();
@@ -83,36 +81,48 @@ pub fn bake(
     add_helpers(&mut mesh, job, mode, storage);
     mesh.convert_axes(|vector| target.axes.vector(vector), target.axes.handedness());
 
-    let mut textures: Vec<Texture> = textures.into_iter().flatten().collect();
     if job.clip.frame_count() < layout.frames {
         let by_frame = |texture: &&mut Texture| mode != Mode::Fluid || texture.role == Role::Lookup;
         textures.iter_mut().filter(by_frame).for_each(Texture::repeat_upper_half);
     }
+    for texture in textures.iter_mut().filter(|_| storage.pads) {
+        *texture = texture.resized(padded(texture.width, true), padded(texture.height, true))?;
+    }
+    let has_color = textures.iter().any(|texture| texture.role == Role::Col);
     let playback = Playback {
+        split_positions: storage.splits,
+        compressed_normals: storage.normal_codes.is_some(),
+        interpolate_spare_color: job.survey.paint[1].is_some(),
         bounds: storage.bounds,
         frames: layout.frames as f32,
         fps: timeline.fps as f32,
         interpolate: true,
         interpolate_color: true,
         // The stock Unity shaders draw black with this off, and read an empty slot as white.
-        read_color: job.survey.has_color || (job.shader == Shader::Sidefx && job.engine == Engine::Unity),
+        read_color: has_color || (job.shader == Shader::Sidefx && job.engine == Engine::Unity),
         shader: job.shader,
         clip_frames: timeline.frame_count as f32,
         clip_loops: timeline.loops,
         ..Playback::stock(target.units_per_metre)
     };
-    Bake { mode, target, lods: vec![mesh], material_slots, textures, clips: ClipRange::all_of(job.clip), playback }
+    let (clips, offset) = (ClipRange::all_of(job.clip), job.clip.offset().as_vec3());
+    Ok(Bake { mode, target, lods: vec![mesh], material_slots, textures, clips, playback, offset })
+}
+
+fn has_debug_plane(job: &Job) -> bool {
+    job.settings.files.debug_plane.unwrap_or(job.engine == Engine::Unreal)
 }
 
 /// The two triangles that stretch the mesh's bounds, after Unreal's debug plane.
 fn add_helpers(mesh: &mut Mesh, job: &Job, mode: Mode, storage: &Storage) {
     let bounds = storage.bounds.map(|corner| job.target.axes.source_vector(corner));
-    let plane = (job.engine == Engine::Unreal).then(|| debug_plane(bounds));
+    let plane = has_debug_plane(job).then(|| debug_plane(bounds));
     let surface_set = 1 - mode.address_set();
     let mut add = |corners: &[(Vec3, Vec2)], normal: Vec3, tangent: Vec3, triangles: [[u32; 3]; 2]| {
         let first = mesh.positions.len() as u32;
         for &(position, uv) in corners {
             mesh.positions.push(position);
+            mesh.colors.extend((!mesh.colors.is_empty()).then_some(Vec4::ONE));
             mesh.normals.push(normal);
             mesh.tangents.push(tangent.extend(1.0));
             for (index, set) in mesh.uv_sets.iter_mut().enumerate() {
@@ -130,7 +140,7 @@ fn add_helpers(mesh: &mut Mesh, job: &Job, mode: Mode, storage: &Storage) {
 
 /// A player for a bake that an encoder is about to measure, which may have come from files.
 pub fn player<'a>(job: &Job, bake: &'a Bake, vertex_count: usize) -> Result<Player<'a>> {
-    let plane = if job.engine == Engine::Unreal { DEBUG_PLANE_VERTICES } else { 0 };
+    let plane = if has_debug_plane(job) { DEBUG_PLANE_VERTICES } else { 0 };
     let (found, expected) = (bake.lods[0].positions.len(), vertex_count + plane + HELPER_VERTICES);
     if found != expected {
         let message = format!("the mesh has {found} vertices, and the source gives {expected}");

@@ -2,23 +2,27 @@
 
 use glam::{Vec2, Vec4};
 
-use super::storage::{Format, Storage};
+use super::storage::{Data, Format, Storage};
 use super::{Encoder, Job, assemble};
 use crate::bake::{Bake, Submesh};
 use crate::clip::groups::Groups;
+use crate::clip::paint::Paint;
 use crate::clip::shading::{Shading, classes_of_like_values, source_uvs};
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Frame, names};
 use crate::decode::measure::{self, Miss};
 use crate::error::{Error, Result};
+use crate::files::image;
 use crate::limits::TEXTURE_SIDE;
+use crate::prepare::fuse;
 use crate::prepare::rest::no_faces;
 use crate::progress::batches;
+use crate::recipe::choices::{LookupPrecision, SurfaceUvs};
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role, Texture};
 use crate::vat3::bounds::Embedded;
-use crate::vat3::layout::Layout;
+use crate::vat3::layout::{Layout, padded};
 use crate::vat3::normals::frame_rotation;
 use crate::vat3::{Mode, Precision, lookup};
 
@@ -31,31 +35,61 @@ pub struct Fluid<'a> {
     layout: Layout,
 }
 
-/// One frame's position, rotation and colour texels, each as a texture of one row.
-type FrameData = [Option<Texture>; 3];
+/// A frame's visible triangles, cleaned as the settings ask.
+fn surface(job: &Job, frame: &Frame, points: &[glam::Vec3]) -> Triangles {
+    let parts: Vec<Part> = frame.objects.iter().map(|object| Part::of(object, object.visible)).collect();
+    let mut triangles = Triangles::new(frame, points, &parts, false);
+    if fuse::is_asked(&job.settings.fluid) {
+        fuse::clean(&mut triangles, frame, points, &job.settings.fluid);
+    }
+    triangles
+}
 
 impl<'a> Fluid<'a> {
     pub fn new(job: Job<'a>) -> Result<Self> {
-        let mut pools = vec![0];
-        job.survey.most_triangles.iter().for_each(|most| pools.push(pools[pools.len() - 1] + most));
-        let triangles = pools[pools.len() - 1];
-        if triangles == 0 {
-            return Err(no_faces());
+        let mut most = job.survey.most_triangles.clone();
+        if fuse::is_asked(&job.settings.fluid) {
+            let frames = job.progress.map("fusing", 0..job.clip.frame_count(), |index| {
+                let (frame, mut counts) = (job.clip.frame(index, &[names::FUSED])?, vec![0; most.len()]);
+                surface(&job, &frame, &frame.world_points())
+                    .materials
+                    .iter()
+                    .for_each(|&slot| counts[slot as usize] += 1);
+                Ok(counts)
+            })?;
+            most = (0..most.len()).map(|slot| frames.iter().map(|counts| counts[slot]).max().unwrap_or(0)).collect();
         }
-        Ok(Self { job, pools, layout: Layout::new(3 * triangles, job.clip.frame_count())? })
+        let mut pools = vec![0];
+        most.iter().for_each(|most| pools.push(pools[pools.len() - 1] + most));
+        let (triangles, width) = (pools[pools.len() - 1], job.settings.fluid.lookup_width.map(|width| width.0));
+        if triangles == 0 {
+            return Err(match job.settings.fluid.fuse {
+                Some(_) => Error::settings("--fuse leaves no face", "give it a distance below the length of the edges"),
+                None => no_faces(),
+            });
+        }
+        Ok(Self {
+            job,
+            pools,
+            layout: Layout::at_most(width, "--lookup-width", 3 * triangles, job.clip.frame_count())?,
+        })
+    }
+
+    fn has_hdr_lookup(&self) -> bool {
+        let settings = &self.job.settings.fluid;
+        settings.lookup_precision == Some(LookupPrecision::Half) || settings.lookup_format == Some(image::Format::Exr)
     }
 
     fn storage(&self, format: Format) -> Result<Storage> {
-        let embedded = Embedded::plain(format.position.is_hdr(), self.layout.rows_per_frame).with_lookup(false);
-        Storage::new(&self.job, format, self.job.survey.bounds, embedded)
+        let codes = Embedded::PLAIN.with_lookup(self.has_hdr_lookup());
+        Storage::new(&self.job, Mode::Fluid, format, self.job.survey.bounds, self.layout, codes)
     }
 
     /// Reads and triangulates a frame, and leaves its points and normals in `out`.
     fn pose(&self, index: usize, attributes: &[&str], out: &mut TangentFrames<1>) -> Result<(Frame, Shading)> {
-        let frame = self.job.clip.frame(index, attributes)?;
+        let frame = self.job.clip.frame(index, &[attributes, &[names::FUSED]].concat())?;
         let points = frame.world_points();
-        let parts: Vec<Part> = frame.objects.iter().map(|object| Part::of(object, object.visible)).collect();
-        let triangles = Triangles::new(&frame, &points, &parts, false);
+        let triangles = surface(&self.job, &frame, &points);
         let by_point = Groups::by_key(&triangles.points, points.len());
         let uvs = source_uvs(&frame, &triangles.sites).into_iter().map(Option::unwrap_or_default).collect();
 
@@ -71,7 +105,8 @@ impl<'a> Fluid<'a> {
                 sites.iter().zip(numbers).map(|(site, class)| normals[site.object as usize].map(|_| u64::from(class))),
             );
         }
-        let shading = Shading::new(triangles, &by_point, uvs, |corner| *classes.get(corner)?);
+        let weights = self.job.settings.geometry.normal_weights.unwrap_or_default();
+        let shading = Shading::new(triangles, &by_point, uvs, weights, |corner| *classes.get(corner)?);
         out.set_points(&[&points]);
         out.generate_normals(&shading);
         out.take_source_normals(0, &frame, &shading.normal_sites(), |_| true);
@@ -100,48 +135,64 @@ impl<'a> Fluid<'a> {
         storage: &Storage,
         table: &mut [[u8; 4]],
         scratch: &mut TangentFrames<1>,
-    ) -> Result<FrameData> {
-        let (frame, shading) = self.pose(index, &[names::NORMAL, names::UV, names::COLOR, names::ALPHA], scratch)?;
+    ) -> Result<Data> {
+        let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::UV, names::KEPT_TANGENT]].concat();
+        let (frame, shading) = self.pose(index, &attributes, scratch)?;
         scratch.generate_tangents(&shading);
-        let (color, sites) = (frame.colors(), &shading.triangles.sites);
-        let by_color = self
-            .job
-            .survey
-            .has_color
-            .then(|| shading.tangents.split_by_key(|c| color(sites[c]).to_array().map(f32::to_bits)));
-        let vertices = by_color.as_ref().unwrap_or(&shading.tangents);
+        scratch.take_source_tangents(0, &frame, &shading);
+        let (paint, sites, uvs) = (frame.paint(false), &shading.triangles.sites, self.job.settings.fluid.surface_uvs);
+        let is_painted = self.job.survey.paint.iter().any(Option::is_some);
+        let by_paint = is_painted.then(|| shading.tangents.split_by_key(|corner| paint(sites[corner]).bits()));
+        let vertices = by_paint.as_ref().unwrap_or(&shading.tangents);
         for (seat, corners) in self.seat(&shading.triangles)?.into_iter().zip(vertices.of_item.as_chunks::<3>().0) {
             table[3 * seat..][..3].copy_from_slice(&corners.map(|vertex| (vertex + 1).to_le_bytes()));
         }
-        let filled = |mut texture: Texture, texel: &dyn Fn(usize) -> Vec4| {
-            texture.rows().write(0, &vertices.firsts().map(texel).collect::<Vec<_>>());
-            texture
+        let normal = |corner: usize| scratch.normals[shading.smooth.of_item[corner] as usize];
+        let position = |corner: usize| {
+            let alpha = match storage.normal_codes {
+                Some(codes) => codes.pack(normal(corner).lane(0)),
+                None if storage.holds_scalar => storage.scalar(paint(sites[corner])),
+                None if uvs == Some(SurfaceUvs::Alphas) => shading.uvs[corner].x,
+                None => 1.0,
+            };
+            storage.position(scratch.points[shading.triangles.points[corner] as usize].lane(0), alpha)
         };
-        let position =
-            |corner: usize| storage.position(scratch.points[shading.triangles.points[corner] as usize].lane(0), 1.0);
         let rotation = |corner: usize| {
-            let (normal, tangent) =
-                (shading.smooth.of_item[corner] as usize, shading.tangents.of_item[corner] as usize);
-            storage
-                .tangent_frame(frame_rotation(scratch.normals[normal], scratch.tangents[tangent]).map(|lane| lane.0[0]))
+            let tangent = scratch.tangents[shading.tangents.of_item[corner] as usize];
+            storage.tangent_frame(frame_rotation(normal(corner), tangent).map(|lane| lane.0[0]))
         };
-        Ok([
-            Some(filled(storage.position_texture(vertices.len(), 1)?, &position)),
-            Some(filled(storage.rotation_texture(vertices.len(), 1)?, &rotation)),
-            storage.color_texture(vertices.len(), 1)?.map(|texture| filled(texture, &|corner| color(sites[corner]))),
-        ])
+        let with_uv = |&corner: &usize| {
+            let (own, uv) = (paint(sites[corner]), shading.uvs[corner]);
+            match uvs {
+                Some(SurfaceUvs::Alphas) => Paint { color: own.color.with_w(1.0 - uv.y), ..own },
+                Some(SurfaceUvs::RedGreen) => Paint { color: Vec4::new(uv.x, 1.0 - uv.y, 0.0, own.color.w), ..own },
+                None => own,
+            }
+        };
+        let (mut data, corners) = (storage.data(vertices.len(), 1)?, Vec::from_iter(vertices.firsts()));
+        let mut rows = data.rows();
+        rows.write_positions(0, &Vec::from_iter(vertices.firsts().map(position)));
+        rows.write(Role::Rot, 0, &Vec::from_iter(vertices.firsts().map(rotation)));
+        rows.write_colors(0, corners.iter().map(with_uv));
+        Ok(data)
     }
-}
 
-/// The size of the textures that list the points of all frames end to end.
-fn data_size(points: usize) -> Result<(usize, usize)> {
-    let height = points.div_ceil(DATA_WIDTH).clamp(1, TEXTURE_SIDE);
-    match points.div_ceil(height).max(1) {
-        width if width <= TEXTURE_SIDE => Ok((width, height)),
-        _ => Err(Error::limit(
-            format!("the frames have {points} points in all, and a texture holds {}", TEXTURE_SIDE * TEXTURE_SIDE),
-            "bake fewer frames with --frames or --fps, or mesh the fluid more coarsely",
-        )),
+    /// The size of the textures that list the points of all frames end to end.
+    fn data_size(&self, points: usize) -> Result<(usize, usize)> {
+        let stated = self.job.settings.textures.width.map(|width| width.0);
+        let height = points.div_ceil(stated.unwrap_or(DATA_WIDTH)).clamp(1, TEXTURE_SIDE);
+        let (width, message) = (points.div_ceil(height).max(1), format!("the frames have {points} points in all"));
+        match stated {
+            _ if width > TEXTURE_SIDE => Err(Error::limit(
+                format!("{message}, and a texture holds {}", TEXTURE_SIDE * TEXTURE_SIDE),
+                "bake fewer frames with --frames or --fps, or mesh the fluid more coarsely",
+            )),
+            Some(stated) if width > stated => Err(Error::limit(
+                format!("{message}, too many for --width {stated}"),
+                format!("raise it to {width}, or leave it out"),
+            )),
+            _ => Ok((stated.unwrap_or(width), height)),
+        }
     }
 }
 
@@ -152,10 +203,6 @@ impl Encoder for Fluid<'_> {
 
     fn encode(&self, format: Format) -> Result<Bake> {
         let Job { clip, progress, .. } = self.job;
-        for object in clip.objects().filter(|object| object.has(names::UV)) {
-            clip.warnings
-                .add(format!("{}: fluid mode stores no surface UVs; they only direct the tangents", object.path));
-        }
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         let mut lookup = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Byte)?;
         let table: &mut [[u8; 4]] = lookup.bytes_mut().as_chunks_mut().0;
@@ -166,31 +213,44 @@ impl Encoder for Fluid<'_> {
             })?;
 
         let mut starts = vec![0];
-        frames
-            .iter()
-            .for_each(|data| starts.push(starts[starts.len() - 1] + data[0].as_ref().map_or(0, |pos| pos.width)));
-        let (width, height) = data_size(starts[frames.len()])?;
-        progress.map(
-            "writing the lookup table",
-            table.chunks_mut(per_frame).zip(&starts[..frames.len()]),
-            |(table, start)| {
-                for texel in table.iter_mut().filter(|texel| **texel != [0; 4]) {
-                    *texel = lookup::encode(start + u32::from_le_bytes(*texel) as usize - 1, width, height);
-                }
-                Ok(())
-            },
-        )?;
-        let pos = storage.position_texture(width, height)?.without_alpha();
-        let mut data =
-            [Some(pos), Some(storage.rotation_texture(width, height)?), storage.color_texture(width, height)?];
+        frames.iter().for_each(|data| starts.push(starts[starts.len() - 1] + data.0[0].width));
+        let (width, height) = self.data_size(starts[frames.len()])?;
+        let size = [width, height].map(|side| padded(side, storage.pads));
+        let digits = |start: usize, texel: [u8; 4], base: f32| match u32::from_le_bytes(texel) {
+            0 => [0; 4],
+            number => lookup::encode(start + number as usize - 1, width, size, base as usize),
+        };
+        if self.has_hdr_lookup() {
+            let mut halves = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Half)?;
+            for (frame, (table, &start)) in table.chunks(per_frame).zip(&starts[..frames.len()]).enumerate() {
+                let texel = |&texel| {
+                    Vec4::from(digits(start, texel, lookup::HDR_BASE).map(|digit| digit as f32)) / lookup::HDR_BASE
+                };
+                halves.rows().write(frame * per_frame, &Vec::from_iter(table.iter().map(texel)));
+            }
+            lookup = halves;
+        } else {
+            progress.map(
+                "writing the lookup table",
+                table.chunks_mut(per_frame).zip(&starts[..frames.len()]),
+                |(table, &start)| {
+                    table
+                        .iter_mut()
+                        .for_each(|texel| *texel = digits(start, *texel, lookup::BYTE_BASE).map(|digit| digit as u8));
+                    Ok(())
+                },
+            )?;
+        }
+        let Data(mut textures) = storage.data(width, height)?;
         for (rows, start) in frames.into_iter().zip(&starts) {
-            for (texture, row) in data.iter_mut().flatten().zip(rows.iter().flatten()) {
+            for (texture, row) in textures.iter_mut().zip(&rows.0) {
                 let offset = start * row.precision().bytes_per_texel();
                 texture.bytes_mut()[offset..][..row.bytes().len()].copy_from_slice(row.bytes());
             }
         }
+        textures.push(lookup);
 
-        let mut mesh = assemble::scattered_mesh(&storage, &[Vec2::ZERO, Vec2::X, Vec2::Y], self.slot_count() / 3);
+        let mut mesh = assemble::scattered_mesh(&storage, self.slot_count() / 3, |_| &[Vec2::ZERO, Vec2::X, Vec2::Y]);
         mesh.uv_sets = vec![
             (0..self.slot_count()).map(|slot| self.layout.address(slot)).collect(),
             vec![Vec2::ZERO; self.slot_count()],
@@ -200,7 +260,11 @@ impl Encoder for Fluid<'_> {
             triangles: (pool[0] as u32..pool[1] as u32).map(|seat| [3 * seat, 3 * seat + 1, 3 * seat + 2]).collect(),
         };
         mesh.submeshes = self.pools.windows(2).enumerate().map(submesh).collect();
-        Ok(assemble::bake(&self.job, Mode::Fluid, &storage, self.layout, mesh, data.into_iter().chain([Some(lookup)])))
+        let mut bake = assemble::bake(&self.job, Mode::Fluid, &storage, self.layout, mesh, textures)?;
+        let uvs = self.job.settings.fluid.surface_uvs;
+        bake.playback.uv_from_color = uvs == Some(SurfaceUvs::RedGreen);
+        bake.playback.tints = !bake.playback.uv_from_color && (uvs.is_none() || self.job.survey.paint[0].is_some());
+        Ok(bake)
     }
 
     fn least_error(&self, precision: Precision) -> Result<f32> {

@@ -2,6 +2,8 @@
 
 mod assemble;
 mod fluid;
+pub mod lods;
+mod losses;
 mod mode;
 mod precision;
 mod rigid;
@@ -9,19 +11,21 @@ mod soft;
 mod sprite;
 mod storage;
 
+pub use losses::warn_of_losses;
 pub use mode::{Plan, plan};
 pub use precision::{Encoded, best_encoding};
 use storage::Format;
 
 use crate::bake::{Bake, Shader};
-use crate::clip::Clip;
+use crate::clip::{Clip, Site};
 use crate::error::Result;
+use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
-use crate::recipe::Tolerance;
+use crate::recipe::{Settings, Tolerance};
 use crate::report::{Engine, MeasuredError};
 use crate::vat3::axes::Target;
-use crate::vat3::pivots::Accuracy;
+use crate::vat3::layout::Layout;
 use crate::vat3::{Mode, Precision};
 
 /// What every encoder works from.
@@ -32,7 +36,8 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
     pub engine: Engine,
     pub target: Target,
-    pub pivot_accuracy: Accuracy,
+    pub settings: &'a Settings,
+    pub deck: &'a Deck,
     pub shader: Shader,
     pub tolerance: Tolerance,
 }
@@ -44,6 +49,10 @@ impl Job<'_> {
             if matches!(mode, Mode::Soft | Mode::Rigid) { self.survey.typical_bounds } else { self.survey.bounds };
         self.tolerance.metres(size.diagonal())
     }
+
+    fn layout(&self, slots: usize) -> Result<Layout> {
+        Layout::at_most(self.settings.textures.width.map(|width| width.0), "--width", slots, self.clip.frame_count())
+    }
 }
 
 pub trait Encoder: Sync {
@@ -52,6 +61,11 @@ pub trait Encoder: Sync {
 
     fn piece_count(&self) -> Option<usize> {
         None
+    }
+
+    /// Where each vertex comes from, in a mode that can have LODs.
+    fn vertex_sites(&self) -> Vec<Site> {
+        Vec::new()
     }
 
     /// Whether pieces touch at rest, and this precision cannot hold them there exactly.

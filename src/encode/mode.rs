@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::prepare::pieces::{Pieces, Slack};
 use crate::prepare::rest::Rest;
 use crate::recipe::Tolerance;
+use crate::recipe::choices::Output;
 use crate::text;
 use crate::vat3::Mode;
 
@@ -35,9 +36,14 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
         (Some(_), Err(change)) => return Err(Error::input(change, "changing topology needs --mode fluid")),
         (_, Ok(tracks)) => tracks,
     };
-    let rest = Rest::new(job.clip, job.survey, tracks, job.progress)?;
-    if wanted == Some(Mode::Soft) {
-        return plan(Mode::Soft, String::new(), Some(rest), None);
+    let rest = Rest::new(job.clip, job.survey, tracks, job.settings, job.progress)?;
+    if wanted == Some(Mode::Soft) || job.settings.files.lacks(Output::Rotation) {
+        return plan(
+            Mode::Soft,
+            "the topology is constant, and rigid pieces would need rotations".into(),
+            Some(rest),
+            None,
+        );
     }
     let slack = Slack::new(job.tolerance(Mode::Rigid), job.tolerance == Tolerance::DEFAULT, job.survey.bounds.reach());
     match Pieces::discover(job.clip, &rest, slack, wanted.is_some(), job.progress)? {

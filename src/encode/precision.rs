@@ -4,11 +4,15 @@ use super::Encoder;
 use super::storage::Format;
 use crate::bake::Bake;
 use crate::error::Result;
+use crate::recipe::Settings;
+use crate::recipe::choices::{Output, SurfaceUvs};
 use crate::report::MeasuredError;
 use crate::text;
-use crate::vat3::Precision;
+use crate::vat3::{Mode, Precision};
 
 const MOST_NORMAL_DEGREES: f32 = 2.0;
+/// What halves achieve, and no precision betters.
+const MOST_COMPRESSED_DEGREES: f32 = 10.0;
 
 pub struct Encoded {
     pub bake: Bake,
@@ -17,13 +21,35 @@ pub struct Encoded {
     pub error: MeasuredError,
 }
 
+/// Those that go with the other settings, smallest first.
+fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
+    if let Some(stated) = settings.precision.and_then(|choice| choice.fixed()) {
+        return vec![stated];
+    }
+    let format = settings.textures.image_format;
+    let mut candidates = vec![Precision::Byte, Precision::Half, Precision::Float];
+    // Few phones can read 16-bit integers, so they are tried only where nothing else is finer than bytes.
+    candidates.extend((format == Some(crate::files::image::Format::Png)).then_some(Precision::Short));
+    candidates.retain(|&precision| format.is_none_or(|format| format.holds(precision)));
+    candidates.retain(|&precision| precision != Precision::Float || settings.textures.split_positions != Some(true));
+    let is_too_coarse = settings.attributes.position_alpha.is_some()
+        || (mode == Mode::Fluid && settings.fluid.surface_uvs == Some(SurfaceUvs::Alphas))
+        || (mode == Mode::Rigid && settings.rigid.smooth_trajectories == Some(true));
+    candidates.split_off(usize::from(is_too_coarse && candidates.len() > 1 && candidates[0] == Precision::Byte))
+}
+
 /// If nothing meets the tolerance, the most exact encoding that is allowed is returned; the caller judges it.
-pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance: f32) -> Result<Encoded> {
-    let mut formats: Vec<Format> = [Precision::Byte, Precision::Half, Precision::Float].map(Format::usual).into();
-    if encoder.piece_count().is_some() {
+pub fn best_encoding(encoder: &dyn Encoder, settings: &Settings, mode: Mode, tolerance: f32) -> Result<Encoded> {
+    let (wanted, allowed) = (settings.precision.and_then(|choice| choice.fixed()), candidates(settings, mode));
+    let mut formats = Vec::from_iter(allowed.iter().copied().map(Format::usual));
+    if mode == Mode::Rigid && allowed.contains(&Precision::Float) {
         formats.push(Format { position: Precision::Float, rotation: Precision::Float });
     }
-    formats.retain(|format| wanted.is_none_or(|wanted| format.position == wanted));
+    let most_degrees = match settings.textures.compress_normals == Some(true) && mode != Mode::Rigid {
+        true => MOST_COMPRESSED_DEGREES,
+        false if settings.files.lacks(Output::Rotation) => f32::INFINITY,
+        false => MOST_NORMAL_DEGREES,
+    };
     let finest = formats.pop().unwrap_or(Format::usual(Precision::Float));
 
     let mut shortfall = None;
@@ -31,6 +57,7 @@ pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance
         error.max_between_frames = encoder.measure_between_frames(&bake)?;
         let mut reason = match (wanted, shortfall) {
             (Some(_), _) => "set by --precision".to_owned(),
+            (None, None) if error.max_position > tolerance => "the other settings allow nothing finer".to_owned(),
             (None, None) => format!("it meets the tolerance of {}", text::length(tolerance)),
             (None, Some(shortfall)) => shortfall,
         };
@@ -42,6 +69,7 @@ pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance
     for format in formats {
         let name = match format.position {
             Precision::Byte => "8-bit textures",
+            Precision::Short => "16-bit textures",
             Precision::Half => "half textures",
             Precision::Float => "half rotations",
         };
@@ -58,8 +86,8 @@ pub fn best_encoding(encoder: &dyn Encoder, wanted: Option<Precision>, tolerance
         let error = encoder.measure(&bake, tolerance)?;
         shortfall = Some(if error.max_position > tolerance {
             misses
-        } else if error.max_normal_degrees > MOST_NORMAL_DEGREES {
-            format!("{name} turn a normal by over {MOST_NORMAL_DEGREES}°")
+        } else if error.max_normal_degrees > most_degrees {
+            format!("{name} turn a normal by over {most_degrees}°")
         } else if encoder.spin_rounding(&bake)? > (tolerance - error.max_position).max(tolerance / 2.0) {
             format!("{name} put a fast spin off between frames")
         } else {

@@ -4,19 +4,21 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec3, Quat, Vec2, Vec3, Vec4};
 
-use super::storage::{Format, Storage};
+use super::storage::{Format, Storage, scale_above};
 use super::{Encoder, Job, assemble};
 use crate::bake::{Bake, Mesh};
 use crate::clip::groups::Groups;
-use crate::clip::{Aabb, Frame, Site, names};
+use crate::clip::paint::{LARGEST, Paint};
+use crate::clip::{Aabb, Frame, Site};
 use crate::decode::measure::{self, Miss};
 use crate::decode::{PiecePose, Player};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::prepare::pieces::Pieces;
 use crate::prepare::rest::Rest;
 use crate::prepare::spins::{Spins, Step, shortest_turn};
+use crate::recipe::choices::Turns;
 use crate::report::{Engine, MeasuredError};
-use crate::texture::Texture;
+use crate::texture::Role;
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
 use crate::vat3::pieces::{pack_alpha, pack_rotation, unpack_rotation};
@@ -56,13 +58,26 @@ pub struct Rigid<'a> {
 impl<'a> Rigid<'a> {
     pub fn new(job: Job<'a>, rest: &Rest, pieces: Pieces) -> Result<Self> {
         let (reach, tolerance) = (job.survey.bounds.diagonal().into(), job.tolerance(Mode::Rigid).into());
-        let spins = Spins::new(job.clip, rest, &pieces, reach, tolerance, job.progress)?;
+        let settings = &job.settings.rigid;
+        if settings.smooth_trajectories == Some(true) && job.clip.parts.len() > 1 {
+            let message =
+                "--smooth-trajectories cannot go with several clips: each would start from the end of the last";
+            return Err(Error::settings(message, "leave it out, or bake one --clip at a time"));
+        }
+        if job.survey.paint[2].is_some() && pieces.motions.iter().flatten().any(|motion| motion.scale != 1.0) {
+            let message = "--position-alpha cannot go with --mode rigid here: the pieces change size or hide, which needs that alpha";
+            return Err(Error::settings(message, "use --spare-alpha instead, or --mode soft"));
+        }
+        let mut spins = Spins::new(job.clip, rest, &pieces, reach, tolerance, job.progress)?;
+        let most_turns =
+            (settings.turns == Some(Turns::Short)).then_some(0.5).or(settings.max_turns.map(|most| most.0));
+        most_turns.into_iter().for_each(|most| spins.limit(most));
         let shading = rest.shading(&rest.frames)?;
-        let colors = rest.color_classes(job.survey)?;
+        let paints = rest.paint_classes(job.survey)?;
         let piece_of_corner: Vec<u32> = pieces.of_triangle.iter().flat_map(|&piece| [piece; 3]).collect();
-        let slots = Groups::by_key(&piece_of_corner, pieces.list.len()).split_by_key(|corner| colors[corner]);
-        let layout = Layout::new(slots.len(), job.clip.frame_count())?;
-        let groups = slots.split_by_key(|corner| shading.tangents.of_item[corner]);
+        let slots = Groups::by_key(&piece_of_corner, pieces.list.len()).split_by_key(|corner| paints[corner]);
+        let layout = job.layout(slots.len())?;
+        let groups = rest.split_by_vertex_color(&slots.split_by_key(|corner| shading.tangents.of_item[corner]));
 
         let (points, sites) = (&shading.triangles.points, &shading.triangles.sites);
         let vertex =
@@ -90,7 +105,7 @@ impl<'a> Rigid<'a> {
         let grid = (2.0 * self.grid).max(4.0 * f32::EPSILON);
         let pivot = (ideal / grid).round() * grid;
         let half = Some(self.in_half_texture(pivot)).filter(|half| precision == Precision::Half && half.is_finite());
-        pivots::pack(half.unwrap_or(pivot), self.job.pivot_accuracy)
+        pivots::pack(half.unwrap_or(pivot), self.job.settings.rigid.pivot_accuracy.unwrap_or_default())
     }
 
     fn in_half_texture(&self, point: Vec3) -> Vec3 {
@@ -111,6 +126,7 @@ impl<'a> Rigid<'a> {
         let nudge = power_of_two(allowed.clamp(1.0 / 65536.0, 1.0 / 512.0));
         self.spins.steps(self.job.clip, &self.pieces, piece, |turns| match rotation {
             Precision::Byte => nudge.max(turns / 64.0),
+            Precision::Short => nudge.max(turns / 4096.0),
             Precision::Half => nudge.max(power_of_two(turns.max(1.0)) / 1024.0),
             Precision::Float => nudge,
         })
@@ -120,6 +136,21 @@ impl<'a> Rigid<'a> {
     fn centre(&self, piece: usize, frame: usize, pivot: Vec3) -> Vec3 {
         let (body, motion) = (&self.pieces.list[piece].body, self.pieces.motions[frame][piece]);
         if motion == body.at_rest() { pivot } else { motion.apply(pivot.as_dvec3() - body.centroid).as_vec3() }
+    }
+
+    fn is_smooth(&self) -> bool {
+        self.job.settings.rigid.smooth_trajectories == Some(true)
+    }
+
+    /// The second difference of the pivot's path, with which the shaders' curve ends on the next frame.
+    fn bend(&self, piece: usize, frame: usize, pivot: Vec3) -> Vec3 {
+        let (clip, at) = (self.job.clip, |frame: usize| self.centre(piece, frame, pivot));
+        let has_next = frame + 1 < clip.frame_count() || clip.parts[0].timeline.loops;
+        if self.is_smooth() && frame > 0 && has_next {
+            at(clip.next_frame(frame)) - 2.0 * at(frame) + at(frame - 1)
+        } else {
+            Vec3::ZERO
+        }
     }
 
     /// Everything that the pieces cover, on frames and while they swing between them.
@@ -136,7 +167,12 @@ impl<'a> Rigid<'a> {
         }
         // Each of the two boxes holds every pose, so their common part does.
         let bulged = content.grown(bulge as f32);
-        content.union(Aabb { min: bulged.min.max(swung.min), max: bulged.max.min(swung.max) })
+        let bends = pivots
+            .iter()
+            .enumerate()
+            .flat_map(|(piece, &pivot)| (0..steps[piece].len()).map(move |frame| self.bend(piece, frame, pivot)));
+        let curve = bends.map(Vec3::length).fold(0.0, f32::max) / 8.0;
+        content.union(Aabb { min: bulged.min.max(swung.min), max: bulged.max.min(swung.max) }).grown(curve)
     }
 
     /// The signed turn count of a step, as it is stored before rounding.
@@ -157,10 +193,15 @@ impl<'a> Rigid<'a> {
         if storage.format.rotation.is_hdr() {
             return sign * turns;
         }
-        // A byte that decodes to whole turns would divide by zero.
-        let decoded = |share: f32| (Precision::Byte.round(share * 0.5 + 0.5) * 2.0 - 1.0) * max_spin;
+        // An integer that decodes to whole turns would divide by zero.
+        let decoded = |share: f32| (storage.format.rotation.round(share * 0.5 + 0.5) * 2.0 - 1.0) * max_spin;
         let share = turns / max_spin;
-        sign * if (1e-3..0.999).contains(&frac(decoded(share))) { share } else { share - 2.0 / 255.0 }
+        let margin = 0.25 / storage.format.rotation.steps();
+        sign * if (margin..1.0 - margin).contains(&frac(decoded(share))) {
+            share
+        } else {
+            share - 2.0 / storage.format.rotation.steps()
+        }
     }
 
     fn compare(&self, player: &Player, time: f64, source: &Frame, mut each: impl FnMut(usize, &PiecePose, Vec3, Vec3)) {
@@ -187,6 +228,10 @@ impl Encoder for Rigid<'_> {
 
     fn piece_count(&self) -> Option<usize> {
         Some(self.pieces.list.len())
+    }
+
+    fn vertex_sites(&self) -> Vec<Site> {
+        self.vertices.iter().map(|vertex| vertex.site).collect()
     }
 
     fn shows_cracks(&self, precision: Precision) -> bool {
@@ -221,45 +266,49 @@ impl Encoder for Rigid<'_> {
         let scales = || self.pieces.motions.iter().flatten().map(|motion| motion.scale);
         let fastest = steps.iter().flatten().map(|step| step.turn.length() / TAU).fold(0.0, f64::max);
         let wanted = Embedded {
-            // A power of two, so that full size is stored exactly.
-            max_scale: 2_f32.powi(scales().fold(1.0, f64::max).log2().ceil() as i32),
+            max_scale: scale_above(scales().fold(1.0, f64::max) as f32),
             max_spin: if fastest > 0.99 { fastest as f32 * 1.01 } else { 1.0 },
-            ..Embedded::plain(format.position.is_hdr(), self.layout.rows_per_frame)
+            ..Embedded::PLAIN
         };
-        let storage = Storage::new(&self.job, format, self.content(&pivots, &steps), wanted)?;
-        let embedded = Embedded::as_shaders_read(storage.bounds, target);
+        let storage = Storage::new(&self.job, Mode::Rigid, format, self.content(&pivots, &steps), self.layout, wanted)?;
 
-        let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
-        let (mut pos, mut rot) = (storage.position_texture(width, height)?, storage.rotation_texture(width, height)?);
-        let mut col = storage.color_texture(width, height)?;
-        let (mut pos_left, mut rot_left, mut col_left) = (pos.rows(), rot.rows(), col.as_mut().map(Texture::rows));
-        let work = (0..clip.frame_count()).map(|frame| {
-            (
-                frame,
-                pos_left.take(per_frame),
-                rot_left.take(per_frame),
-                col_left.as_mut().map(|rows| rows.take(per_frame)),
-            )
-        });
-        progress.map("encoding", work, |(frame, mut pos, mut rot, col)| {
-            let texels = |&Slot { piece, .. }: &Slot| {
+        let mut data = storage.data(self.layout.width, self.layout.height())?;
+        let (mut left, is_painted) = (data.rows(), self.job.survey.paint.iter().any(Option::is_some));
+        let work = (0..clip.frame_count()).map(|frame| (frame, left.take(self.layout.texels_per_frame())));
+        progress.map("encoding", work, |(frame, mut rows)| {
+            let mut paints = vec![Paint { color: Vec4::ONE, ..Paint::default() }; self.slots.len()];
+            if is_painted {
+                paints = self
+                    .slots
+                    .iter()
+                    .map(|slot| slot.site)
+                    .map(clip.frame(frame, &Paint::ATTRIBUTES)?.paint(false))
+                    .collect();
+            }
+            let texels = |(&Slot { piece, .. }, paint): (&Slot, &mut Paint)| {
                 let (step, next) = (steps[piece][frame], steps[piece][clip.next_frame(frame)]);
                 let (kept, dropped) = pack_rotation(step.orientation.as_quat(), target.axes);
-                let scale = self.pieces.motions[frame][piece].scale as f32 / embedded.max_scale;
-                let position = storage
-                    .position(self.centre(piece, frame, pivots[piece]), pack_alpha(dropped, scale, format.position));
+                let scale = self.pieces.motions[frame][piece].scale as f32 / storage.codes.max_scale;
+                let alpha = pack_alpha(
+                    dropped,
+                    if storage.holds_scalar { storage.scalar(*paint) } else { scale },
+                    format.position,
+                );
+                if self.is_smooth() {
+                    let acceleration =
+                        self.bend(piece, frame, pivots[piece]) * (clip.parts[0].timeline.fps as f32).powi(2);
+                    paint.color = acceleration.clamp_length_max(LARGEST).extend(paint.color.w);
+                }
+                let turns = self.turn_count(step, next.orientation, &storage, storage.codes.max_spin);
                 (
-                    position,
-                    storage.rotation(kept.extend(self.turn_count(step, next.orientation, &storage, embedded.max_spin))),
+                    storage.position(self.centre(piece, frame, pivots[piece]), alpha),
+                    storage.rotation(kept.extend(turns)),
                 )
             };
-            let (positions, rotations): (Vec<Vec4>, Vec<Vec4>) = self.slots.iter().map(texels).unzip();
-            pos.write(0, &positions);
-            rot.write(0, &rotations);
-            if let Some(mut col) = col {
-                let source = clip.frame(frame, &[names::COLOR, names::ALPHA])?;
-                col.write(0, &self.slots.iter().map(|slot| slot.site).map(source.colors()).collect::<Vec<_>>());
-            }
+            let (positions, rotations): (Vec<Vec4>, Vec<Vec4>) = self.slots.iter().zip(&mut paints).map(texels).unzip();
+            rows.write_positions(0, &positions);
+            rows.write(Role::Rot, 0, &rotations);
+            rows.write_colors(0, paints.into_iter());
             Ok(())
         })?;
 
@@ -271,7 +320,8 @@ impl Encoder for Rigid<'_> {
             let uvs = |tangent: &Vec4| (Vec2::new(tangent.x, 1.0 - tangent.y), Vec2::new(tangent.z, 0.0));
             mesh.uv_sets.extend(<[Vec<Vec2>; 2]>::from(mesh.tangents.iter().map(uvs).unzip()));
         }
-        let mut bake = assemble::bake(&self.job, Mode::Rigid, &storage, self.layout, mesh, [Some(pos), Some(rot), col]);
+        let mut bake = assemble::bake(&self.job, Mode::Rigid, &storage, self.layout, mesh, data.0)?;
+        (bake.playback.smooth_trajectories, bake.playback.tints) = (self.is_smooth(), !self.is_smooth());
         bake.playback.animate_first_frame = true;
         bake.playback.scale_in_alpha = scales().any(|scale| scale != 1.0);
         Ok(bake)

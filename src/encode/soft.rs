@@ -5,10 +5,11 @@ use std::ops::Range;
 use glam::Vec4;
 use multiversion::multiversion;
 
-use super::storage::{Format, Storage};
+use super::storage::{DataRows, Format, Storage};
 use super::{Encoder, Job, assemble};
 use crate::bake::{Bake, Mesh};
 use crate::clip::lanes::Vectors;
+use crate::clip::paint::Paint;
 use crate::clip::shading::Shading;
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::{Aabb, Frame, Site, names};
@@ -18,7 +19,7 @@ use crate::prepare::rest::Rest;
 use crate::prepare::vanishing::Vanishing;
 use crate::progress::batches;
 use crate::report::MeasuredError;
-use crate::texture::{RUN, Rows, Texture};
+use crate::texture::{RUN, Role};
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
 use crate::vat3::normals::frame_rotation;
@@ -52,9 +53,9 @@ pub struct Soft<'a> {
 impl<'a> Soft<'a> {
     pub fn new(job: Job<'a>, rest: &Rest) -> Result<Self> {
         let shading = rest.shading(&(0..job.clip.frame_count()).collect::<Vec<_>>())?;
-        let colors = rest.color_classes(job.survey)?;
-        let groups = shading.tangents.split_by_key(|corner| colors[corner]);
-        let layout = Layout::new(groups.len(), job.clip.frame_count())?;
+        let paints = rest.paint_classes(job.survey)?;
+        let groups = rest.split_by_vertex_color(&shading.tangents.split_by_key(|corner| paints[corner]));
+        let layout = job.layout(groups.len())?;
         let vertex = |corner: usize| Vertex {
             point: shading.triangles.points[corner],
             normal: shading.smooth.of_item[corner],
@@ -96,7 +97,7 @@ impl<'a> Soft<'a> {
         // 8-bit offsets are scaled by the box, so it must hold them too. Houdini's does not, and clamps them.
         let offsets = if format.position.is_hdr() { Aabb::EMPTY } else { self.offset_bounds };
         let content = self.job.survey.bounds.union(offsets).union(Aabb::of(self.mesh.positions.iter().copied()));
-        Storage::new(&self.job, format, content, Embedded::plain(format.position.is_hdr(), self.layout.rows_per_frame))
+        Storage::new(&self.job, Mode::Soft, format, content, self.layout, Embedded::PLAIN)
     }
 
     /// Reads up to [`LANES`] frames, and leaves their points and normals in `out`.
@@ -143,9 +144,8 @@ fn write_rows(
     soft: &Soft,
     storage: &Storage,
     frames: &TangentFrames<LANES>,
-    count: usize,
-    pos: &mut Rows,
-    rot: &mut Rows,
+    paints: &[impl Fn(Site) -> Paint],
+    rows: &mut DataRows,
 ) {
     let (mut offsets, mut rotations) = ([[Vec4::ZERO; RUN]; LANES], [[Vec4::ZERO; RUN]; LANES]);
     for (chunk, (vertices, rests)) in soft.vertices.chunks(RUN).zip(soft.mesh.positions.chunks(RUN)).enumerate() {
@@ -158,10 +158,22 @@ fn write_rows(
                 rotations[lane][index] = storage.tangent_frame([x.0[lane], y.0[lane], z.0[lane], w.0[lane]]);
             }
         }
-        for lane in 0..count {
-            let start = lane * soft.layout.texels_per_frame() + chunk * RUN;
-            pos.write(start, &offsets[lane][..vertices.len()]);
-            rot.write(start, &rotations[lane][..vertices.len()]);
+        for (lane, paint) in paints.iter().enumerate() {
+            let (start, offsets) =
+                (lane * soft.layout.texels_per_frame() + chunk * RUN, &mut offsets[lane][..vertices.len()]);
+            if let Some(codes) = storage.normal_codes {
+                offsets.iter_mut().zip(vertices).for_each(|(texel, vertex)| {
+                    texel.w = codes.pack(frames.normals[vertex.normal as usize].lane(lane))
+                });
+            } else if storage.holds_scalar {
+                offsets
+                    .iter_mut()
+                    .zip(vertices)
+                    .for_each(|(texel, vertex)| texel.w = storage.scalar(paint(vertex.site)));
+            }
+            rows.write_positions(start, offsets);
+            rows.write(Role::Rot, start, &rotations[lane][..vertices.len()]);
+            rows.write_colors(start, vertices.iter().map(|vertex| paint(vertex.site)));
         }
     }
 }
@@ -171,39 +183,35 @@ impl Encoder for Soft<'_> {
         self.vertices.len()
     }
 
+    fn vertex_sites(&self) -> Vec<Site> {
+        self.vertices.iter().map(|vertex| vertex.site).collect()
+    }
+
     fn encode(&self, format: Format) -> Result<Bake> {
-        let storage = self.storage(format)?;
-        let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
-        let mut pos = storage.position_texture(width, height)?.without_alpha();
-        let mut rot = storage.rotation_texture(width, height)?;
-        let mut col = storage.color_texture(width, height)?;
-        let (mut pos_left, mut rot_left, mut col_left) = (pos.rows(), rot.rows(), col.as_mut().map(Texture::rows));
-        let work = batches(self.job.clip.frame_count(), LANES).map(|range| {
-            let texels = range.len() * per_frame;
-            (range, pos_left.take(texels), rot_left.take(texels), col_left.as_mut().map(|rows| rows.take(texels)))
-        });
+        let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
+        let mut data = storage.data(self.layout.width, self.layout.height())?;
+        let (mut left, attributes) =
+            (data.rows(), [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::KEPT_TANGENT]].concat());
+        let work = batches(self.job.clip.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));
         self.job.progress.begin("encoding", work.len());
-        self.job.progress.advance_with(
-            work,
-            |scratch: &mut TangentFrames<LANES>, (range, mut pos, mut rot, mut col)| {
-                let frames = self.pose(range.clone(), &[names::NORMAL, names::COLOR, names::ALPHA], scratch)?;
-                scratch.generate_tangents(&self.shading);
-                self.collapse_hidden(range.start, &frames, &mut scratch.points);
-                write_rows(self, &storage, scratch, frames.len(), &mut pos, &mut rot);
-                for (lane, frame) in frames.iter().enumerate() {
-                    self.warn_of_mirroring(frame);
-                    if let Some(col) = &mut col {
-                        let color = frame.colors();
-                        col.write(
-                            lane * per_frame,
-                            &self.vertices.iter().map(|vertex| color(vertex.site)).collect::<Vec<_>>(),
-                        );
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        Ok(assemble::bake(&self.job, Mode::Soft, &storage, self.layout, self.mesh.clone(), [Some(pos), Some(rot), col]))
+        self.job.progress.advance_with(work, |scratch: &mut TangentFrames<LANES>, (mut rows, range)| {
+            let frames = self.pose(range.clone(), &attributes, scratch)?;
+            scratch.generate_tangents(&self.shading);
+            for (lane, frame) in frames.iter().enumerate() {
+                scratch.take_source_tangents(lane, frame, &self.shading);
+                self.warn_of_mirroring(frame);
+            }
+            self.collapse_hidden(range.start, &frames, &mut scratch.points);
+            write_rows(
+                self,
+                &storage,
+                scratch,
+                &Vec::from_iter(frames.iter().map(|frame| frame.paint(false))),
+                &mut rows,
+            );
+            Ok(())
+        })?;
+        assemble::bake(&self.job, Mode::Soft, &storage, self.layout, self.mesh.clone(), data.0)
     }
 
     fn least_error(&self, precision: Precision) -> Result<f32> {

@@ -5,45 +5,88 @@ use rustc_hash::FxHashMap;
 
 use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble};
-use crate::bake::{Bake, Submesh};
+use crate::bake::{Bake, Mesh, Submesh};
+use crate::clip::Aabb;
+use crate::clip::paint::Paint;
 use crate::decode::Moment;
 use crate::decode::measure::{self, Miss};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::prepare::flipbook::Flipbook;
 use crate::prepare::particles::{self, Particle, Slots};
+use crate::recipe::choices::Spin;
 use crate::report::MeasuredError;
 use crate::texture::{Role, Texture};
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
 use crate::vat3::{Mode, Precision};
 
-const CARD: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
-
 pub struct Sprite<'a> {
     job: Job<'a>,
     slots: Slots,
     layout: Layout,
+    flipbook: Option<Flipbook>,
+    /// Each slot's first vertex, and last their number.
+    starts: Vec<usize>,
+    /// Without them in position alpha, all cards are the widest's size and hide at the origin.
+    has_scales: bool,
 }
 
 impl<'a> Sprite<'a> {
     pub fn new(job: Job<'a>) -> Result<Self> {
-        let slots = Slots::assign(job.clip, job.progress)?;
-        if slots.widest == 0.0 {
-            job.clip.warnings.add("every particle has a width of 0, so nothing will show");
+        let Job { clip, settings, progress, deck, .. } = job;
+        let flipbook = Flipbook::new(&settings.flipbook, clip)?;
+        if flipbook.is_some() && deck.offsets().any(|offset| offset.abs().max_element() > 0.501) {
+            let message = "--flipbook cannot go with this --card-file: the card reaches into the neighbouring cells";
+            return Err(Error::settings(message, "keep its UVs within 0 to 1"));
         }
-        Ok(Self { job, layout: Layout::new(slots.count, job.clip.frame_count())?, slots })
+        if settings.sprite.card_file.is_none()
+            && (settings.attributes.vertex_color.is_some() || settings.attributes.vertex_alpha.is_some())
+        {
+            clip.warnings.add("particles have vertex colours only from a --card-file");
+        }
+        let slots =
+            if settings.sprite.ignore_ids == Some(true) { Slots::by_order } else { Slots::assign }(clip, progress)?;
+        if slots.widest == 0.0 {
+            clip.warnings.add("every particle has a width of 0, so nothing will show");
+        }
+        let has_scales = job.survey.paint[2].is_none();
+        if !has_scales && slots.widths_vary {
+            clip.warnings.add("--position-alpha takes the place of the widths, so every card is as wide as the widest");
+        }
+        let mut starts = vec![0];
+        (0..slots.count).for_each(|slot| starts.push(starts[slot] + deck.card(slot).corners.len()));
+        Ok(Self { job, layout: job.layout(slots.count)?, slots, flipbook, starts, has_scales })
     }
 
     fn storage(&self, format: Format) -> Result<Storage> {
-        // The stock shader may double a card, whose corner is then this far from its centre.
-        let content = self.job.survey.bounds.grown(self.slots.widest * std::f32::consts::SQRT_2);
-        Storage::new(&self.job, format, content, Embedded::plain(format.position.is_hdr(), self.layout.rows_per_frame))
+        // The stock shader may double a card.
+        let reach = 2.0 * self.slots.widest * self.job.deck.offsets().map(Vec2::length).fold(0.0, f32::max);
+        let content = self.job.survey.bounds.grown(reach).union(Aabb::of((!self.has_scales).then_some(Vec3::ZERO)));
+        Storage::new(&self.job, Mode::Sprite, format, content, self.layout, Embedded::PLAIN)
+    }
+
+    fn mesh(&self, storage: &Storage) -> Mesh {
+        let deck = self.job.deck;
+        let mut mesh = assemble::scattered_mesh(storage, self.slots.count, |slot| &deck.card(slot).corners);
+        let (mut corners, mut addresses, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+        for (slot, card) in (0..self.slots.count).map(|slot| (slot, deck.card(slot))) {
+            corners.extend(&card.corners);
+            addresses.resize(corners.len(), self.layout.address(slot));
+            mesh.colors.extend(&card.colors);
+            triangles.extend(card.triangles.iter().map(|own| own.map(|corner| self.starts[slot] as u32 + corner)));
+        }
+        if self.job.settings.sprite.reverse_cards == Some(true) {
+            triangles.iter_mut().for_each(|corners: &mut [u32; 3]| corners.reverse());
+        }
+        Mesh { uv_sets: vec![corners, addresses], submeshes: vec![Submesh { slot: 0, triangles }], ..mesh }
     }
 
     /// A card is off by its centre's error, or by that of its edge if its size is worse.
-    fn compare(bake: &Bake, moment: &Moment, slot: u32, particle: &Particle, miss: &mut Miss) {
-        let card = moment.particle(CARD.len() * slot as usize);
+    fn compare(&self, bake: &Bake, moment: &Moment, slot: u32, particle: &Particle, miss: &mut Miss) {
+        let card = moment.particle(self.starts[slot as usize]);
+        let width = if self.has_scales { particle.width } else { self.slots.widest };
         miss.position(bake.target.source_point(card.centre), particle.position, particle.site);
-        miss.position(Vec3::X * card.scale / 2.0, Vec3::X * particle.width / 2.0, particle.site);
+        miss.position(Vec3::X * card.scale / 2.0, Vec3::X * width / 2.0, particle.site);
     }
 }
 
@@ -53,27 +96,38 @@ impl Encoder for Sprite<'_> {
     }
 
     fn encode(&self, format: Format) -> Result<Bake> {
-        let storage = self.storage(format)?;
+        let (storage, clip) = (self.storage(format)?, self.job.clip);
         let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
-        let (mut pos, mut col) = (storage.position_texture(width, height)?, storage.color_texture(width, height)?);
-        let (mut pos_left, mut col_left) = (pos.rows(), col.as_mut().map(Texture::rows));
-        let work = (self.slots.of_particle.iter().enumerate()).map(|(frame, slots)| {
-            (frame, slots, pos_left.take(per_frame), col_left.as_mut().map(|rows| rows.take(per_frame)))
-        });
+        let (mut data, mut attributes) =
+            (storage.data(width, height)?, [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES].concat());
+        if self.flipbook.is_some() {
+            data.0.push(Texture::new(Role::Data0, width, height, Precision::Half)?);
+            attributes.extend(Flipbook::ATTRIBUTES);
+        }
+        let mut left = data.rows();
+        let work = self.slots.of_particle.iter().enumerate().map(|(index, slots)| (index, slots, left.take(per_frame)));
         // A particle with any width must not round to nothing.
-        let least = if format.position.is_hdr() { 1e-4 } else { 1.0 / 255.0 };
-        self.job.progress.map("encoding", work, |(frame, slots, mut pos, col)| {
-            let (mut positions, mut colors) = (vec![Vec4::ZERO; per_frame], vec![Vec4::ZERO; per_frame]);
-            for (particle, &slot) in particles::read(self.job.clip, frame as f64, true)?.iter().zip(slots) {
+        let least = if format.position.is_hdr() { 1e-4 } else { 1.0 / format.position.steps() };
+        self.job.progress.map("encoding", work, |(index, slots, mut rows)| {
+            let (frame, empty) = (clip.frame(index, &attributes)?, storage.position(Vec3::ZERO, 0.0));
+            let (paint, mut paints) = (frame.paint(true), vec![Paint::default(); per_frame]);
+            let (mut positions, mut cells) = (vec![empty; per_frame], vec![Vec4::ZERO; per_frame]);
+            for (particle, slot) in particles::of(clip, &frame).iter().zip(slots.iter().map(|&slot| slot as usize)) {
+                paints[slot] = paint(particle.site);
                 let scale = if particle.width > 0.0 { (particle.width / self.slots.widest).max(least) } else { 0.0 };
-                (positions[slot as usize], colors[slot as usize]) =
-                    (storage.position(particle.position, scale), particle.color);
+                positions[slot] = storage
+                    .position(particle.position, if self.has_scales { scale } else { storage.scalar(paints[slot]) });
+                cells[slot] =
+                    self.flipbook.map_or(Ok(Vec4::ZERO), |flipbook| flipbook.texel(clip, &frame, particle))?;
             }
-            pos.write(0, &positions);
-            col.into_iter().for_each(|mut col| col.write(0, &colors));
+            rows.write_positions(0, &positions);
+            rows.write_colors(0, paints.into_iter());
+            rows.write(Role::Data0, 0, &cells);
             Ok(())
         })?;
-        for texture in std::iter::once(&mut pos).chain(&mut col) {
+        for texture in
+            data.0.iter_mut().filter(|texture| self.has_scales || !matches!(texture.role, Role::Pos | Role::Pos2))
+        {
             for ghost in &self.slots.ghosts {
                 let living = texture.texel(ghost.living_frame * per_frame + ghost.slot as usize);
                 let texel = if texture.role == Role::Pos { living.with_w(0.0) } else { living };
@@ -81,52 +135,47 @@ impl Encoder for Sprite<'_> {
             }
         }
 
-        let cards = 0..self.slots.count;
-        let mut mesh = assemble::scattered_mesh(&storage, &CARD, cards.len());
-        mesh.uv_sets = vec![
-            CARD.repeat(cards.len()),
-            cards.clone().flat_map(|slot| CARD.map(|_| self.layout.address(slot))).collect(),
-        ];
-        let triangles =
-            cards.map(|card| 4 * card as u32).flat_map(|a| [[a, a + 1, a + 2], [a, a + 2, a + 3]]).collect();
-        mesh.submeshes = vec![Submesh { slot: 0, triangles }];
-        let mut bake = assemble::bake(&self.job, Mode::Sprite, &storage, self.layout, mesh, [Some(pos), col]);
+        let mut bake = assemble::bake(&self.job, Mode::Sprite, &storage, self.layout, self.mesh(&storage), data.0)?;
+        let (playback, spin) = (&mut bake.playback, self.job.settings.sprite.spin);
         // The texture holds shares of the widest card, which uses all of its range, and hides cards by scale alone.
-        bake.playback.scale = self.slots.widest;
-        bake.playback.card_size = Vec2::splat(self.job.target.units_per_metre);
-        bake.playback.hide_at_origin = false;
-        bake.playback.interpolate = self.slots.identifiable;
+        playback.scale = self.slots.widest;
+        playback.card_size = Vec2::splat(self.job.target.units_per_metre);
+        (playback.scale_in_alpha, playback.hide_at_origin) = (self.has_scales, !self.has_scales);
+        playback.interpolate = self.slots.identifiable;
+        (playback.cards_spin, playback.spin_from_heading) = (spin.is_some(), spin == Some(Spin::Heading));
+        playback.tints = !playback.spin_from_heading;
+        playback.sheet = self.flipbook.map_or(Vec2::ZERO, |flipbook| flipbook.sheet.map(|count| count as f32).into());
         Ok(bake)
     }
 
     fn least_error(&self, precision: Precision) -> Result<f32> {
-        let particles = particles::read(self.job.clip, self.job.survey.fullest_frame as f64, false)?;
+        let particles = particles::read(self.job.clip, self.job.survey.fullest_frame as f64)?;
         Ok(self.storage(Format::usual(precision))?.largest_rounding(particles.iter().map(|particle| particle.position)))
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
-        let player = assemble::player(&self.job, bake, CARD.len() * self.slots.count)?;
+        let player = assemble::player(&self.job, bake, self.starts[self.slots.count])?;
         measure::whole_frames(self.job.clip, self.job.progress, 1, give_up, |(): &mut (), frames| {
             let (moment, mut miss) = (player.at(frames.start as f64), Miss::default());
-            let particles = particles::read(self.job.clip, frames.start as f64, false)?;
+            let particles = particles::read(self.job.clip, frames.start as f64)?;
             let mut empty = vec![true; self.slots.count];
             for (particle, &slot) in particles.iter().zip(&self.slots.of_particle[frames.start]) {
-                Self::compare(bake, &moment, slot, particle, &mut miss);
+                self.compare(bake, &moment, slot, particle, &mut miss);
                 empty[slot as usize] = false;
             }
             for slot in (0..empty.len()).filter(|&slot| empty[slot]) {
-                miss.position(Vec3::X * moment.particle(CARD.len() * slot).scale / 2.0, Vec3::ZERO, Default::default());
+                miss.position(Vec3::X * moment.particle(self.starts[slot]).scale / 2.0, Vec3::ZERO, Default::default());
             }
             Ok(vec![miss])
         })
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {
-        let (player, clip) = (assemble::player(&self.job, bake, CARD.len() * self.slots.count)?, self.job.clip);
+        let (player, clip) = (assemble::player(&self.job, bake, self.starts[self.slots.count])?, self.job.clip);
         measure::sub_frames(clip, self.job.progress, |frame, times| {
             let key = |particle: &Particle| (particle.site.object, particle.id);
             let survivors: rustc_hash::FxHashSet<u32> = self.slots.of_particle[frame + 1].iter().copied().collect();
-            let particles = particles::read(clip, frame as f64, false)?;
+            let particles = particles::read(clip, frame as f64)?;
             let slots: FxHashMap<_, _> = particles
                 .iter()
                 .map(key)
@@ -136,13 +185,11 @@ impl Encoder for Sprite<'_> {
             let mut miss = Miss::default();
             for &time in times.iter().filter(|_| self.slots.identifiable) {
                 let moment = player.at(time);
-                for particle in
-                    particles::read(clip, time, false)?.iter().filter(|particle| particle.position.is_finite())
-                {
+                for particle in particles::read(clip, time)?.iter().filter(|particle| particle.position.is_finite()) {
                     slots
                         .get(&key(particle))
                         .into_iter()
-                        .for_each(|&&slot| Self::compare(bake, &moment, slot, particle, &mut miss));
+                        .for_each(|&&slot| self.compare(bake, &moment, slot, particle, &mut miss));
                 }
             }
             Ok(miss)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::{import, unity, unreal};
 use crate::bake::Playback;
@@ -20,10 +20,10 @@ pub fn check(dir: &Path, manifest: &Manifest, progress: &Progress) -> Result<Vec
     progress.check()?;
     let mut problems: Vec<Error> = data.into_iter().filter_map(Result::err).collect();
 
-    let mesh_path = dir.join(&manifest.mesh);
-    let mesh_is_intact = problems.iter().all(|problem| problem.file.as_ref() != Some(&mesh_path));
-    let mesh = mesh_is_intact.then(|| import::mesh(dir, manifest).map_err(|problem| problems.push(problem)).ok());
-    let expected = expected_playback(manifest, mesh.flatten().map(|mesh| Aabb::of(mesh.positions)));
+    let is_intact = |mesh: &&String| problems.iter().all(|problem| problem.file != Some(dir.join(mesh)));
+    let lods = manifest.mesh.as_ref().filter(is_intact).map(|mesh| import::lods(&dir.join(mesh), &manifest.report));
+    let lods = lods.and_then(|lods| lods.map_err(|problem| problems.push(problem)).ok());
+    let expected = expected_playback(manifest, lods.map(|lods| Aabb::of(lods[0].positions.iter().copied())));
     problems.extend(match manifest.report.engine {
         Engine::Unity => unity::check(dir, manifest, &expected),
         Engine::Unreal | Engine::Custom => unreal::check(dir, manifest, &expected),
@@ -50,7 +50,6 @@ fn check_data(dir: &Path, file: &HashedFile, progress: &Progress) -> Result<()> 
 
 /// Without the mesh, the bounds are NaN, which is not compared.
 fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback {
-    let has = |role| manifest.texture(role).is_some();
     Playback {
         bounds: mesh_bounds.unwrap_or(Aabb { min: Vec3::NAN, max: Vec3::NAN }),
         // A still fills two frames of its textures.
@@ -59,8 +58,9 @@ fn expected_playback(manifest: &Manifest, mesh_bounds: Option<Aabb>) -> Playback
         shader: manifest.report.shader,
         clip_frames: manifest.report.clips.first().map_or(0.0, |clip| clip.frame_count as f32),
         clip_loops: manifest.report.clips.first().is_some_and(|clip| clip.loops),
-        split_positions: has(Role::Pos2),
-        compressed_normals: !has(Role::Rot),
+        split_positions: manifest.texture(Role::Pos2).is_some(),
+        compressed_normals: manifest.report.compressed_normals,
+        sheet: manifest.report.data1.map_or(Vec2::ZERO, |[columns, rows, ..]| Vec2::new(columns as f32, rows as f32)),
         ..Playback::default()
     }
 }

@@ -1,18 +1,23 @@
 //! Publishes a bake: the mesh, textures and manifest that every engine gets, around the engine's own files.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{unity, unreal};
+use super::{extras, unity, unreal};
 use crate::bake::Bake;
-use crate::error::{Error, Result};
+use crate::error::{IoContext, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin, TextureFile};
 use crate::files::paths::{self, safe_name};
 use crate::files::publish::Publication;
-use crate::files::{fbx, image, read_existing};
+use crate::files::{data_file, fbx, image, read_existing};
 use crate::progress::Progress;
+use crate::recipe::choices::{MeshSuffix, Output};
+use crate::recipe::{Compression, Settings};
 use crate::report::{Engine, Report};
+use crate::texture::{Role, Texture};
 
+#[derive(Clone, Copy)]
 pub struct Export<'a> {
     pub dir: &'a Path,
     pub bake: &'a Bake,
@@ -22,8 +27,37 @@ pub struct Export<'a> {
     pub guid_salt: &'a str,
     /// The user's own materials, by slot.
     pub materials: &'a BTreeMap<String, PathBuf>,
-    pub zip: bool,
-    pub force: bool,
+    pub settings: &'a Settings,
+}
+
+impl Export<'_> {
+    /// The path of the asset's file with this ending.
+    pub(super) fn path(&self, folder: &str, ending: &str) -> String {
+        let file = safe_name(&self.report.name) + ending;
+        if self.settings.files.flat == Some(true) { file } else { format!("{folder}/{file}") }
+    }
+
+    fn writes(&self, role: Role) -> bool {
+        match role {
+            Role::Pos | Role::Pos2 => !self.settings.files.lacks(Output::Position),
+            Role::Lookup => !self.settings.files.lacks(Output::Lookup),
+            _ => true,
+        }
+    }
+
+    /// Whether there is a material, and everything that it refers to.
+    pub(super) fn is_complete(&self) -> bool {
+        ![Output::Mesh, Output::Material].into_iter().any(|output| self.settings.files.lacks(output))
+            && self.bake.textures.iter().all(|texture| self.writes(texture.role))
+    }
+
+    fn format(&self, texture: &Texture) -> image::Format {
+        let Settings { textures, fluid, .. } = self.settings;
+        image::Format::for_precision(
+            texture.precision(),
+            if texture.role == Role::Lookup { fluid.lookup_format } else { textures.image_format },
+        )
+    }
 }
 
 #[derive(Debug)]
@@ -52,16 +86,11 @@ pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
     let (dir, engine) = (export.dir, export.report.engine);
     let mut publication = Publication::begin(dir, progress)?;
     // Read under the lock, since another bake may have published a moment ago.
-    let previous = read_existing(&manifest::path(dir, &export.report.name), export.force, Manifest::read)?;
+    let previous = read_existing(&manifest::path(dir, &export.report.name), export.settings.forces(), Manifest::read)?;
     let previous = previous.as_ref();
 
-    let mut manifest = plan(export, previous);
-    match engine {
-        Engine::Unity => unity::plan(export, &mut manifest, previous)?,
-        Engine::Unreal | Engine::Custom => unreal::plan(export, &mut manifest),
-    }
-    use_external_materials(&mut manifest, export);
-    manifest.files = stage_data(&publication, export, &manifest, progress)?;
+    let (mut manifest, images) = plan(export, previous)?;
+    manifest.files = stage_data(&publication, export, &manifest, &images, progress)?;
     let previous = Previous { manifest: previous, obsolete: obsolete_files(&publication, &manifest, previous)? };
     match engine {
         Engine::Unity => unity::put_files(&mut publication, export, &mut manifest, &previous)?,
@@ -79,25 +108,48 @@ pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
     Ok(Published { changed_files, manifest })
 }
 
-/// The manifest, but for its hashes and the engine's own files.
-fn plan(export: &Export, previous: Option<&Manifest>) -> Manifest {
-    let (name, bake) = (safe_name(&export.report.name), export.bake);
-    let textures = bake.textures.iter().map(|texture| {
-        TextureFile::of(texture, format!("tex/{name}_{}.{}", texture.role, image::extension(texture.precision())))
+/// The manifest, but for its hashes and Unity's presets, and the image of each of its textures.
+pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Manifest, Vec<Cow<'a, Texture>>)> {
+    let (bake, settings, mut report) = (export.bake, export.settings, export.report.clone());
+    let file = |texture: &Texture, suffix: &str| {
+        TextureFile::of(texture, export.path("tex", &format!("_{}{suffix}.{}", texture.role, export.format(texture))))
+    };
+    let mut images =
+        Vec::from_iter(bake.textures.iter().filter(|texture| export.writes(texture.role)).map(Cow::Borrowed));
+    let (textures, mut extra_textures) = (images.iter().map(|texture| file(texture, "")).collect(), Vec::new());
+    for whole in &bake.textures {
+        for (suffix, extra) in extras::cut(bake, whole, settings, &mut report.warnings)? {
+            extra_textures.push(file(&extra, &suffix));
+            images.push(Cow::Owned(extra));
+        }
+    }
+    let (frames, rate) = (format!("_{}F", report.frame_count), format!("_{}FPS", (report.fps as f32).trunc()));
+    let suffix = settings.files.mesh_suffix.map_or(String::new(), |suffix| match suffix {
+        MeshSuffix::Frames => frames,
+        MeshSuffix::Fps => rate,
+        MeshSuffix::Both => frames + &rate,
     });
-    Manifest {
+    let mut manifest = Manifest {
         format_version: manifest::FORMAT_VERSION,
-        report: export.report.clone(),
-        textures: textures.collect(),
+        report,
+        textures,
+        extra_textures,
         texture_bytes: bake.texture_bytes(),
-        mesh: format!("geo/{name}_mesh.fbx"),
+        mesh: (!settings.files.lacks(Output::Mesh)).then(|| export.path("geo", &format!("_mesh{suffix}.fbx"))),
         materials: Vec::new(),
         prefab: None,
         presets: Vec::new(),
         origin: export.origin.clone(),
         files: Vec::new(),
         moved_from: previous.map(|previous| previous.moved_from.clone()).unwrap_or_default(),
+    };
+    match manifest.report.engine {
+        _ if !export.is_complete() => {}
+        Engine::Unity => unity::plan(export, &mut manifest, previous)?,
+        Engine::Unreal | Engine::Custom => unreal::plan(export, &mut manifest),
     }
+    use_external_materials(&mut manifest, export);
+    Ok((manifest, images))
 }
 
 fn use_external_materials(manifest: &mut Manifest, export: &Export) {
@@ -125,25 +177,48 @@ fn obsolete_files<'a>(publication: &Publication, new: &Manifest, old: Option<&'a
     Ok(obsolete.into_iter().chain(descriptions.map(String::as_str)).collect())
 }
 
-/// The mesh, then the textures in their order.
+/// The mesh, the textures in their order, and the data file.
 fn stage_data(
     publication: &Publication,
     export: &Export,
     manifest: &Manifest,
+    images: &[Cow<Texture>],
     progress: &Progress,
 ) -> Result<Vec<HashedFile>> {
-    let (bake, target) = (export.bake, export.bake.target);
+    let (bake, target, engine) = (export.bake, export.bake.target, export.report.engine);
     let write_mesh = |path: &Path| {
-        let mut mesh = bake.lods.first().cloned().ok_or_else(|| Error::internal("the bake has no mesh"))?;
-        mesh.convert_axes(|vector| target.axes.source_vector(vector), target.axes.handedness());
-        fbx::write(path, &mesh, &super::mesh_material_names(manifest), target.units_per_metre, progress)
+        let mut lods = bake.lods.clone();
+        lods.iter_mut()
+            .for_each(|mesh| mesh.convert_axes(|vector| target.axes.source_vector(vector), target.axes.handedness()));
+        fbx::write(
+            path,
+            &lods,
+            &super::mesh_material_names(engine, &bake.material_slots),
+            target.units_per_metre,
+            progress,
+        )
     };
-    progress.begin("writing", 1 + bake.textures.iter().map(|texture| 1 + image::write_steps(texture)).sum::<usize>());
-    let textures = bake.textures.iter().zip(&manifest.textures).map(Some);
-    progress.advance([None].into_iter().chain(textures), |texture| match texture {
-        None => publication.stage(&manifest.mesh, write_mesh),
-        Some((texture, file)) => {
-            publication.stage(&file.path, |path| image::write(path, texture, export.zip, progress))
-        }
-    })
+    let zip = export.settings.textures.compression != Some(Compression::None);
+    progress.begin(
+        "writing",
+        manifest.mesh.iter().len()
+            + images.iter().map(|image| 1 + export.format(image).write_steps(image)).sum::<usize>(),
+    );
+    let textures = manifest.all_textures().zip(images).map(|(file, image)| (&file.path, Some(image)));
+    let mut files = progress.advance(
+        manifest.mesh.iter().map(|mesh| (mesh, None)).chain(textures),
+        |(file, image)| match image {
+            None => publication.stage(file, write_mesh),
+            Some(image) => {
+                publication.stage(file, |path| image::write(path, image, export.format(image), zip, progress))
+            }
+        },
+    )?;
+    if export.settings.files.data_json.unwrap_or(engine != Engine::Unity) {
+        // One line, so that no checkout can change its hash by converting line ends.
+        let row = data_file::row(&bake.playback, target.axes).to_string();
+        let write = |path: &Path| std::fs::write(path, row).or_cannot("write the file", path);
+        files.push(publication.stage(&export.path("data", "_data.json"), write)?);
+    }
+    Ok(files)
 }

@@ -6,39 +6,48 @@ use super::unity::Material;
 use super::unreal;
 use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
-use crate::files::manifest::Manifest;
+use crate::files::manifest::{self, Manifest, TextureFile};
 use crate::files::{fbx, image};
 use crate::report::{Engine, Report};
 
 pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
     let Report { engine, mode, target, shader, .. } = manifest.report;
+    let Some(mesh) = manifest.mesh.as_ref().filter(|_| manifest.plays()) else {
+        let error = Error::input(
+            "the bake has no material, and cannot play",
+            "bake it with all files; --without leaves some out",
+        );
+        return Err(error.in_file(&manifest::path(dir, &manifest.report.name)));
+    };
     let playback = match engine {
-        Engine::Unity => {
-            let missing = || Error::damaged("the manifest lists no material").in_file(dir);
-            Material::read(&dir.join(&manifest.materials.first().ok_or_else(missing)?.path))?.playback(mode)
-        }
+        Engine::Unity => Material::read(&dir.join(&manifest.materials[0].path))?.playback(mode),
         Engine::Unreal | Engine::Custom => unreal::playback(dir, manifest)?,
     };
-    let textures = manifest.textures.iter().map(|texture| image::read(&dir.join(&texture.path), texture.role));
+    let texture = |file: &TextureFile| match image::read(&dir.join(&file.path), file.role)? {
+        texture if texture.precision() == file.precision => Ok(texture),
+        texture => texture.remade(file.precision, |texel| texel),
+    };
     Ok(Bake {
         mode,
         target,
-        lods: vec![mesh(dir, manifest)?],
+        lods: lods(&dir.join(mesh), &manifest.report)?,
         material_slots: manifest.materials.iter().map(|material| material.slot.clone()).collect(),
-        textures: textures.collect::<Result<_>>()?,
+        textures: manifest.textures.iter().map(texture).collect::<Result<_>>()?,
         clips: manifest.report.clips.clone(),
         playback: Playback { shader, ..playback },
+        offset: manifest.report.offset.unwrap_or_default(),
     })
 }
 
-pub fn mesh(dir: &Path, manifest: &Manifest) -> Result<Mesh> {
-    let (path, mode, axes) = (dir.join(&manifest.mesh), manifest.report.mode, manifest.report.target.axes);
-    let mut mesh = fbx::read(&path)?;
-    if mesh.uv_sets.len() < mode.uv_sets_needed() {
-        let message =
-            format!("a {mode} mesh needs {} UV sets, but this has {}", mode.uv_sets_needed(), mesh.uv_sets.len());
-        return Err(Error::input(message, "bake again").in_file(&path));
+pub fn lods(path: &Path, report: &Report) -> Result<Vec<Mesh>> {
+    let (mut lods, mode, axes) = (fbx::read(path)?.lods, report.mode, report.target.axes);
+    for mesh in &mut lods {
+        if mesh.uv_sets.len() < mode.uv_sets_needed() {
+            let message =
+                format!("a {mode} mesh needs {} UV sets, but this has {}", mode.uv_sets_needed(), mesh.uv_sets.len());
+            return Err(Error::input(message, "bake again").in_file(path));
+        }
+        mesh.convert_axes(|vector| axes.vector(vector), axes.handedness());
     }
-    mesh.convert_axes(|vector| axes.vector(vector), axes.handedness());
-    Ok(mesh)
+    Ok(lods)
 }

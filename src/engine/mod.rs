@@ -2,6 +2,7 @@
 
 mod check;
 mod export;
+mod extras;
 mod import;
 mod install;
 pub mod property;
@@ -11,7 +12,7 @@ pub mod unreal;
 use std::path::Path;
 
 pub use check::check;
-pub use export::{Export, Published, export};
+pub use export::{Export, Published, export, plan};
 pub use import::import;
 pub use install::SetUp;
 
@@ -72,8 +73,8 @@ pub fn texture_name(role: Role, target: Target) -> &'static str {
 }
 
 /// Names that the importer neither alters nor merges, so that the slots can be found by them.
-fn mesh_material_names(manifest: &Manifest) -> Vec<String> {
-    let (mut taken, for_unreal) = (UniqueNames::default(), manifest.report.engine == Engine::Unreal);
+fn mesh_material_names<'a>(engine: Engine, slots: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    let (mut taken, for_unreal) = (UniqueNames::default(), engine == Engine::Unreal);
     let usable = if for_unreal { unreal::object_name } else { safe_name };
-    manifest.materials.iter().map(|material| taken.numbered(&usable(&material.slot), "")).collect()
+    slots.into_iter().map(|slot| taken.numbered(&usable(slot), "")).collect()
 }

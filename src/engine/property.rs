@@ -23,6 +23,10 @@ pub enum Owner {
     Bake,
     /// The bake for sprites, where it holds the cards' size; otherwise the artist.
     SpriteBake,
+    /// The bake if its settings turn it on; otherwise the artist.
+    BakeIfOn,
+    /// The bake if its data would play wrongly with it on; otherwise the artist.
+    BakeIfOff,
     Artist,
 }
 
@@ -76,8 +80,19 @@ impl Property {
         }
     }
 
+    /// Whether a rebake sets it again.
+    pub fn is_owned(&self, mode: Mode, playback: &Playback) -> bool {
+        match self.owner {
+            Owner::Files | Owner::Bake => true,
+            Owner::SpriteBake => mode == Mode::Sprite,
+            Owner::BakeIfOn => playback.exported.is_none() && self.get(playback) != 0.0,
+            Owner::BakeIfOff => playback.exported.is_none() && self.get(playback) == 0.0,
+            Owner::Artist => false,
+        }
+    }
+
     pub fn parameter(&self, mode: Mode, playback: &Playback) -> Parameter {
-        let is_owned = self.owner != Owner::Artist && (self.owner != Owner::SpriteBake || mode == Mode::Sprite);
+        let is_owned = self.is_owned(mode, playback);
         Parameter { name: self.name, value: self.get(playback), is_keyword: self.is_keyword(), is_owned }
     }
 }

@@ -128,6 +128,32 @@ pub unsafe extern "C" fn vatkit_bake_copy_vertices(
     }
 }
 
+/// Fills `buffer`, which must hold vertex_count * 16 bytes, with each vertex's R, G, B and A as floats. Gives
+/// VATKIT_STATUS_RANGE if the mesh has no vertex colours.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn vatkit_bake_copy_vertex_colors(
+    bake: Option<&VatkitBake>,
+    lod: u32,
+    buffer: *mut c_void,
+    buffer_bytes: usize,
+    error: *mut *mut VatkitError,
+) -> VatkitStatus {
+    unsafe {
+        guard(error, || {
+            let colors = &mesh(bake, lod)?.colors[..];
+            if colors.is_empty() {
+                return Err(Failure::new(
+                    VatkitStatus::Range,
+                    "the mesh has no vertex colours",
+                    "bake with vertex_color",
+                ));
+            }
+            Buffer::new(buffer, buffer_bytes, size_of_val(colors), "buffer")?.append(colors);
+            Ok(())
+        })
+    }
+}
+
 /// Fills `buffer` with the uint32_t indices of all submeshes. It must hold index_count * 4 bytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn vatkit_bake_copy_indices(

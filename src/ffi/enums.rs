@@ -41,6 +41,8 @@ pub enum VatkitRole {
     Color = 3,
     SpareColor = 4,
     Lookup = 5,
+    /// A flipbook's cell, the next one, and the share of that.
+    Data0 = 6,
 }
 
 /// The type of each of a texel's four channels, which are in the order R, G, B, A.
@@ -50,6 +52,8 @@ pub enum VatkitPrecision {
     Byte = 0,
     Half = 1,
     Float = 2,
+    /// An unsigned 16-bit integer, of which 65535 stands for 1.
+    Short = 3,
 }
 
 #[repr(u32)]
@@ -118,9 +122,9 @@ crossings! {
     Axes, VatkitAxes { Self::RightY => RightY, Self::RightZ => RightZ, Self::LeftY => LeftY, Self::LeftZ => LeftZ }
     Role, VatkitRole {
         Self::Pos => Position, Self::Pos2 => Position2, Self::Rot => Rotation,
-        Self::Col => Color, Self::Col2 => SpareColor, Self::Lookup => Lookup
+        Self::Col => Color, Self::Col2 => SpareColor, Self::Lookup => Lookup, Self::Data0 => Data0
     }
-    Precision, VatkitPrecision { Self::Byte => Byte, Self::Half => Half, Self::Float => Float }
+    Precision, VatkitPrecision { Self::Byte => Byte, Self::Short => Short, Self::Half => Half, Self::Float => Float }
     Flipped, VatkitRowOrder { Self(false) => TopFirst, Self(true) => BottomFirst }
     Scope, VatkitScope { Self::Point => Point, Self::Corner => Corner, Self::Face => Face, Self::Object => Object }
     Style, VatkitBoundsStyle { Self::Safe => Safe, Self::Houdini => Houdini }

@@ -72,8 +72,7 @@ pub unsafe extern "C" fn vatkit_bake_decode(
     unsafe {
         guard(error, || {
             let (bake, out) = (given(bake, "bake")?.bake(), sized_input(pose, "pose")?);
-            index(lod, bake.lods.len(), "LOD")?;
-            let player = Player::new(bake)?;
+            let player = Player::of_lod(bake, index(lod, bake.lods.len(), "LOD")?)?;
             let pose = player.at(finite(frame)?).pose(View::front(bake.target.axes));
             let visible: Vec<u8> = pose.hidden.iter().map(|&hidden| u8::from(!hidden)).collect();
             let parts: [(*mut u8, &[u8], &str); 6] = [

@@ -22,9 +22,13 @@ pub struct Manifest {
     #[serde(flatten)]
     pub report: Report,
     pub textures: Vec<TextureFile>,
+    /// First frames and single channels, which no material reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extra_textures: Vec<TextureFile>,
     /// As the GPU holds them.
     pub texture_bytes: u64,
-    pub mesh: String,
+    pub mesh: Option<String>,
+    /// Empty for a bake that was made without a file that it needs to play.
     pub materials: Vec<MaterialFile>,
     #[serde(default)]
     pub prefab: Option<String>,
@@ -32,7 +36,7 @@ pub struct Manifest {
     pub presets: Vec<String>,
     #[serde(flatten)]
     pub origin: Origin,
-    /// Meshes and textures only, because editors rewrite the rest.
+    /// The mesh, the textures in their order, and the data file; editors rewrite the rest.
     pub files: Vec<HashedFile>,
     /// The places below a watched output folder that the bake, and its GUIDs, were moved from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -101,15 +105,20 @@ impl Manifest {
         if let Some(path) = manifest.outputs().find(|path| !paths::stays_inside(path)) {
             return Err(damaged(&format!("it lists {path:?}, which is outside its folder")));
         }
-        if manifest.materials.is_empty() {
-            return Err(damaged(&"it lists no material"));
-        }
         Ok(manifest)
     }
 
     pub fn to_json(&self) -> String {
         // Only a map whose keys are not text can fail, and there is none.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
+
+    pub fn plays(&self) -> bool {
+        self.mesh.is_some() && !self.materials.is_empty()
+    }
+
+    pub fn all_textures(&self) -> impl Iterator<Item = &TextureFile> {
+        self.textures.iter().chain(&self.extra_textures)
     }
 
     pub fn texture(&self, role: Role) -> Option<&TextureFile> {
@@ -123,8 +132,8 @@ impl Manifest {
     }
 
     fn outputs(&self) -> impl Iterator<Item = &String> {
-        std::iter::once(&self.mesh)
-            .chain(self.textures.iter().map(|texture| &texture.path))
+        (self.mesh.iter())
+            .chain(self.all_textures().map(|texture| &texture.path))
             .chain(self.own_documents())
             .chain(self.files.iter().map(|file| &file.path))
     }
@@ -156,12 +165,13 @@ pub fn find(path: &Path) -> Result<Option<PathBuf>> {
 fn owner(file: &Path) -> Option<PathBuf> {
     let file = paths::absolute(file);
     let asset = if file.extension()? == "meta" { file.with_extension("") } else { file };
-    let dir = asset.parent()?.parent()?;
-    let (listed, file_name) = (paths::relative(&asset, dir), asset.file_name()?.to_str()?);
-    manifests_in(dir).ok()?.into_iter().find(|candidate| match Manifest::read(candidate) {
-        Ok(manifest) => manifest.outputs().any(|output| *output == listed),
-        // Going by the name lets the caller report the damage.
-        Err(_) => asset_name(candidate).is_some_and(|name| file_name.starts_with(&format!("{name}_"))),
+    let file_name = asset.file_name()?.to_str()?;
+    asset.ancestors().skip(1).take(2).find_map(|dir| {
+        manifests_in(dir).ok()?.into_iter().find(|candidate| match Manifest::read(candidate) {
+            Ok(manifest) => manifest.outputs().any(|output| *output == paths::relative(&asset, dir)),
+            // Going by the name lets the caller report the damage.
+            Err(_) => asset_name(candidate).is_some_and(|name| file_name.starts_with(&format!("{name}_"))),
+        })
     })
 }
 

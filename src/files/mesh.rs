@@ -21,5 +21,5 @@ pub fn is_glb(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<MeshFile> {
-    if is_glb(path) { glb::read(path) } else { fbx::read_all(path) }
+    if is_glb(path) { glb::read(path) } else { fbx::read(path) }
 }

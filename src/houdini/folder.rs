@@ -135,7 +135,7 @@ impl Folder {
                 Role::Pos => (true, true),
                 Role::Pos2 => (split_positions, split_positions),
                 Role::Rot => (mode != Mode::Sprite, mode == Mode::Rigid),
-                Role::Col | Role::Col2 => (true, false),
+                Role::Col | Role::Col2 | Role::Data0 => (true, false),
                 Role::Lookup => (mode == Mode::Fluid, mode == Mode::Fluid),
             };
             if needed && self.texture(role).is_none() {

@@ -111,6 +111,7 @@ impl Export {
                 ..playback(material.as_ref(), mode, &marks, &images)
             },
             lods: file.lods,
+            offset: glam::Vec3::ZERO,
             textures: images,
         };
         let (axes, axes_reason) = match stated_axes {

@@ -1,11 +1,12 @@
 //! A scene in, a measured bake out.
 
-use super::open;
 use super::takes::Take;
+use super::{attributes, companions, open};
 use crate::bake::{Bake, Shader};
 use crate::clip::Clip;
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
+use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::{Settings, Tolerance};
@@ -23,6 +24,8 @@ pub struct Baked {
 pub struct Study<'a> {
     pub clip: Clip,
     survey: Survey,
+    companions: &'a [Take],
+    deck: Deck,
     target: Target,
     name: &'a str,
     settings: &'a Settings,
@@ -32,20 +35,29 @@ pub struct Study<'a> {
 impl<'a> Study<'a> {
     /// `mode` only decides between a file's meshes and its points.
     pub fn new(
-        takes: &[Take],
+        takes: &'a [Take],
         name: &'a str,
         settings: &'a Settings,
         mode: Option<Mode>,
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
-        let clip = open::joined(takes, mode)?;
+        let mut clip = open::joined(takes, mode)?;
         if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
             clip.warnings
                 .add("SideFX's shaders know no clips, and play them all in turn; --shader vatkit keeps them apart");
         }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
-        Ok(Self { survey: Survey::new(&clip, as_particles, progress)?, clip, target, name, settings, progress })
+        attributes::choose(&mut clip, settings, as_particles)?;
+        let (companions, with_uvs) = (&takes[0].companions[..], settings.fluid.surface_uvs.is_some());
+        let deck = companions::deck(companions, settings)?;
+        let mut survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
+        if settings.geometry.recenter == Some(true) {
+            // A binary fraction, which the float of a transform holds exactly up to 250 km.
+            clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);
+            survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
+        }
+        Ok(Self { survey, clip, companions, deck, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
@@ -56,7 +68,8 @@ impl<'a> Study<'a> {
             progress,
             engine: settings.stated_engine().unwrap_or_default(),
             target: *target,
-            pivot_accuracy: settings.pivot_accuracy.unwrap_or_default(),
+            settings,
+            deck: &self.deck,
             shader: settings.shader.unwrap_or_default(),
             tolerance: settings.tolerance.unwrap_or(Tolerance::DEFAULT),
         }
@@ -76,10 +89,17 @@ impl<'a> Study<'a> {
         let (settings, clip) = (self.settings, &self.clip);
         let (mode, mode_reason, tolerance) = (plan.mode, plan.reason.clone(), self.job().tolerance(plan.mode));
         let encoder = plan.encoder()?;
-        let Encoded { bake, precision, reason, error } =
-            encode::best_encoding(&*encoder, settings.precision.and_then(|choice| choice.fixed()), tolerance)?;
+        let given = companions::lods(self.companions, &self.job(), mode)?;
+        let Encoded { mut bake, precision, reason, error } =
+            encode::best_encoding(&*encoder, settings, mode, tolerance)?;
+        let lods = encode::lods::add(&self.job(), &*encoder, &mut bake, &given)?;
+        encode::warn_of_losses(&self.job(), &bake);
         if encoder.shows_cracks(precision) {
-            let (name, finer) = if precision == Precision::Byte { ("8-bit", "auto") } else { ("half", "float") };
+            let (name, finer) = match precision {
+                Precision::Byte => ("8-bit", "auto"),
+                Precision::Short => ("16-bit", "auto"),
+                _ => ("half", "float"),
+            };
             clip.warnings.add(format!(
                 "{name} textures cannot hold pieces exactly at rest, so cracks may show; --precision {finer} closes them"
             ));
@@ -101,6 +121,15 @@ impl<'a> Study<'a> {
             piece_count: encoder.piece_count(),
             tolerance,
             error,
+            offset: (settings.geometry.recenter == Some(true)).then_some(bake.offset + 0.0),
+            compressed_normals: bake.playback.compressed_normals,
+            lods,
+            data1: (bake.playback.sheet.x > 0.0).then_some([
+                bake.playback.sheet.x as u32,
+                bake.playback.sheet.y as u32,
+                0,
+                0,
+            ]),
             warnings: clip.warnings.list(),
         };
         Ok(Baked { bake, report })
@@ -122,7 +151,12 @@ impl<'a> Study<'a> {
             let forced_rigid = report.mode == Mode::Rigid && self.settings.mode.and_then(|mode| mode.fixed()).is_some();
             let remedy = match (report.precision, forced_rigid) {
                 (Precision::Float, true) => "use --mode soft if the mesh deforms, or raise --tolerance",
-                (Precision::Float, false) => "raise --tolerance, or move the animation nearer the origin",
+                (Precision::Float, false) => {
+                    "raise --tolerance, or move the animation nearer the origin with --recenter"
+                }
+                _ if self.settings.textures.image_format.is_some_and(|format| !format.holds(Precision::Half)) => {
+                    "use --split-positions or --image-format exr, or raise --tolerance"
+                }
                 (_, true) => "use --precision auto, or --mode soft if the mesh deforms, or raise --tolerance",
                 (_, false) => "use --precision auto or float, or raise --tolerance",
             };

@@ -205,7 +205,7 @@ fn every_clip(take: &takes::Take, first: &Clip) -> Result<Vec<ClipRange>> {
     for (index, name) in takes::names_of(&take.scene).into_iter().enumerate() {
         let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
         let everything = Vec::from_iter(0..scene.objects.len());
-        let other = takes::Take { name, scene, file: take.file.clone(), settings: Settings::default(), warning: None };
+        let other = takes::Take::plain(name, take.file.clone(), scene, Settings::default());
         let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);
         clips.extend(ranges.into_iter().map(|range| ClipRange { first_frame, ..range }));
     }

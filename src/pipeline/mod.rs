@@ -1,7 +1,9 @@
 //! What the command line and the C API call: a recipe in, a checked bake or published files out.
 
 pub mod adopt;
+mod attributes;
 mod baking;
+mod companions;
 mod fingerprint;
 pub mod inspect;
 mod open;
@@ -11,4 +13,4 @@ pub mod takes;
 pub mod verify;
 
 pub use fingerprint::{Fingerprint, linked_files};
-pub use publishing::{Finished, aimed_at, default_folder, origin, previous_mode, publish};
+pub use publishing::{Finished, aimed_at, default_folder, dry_run, origin, previous_mode, publish};

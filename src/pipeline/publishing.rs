@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
 use crate::files::{self, paths, publish};
 use crate::progress::Progress;
-use crate::recipe::{Compression, Recipe};
+use crate::recipe::Recipe;
 use crate::report::Engine;
 use crate::text;
 use crate::vat3::Mode;
@@ -41,10 +41,18 @@ pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Publi
         .publish(dir, "", progress)
 }
 
+/// The manifest that [`publish`] would write, but for its hashes. Nothing is written.
+pub fn dry_run(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Manifest> {
+    let previous = files::read_existing(&manifest::path(dir, &recipe.name), recipe.settings.forces(), Manifest::read)?;
+    let finished =
+        Finished::bake(aimed_at(recipe.clone(), dir), None, previous.as_ref().map(|old| old.report.mode), progress)?;
+    finished.exported(dir, "", |export| engine::plan(export, previous.as_ref()).map(|(manifest, _)| manifest))
+}
+
 /// The mode of the bake that the recipe would replace in `dir`.
 pub fn previous_mode(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Option<Mode>> {
     publish::recover(dir, progress)?;
-    let force = recipe.settings.force == Some(true);
+    let force = recipe.settings.forces();
     Ok(files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?.map(|old| old.report.mode))
 }
 
@@ -100,13 +108,12 @@ impl Finished {
     }
 
     pub fn publish(&self, dir: &Path, guid_salt: &str, progress: &Progress) -> Result<Published> {
+        self.exported(dir, guid_salt, |export| engine::export(export, progress))
+    }
+
+    fn exported<T>(&self, dir: &Path, guid_salt: &str, take: impl FnOnce(&Export) -> T) -> T {
         let Self { baked: Baked { bake, report }, recipe, fingerprint } = self;
-        let origin = origin(recipe, fingerprint.as_ref(), dir);
-        let (zip, force) =
-            (recipe.settings.compression != Some(Compression::None), recipe.settings.force == Some(true));
-        engine::export(
-            &Export { dir, bake, report, origin: &origin, guid_salt, materials: &recipe.materials, zip, force },
-            progress,
-        )
+        let (origin, settings) = (&origin(recipe, fingerprint.as_ref(), dir), &recipe.settings);
+        take(&Export { dir, bake, report, origin, guid_salt, materials: &recipe.materials, settings })
     }
 }

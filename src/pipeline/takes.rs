@@ -19,6 +19,14 @@ pub struct Take {
     pub scene: Arc<Scene>,
     pub settings: Settings,
     pub warning: Option<String>,
+    /// The files of the user's own LODs and cards, which only the first take has.
+    pub companions: Vec<Take>,
+}
+
+impl Take {
+    pub fn plain(name: String, file: PathBuf, scene: Arc<Scene>, settings: Settings) -> Self {
+        Self { name, file, scene, settings, warning: None, companions: Vec::new() }
+    }
 }
 
 /// `in_memory` stands in for the recipe's source.
@@ -54,7 +62,15 @@ pub fn open(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progress) -> R
         let file = entry.source.as_ref().map_or(recipe.source.clone(), PathBuf::from);
         take_of(recipe, entry, scene_of(&file)?, &file).map_err(|error| error.in_file(&file))
     };
-    entries.into_iter().map(take).collect()
+    let mut takes: Vec<Take> = entries.into_iter().map(take).collect::<Result<_>>()?;
+    let companion = |file: &String| {
+        let settings =
+            Settings { source_scale: settings.source_scale, source_up: settings.source_up, ..Settings::default() };
+        Ok(Take::plain(String::new(), file.into(), Arc::new(source::open(Path::new(file), None, progress)?), settings))
+    };
+    let files = settings.geometry.lod_mesh.iter().flatten().chain(&settings.sprite.card_file);
+    takes[0].companions = files.map(companion).collect::<Result<_>>()?;
+    Ok(takes)
 }
 
 fn open_scene(file: &Path, settings: &Settings, progress: &Progress) -> Result<Scene> {
@@ -92,7 +108,7 @@ fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path)
     };
     let ClipSettings { frames, fps, source_fps, loops, .. } = entry;
     let settings = Settings { frames, fps, source_fps, loops, ..Settings::default() }.over(&recipe.settings);
-    Ok(Take { name: name.unwrap_or_else(|| recipe.name.clone()), file: file.to_owned(), scene, settings, warning })
+    Ok(Take { warning, ..Take::plain(name.unwrap_or_else(|| recipe.name.clone()), file.to_owned(), scene, settings) })
 }
 
 /// A repeated name gets a number, so that each can be asked for.

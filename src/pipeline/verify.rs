@@ -54,8 +54,15 @@ pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict>
 fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
     let mut problems = engine::check(&stored.dir, &stored.manifest, progress)?;
     let name = stored.manifest.report.name.clone();
-    if stored.manifest.origin.recipe.get("source").is_none() {
-        let warnings = vec!["the bake was made from memory, so there is no source to measure it against".to_owned()];
+    let unmeasured = match stored.manifest.origin.recipe.get("source") {
+        None => Some("the bake was made from memory, so there is no source to measure it against"),
+        Some(_) if !stored.manifest.plays() => {
+            Some("the bake was made --without a file that it needs to play, so it is not measured")
+        }
+        Some(_) => None,
+    };
+    if let Some(reason) = unmeasured {
+        let warnings = vec![reason.to_owned()];
         return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
     }
     let claimed = stored.manifest.report.error.max_position;
@@ -94,7 +101,8 @@ fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
 
 fn measure(stored: &Stored, recipe: &Recipe, progress: &Progress) -> Result<MeasuredError> {
     let (bake, mode) = (stored.load()?, Some(stored.manifest.report.mode));
-    let study = Study::new(&takes::open(recipe, None, progress)?, &recipe.name, &recipe.settings, mode, progress)?;
+    let takes = takes::open(recipe, None, progress)?;
+    let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, progress)?;
     let encoder = study.plan(mode)?.encoder()?;
     let error = encoder.measure(&bake, f32::INFINITY)?;
     Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })

@@ -1,6 +1,9 @@
 //! What must be learnt from a clip before it can be encoded.
 
+pub mod cards;
 mod fit;
+pub mod flipbook;
+pub mod fuse;
 pub mod looping;
 pub mod particles;
 mod partition;

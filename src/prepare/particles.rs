@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::clip::{Clip, Part, Site, names};
+use crate::clip::{Clip, Frame, Part, Site, names};
 use crate::error::Result;
 use crate::progress::{Progress, batches};
 
@@ -21,13 +21,21 @@ pub struct Particle {
     pub id: u64,
     pub position: Vec3,
     pub width: f32,
-    pub color: Vec4,
 }
 
-/// The visible particles of a frame, in the source's order. They are white unless `with_color`.
-pub fn read(clip: &Clip, frame: f64, with_color: bool) -> Result<Vec<Particle>> {
-    let wanted = [names::ID, names::WIDTH, names::RADIUS, names::COLOR, names::ALPHA];
-    let frame = clip.frame_at(frame, &wanted[..if with_color { 5 } else { 3 }])?;
+pub const ATTRIBUTES: [&str; 3] = [names::ID, names::WIDTH, names::RADIUS];
+
+/// From 0 to under 1, and the same on every machine.
+pub fn draw(keys: [u64; 4]) -> f64 {
+    (xxhash_rust::xxh3::xxh3_64(keys.map(u64::to_le_bytes).as_flattened()) >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+pub fn read(clip: &Clip, frame: f64) -> Result<Vec<Particle>> {
+    Ok(of(clip, &clip.frame_at(frame, &ATTRIBUTES)?))
+}
+
+/// The visible particles, in the source's order, of a frame that was read with [`ATTRIBUTES`].
+pub fn of(clip: &Clip, frame: &Frame) -> Vec<Particle> {
     let mut particles = Vec::new();
     for (number, object) in frame.objects.iter().enumerate().filter(|(_, object)| object.visible) {
         let shape = &object.shape;
@@ -38,7 +46,6 @@ pub fn read(clip: &Clip, frame: f64, with_color: bool) -> Result<Vec<Particle>> 
             let path = &clip.object(number).path;
             clip.warnings.add(format!("{path} has no widths or pscale, so its cards are {DEFAULT_WIDTH} m wide"));
         }
-        let colors = shape.point_colors();
         particles.extend((0..shape.points.len()).map(|point| {
             let site = Site { object: number as u32, point: point as u32, ..Site::default() };
             Particle {
@@ -46,11 +53,10 @@ pub fn read(clip: &Clip, frame: f64, with_color: bool) -> Result<Vec<Particle>> 
                 id: shape.ids.as_ref().map_or(point as u64, |ids| ids[point]),
                 position: object.world_point(point),
                 width: width.map_or(DEFAULT_WIDTH, |(values, factor)| values.scalar(site).max(0.0) * factor),
-                color: colors.at(site),
             }
         }));
     }
-    Ok(particles)
+    particles
 }
 
 /// A slot on the frame before a birth or after a death. It holds the living neighbour's texel at scale 0, so the
@@ -68,6 +74,7 @@ pub struct Slots {
     pub of_particle: Vec<Vec<u32>>,
     pub ghosts: Vec<Ghost>,
     pub widest: f32,
+    pub widths_vary: bool,
     /// False if particles die and nothing tells which, so that blending frames would mix them up.
     pub identifiable: bool,
 }
@@ -102,6 +109,25 @@ impl Jumps {
 type Key = (u32, u64, u32);
 
 impl Slots {
+    /// Each frame's particles take the first slots.
+    pub fn by_order(clip: &Clip, progress: &Progress) -> Result<Self> {
+        let mut slots = Self::default();
+        progress.begin("following particles", clip.frame_count());
+        for wave in batches(clip.frame_count(), WAVE) {
+            for particles in progress.advance(wave, |frame| read(clip, frame as f64))? {
+                particles.iter().for_each(|particle| slots.note_width(particle.width));
+                slots.count = slots.count.max(particles.len());
+                slots.of_particle.push((0..particles.len() as u32).collect());
+            }
+        }
+        Ok(slots)
+    }
+
+    fn note_width(&mut self, width: f32) {
+        self.widths_vary |= self.widest > 0.0 && width != self.widest;
+        self.widest = self.widest.max(width);
+    }
+
     pub fn assign(clip: &Clip, progress: &Progress) -> Result<Self> {
         let mut slots = Self { identifiable: true, ..Self::default() };
         let mut living: FxHashMap<Key, u32> = FxHashMap::default();
@@ -112,8 +138,7 @@ impl Slots {
         let mut jumps = Jumps::default();
         progress.begin("following particles", clip.frame_count());
         for wave in batches(clip.frame_count(), WAVE) {
-            for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64, false))?)
-            {
+            for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64))?) {
                 progress.check()?;
                 let Part { first_frame, timeline, .. } = clip.part_of(frame);
                 if frame == *first_frame {
@@ -148,7 +173,7 @@ impl Slots {
                     });
                     now.insert(key, slot);
                     assigned.push(slot);
-                    slots.widest = slots.widest.max(particle.width);
+                    slots.note_width(particle.width);
                     ids_are_indices &= particle.id == u64::from(particle.site.point);
                     if ids_are_indices {
                         jumps.note(slot as usize, particle.position, known.is_none());

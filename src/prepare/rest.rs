@@ -3,22 +3,26 @@
 use std::hash::BuildHasher;
 use std::sync::Mutex;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rustc_hash::FxBuildHasher;
 
 use super::survey::{Survey, Tracks};
 use crate::clip::groups::Groups;
+use crate::clip::paint::Paint;
 use crate::clip::shading::{Shading, classes_of_like_values, source_uvs};
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Clip, Frame, Scope, names, unwrap};
 use crate::error::{Error, Result};
 use crate::progress::{Progress, lock};
+use crate::recipe::Settings;
+use crate::recipe::choices::{Handedness, Unwrap};
 use crate::text;
 
 /// The first frame, except for islands that have no size there: each of those comes from its largest frame.
 pub struct Rest<'a> {
     clip: &'a Clip,
+    settings: &'a Settings,
     progress: &'a Progress,
     pub tracks: &'a Tracks,
     first: Frame,
@@ -29,11 +33,19 @@ pub struct Rest<'a> {
     /// Per object, on the rest frame of its first point.
     pub transforms: Vec<glam::DAffine3>,
     pub triangles: Triangles,
+    /// One for each corner, or none.
+    pub vertex_colors: Vec<Vec4>,
 }
 
 impl<'a> Rest<'a> {
-    pub fn new(clip: &'a Clip, survey: &Survey, tracks: &'a Tracks, progress: &'a Progress) -> Result<Self> {
-        let first = clip.frame(0, &[names::UV, names::NORMAL])?;
+    pub fn new(
+        clip: &'a Clip,
+        survey: &Survey,
+        tracks: &'a Tracks,
+        settings: &'a Settings,
+        progress: &'a Progress,
+    ) -> Result<Self> {
+        let first = clip.frame(0, &[names::UV, names::NORMAL, names::VERTEX_COLOR, names::VERTEX_ALPHA])?;
         let (mut points, point_starts) = (first.world_points().into_owned(), first.point_starts());
         let mut frames: Vec<usize> = tracks.rest_frame.iter().map(|&frame| frame as usize).collect();
         frames.dedup();
@@ -68,15 +80,33 @@ impl<'a> Rest<'a> {
             return Err(no_faces());
         }
         let transforms = placed.iter().map(|object| object.transform).collect();
-        Ok(Self { clip, progress, tracks, first, frames, points, point_starts, transforms, triangles })
+        let vertex_colors = first.vertex_colors(&triangles.sites);
+        Ok(Self {
+            clip,
+            settings,
+            progress,
+            tracks,
+            first,
+            frames,
+            points,
+            point_starts,
+            transforms,
+            triangles,
+            vertex_colors,
+        })
+    }
+
+    pub fn split_by_vertex_color(&self, corners: &Groups) -> Groups {
+        corners.split_by_key(|corner| self.vertex_colors.get(corner).map(|color| color.to_array().map(f32::to_bits)))
     }
 
     /// Corners share a normal only if the source's normals agree on all of `frames`.
     pub fn shading(&self, frames: &[usize]) -> Result<Shading> {
         let (clip, sites) = (self.clip, &self.triangles.sites);
         let by_point = Groups::by_key(&self.triangles.points, self.points.len());
-        let uvs =
-            unwrap::complete(&self.triangles, &by_point, &self.points, &source_uvs(&self.first, sites), self.progress)?;
+        let (geometry, known) = (&self.settings.geometry, source_uvs(&self.first, sites));
+        let unfolds = geometry.unwrap == Some(Unwrap::Flatten);
+        let uvs = unwrap::complete(&self.triangles, &by_point, &self.points, &known, unfolds, self.progress)?;
         for object in clip.objects().filter(|object| object.animates(names::UV)) {
             clip.warnings.add(format!(
                 "{}: its UVs are animated, which a VAT cannot hold; the first frame's are used",
@@ -93,19 +123,22 @@ impl<'a> Rest<'a> {
             classes_of_like_values(&by_point, unit).into_iter().map(u64::from).collect()
         })?;
         let class = |corner: usize| scopes[sites[corner].object as usize].map(|_| classes[corner]);
-        Ok(Shading::new(self.triangles.clone(), &by_point, uvs, class))
+        let mut shading =
+            Shading::new(self.triangles.clone(), &by_point, uvs, geometry.normal_weights.unwrap_or_default(), class);
+        match geometry.binormal {
+            Some(Handedness::Cross) => shading.handedness.fill(1.0),
+            Some(Handedness::Negated) => shading.handedness.fill(-1.0),
+            Some(Handedness::Uv) | None => {}
+        }
+        Ok(shading)
     }
 
-    /// Per corner: a number that two corners share if their colours are equal on every frame.
-    pub fn color_classes(&self, survey: &Survey) -> Result<Vec<u64>> {
-        let frames: Vec<usize> = (0..self.clip.frame_count()).filter(|_| survey.has_color).collect();
-        self.signatures(&[names::COLOR, names::ALPHA], &frames, |frame| {
-            let color = frame.colors();
-            self.triangles
-                .sites
-                .iter()
-                .map(|&site| FxBuildHasher.hash_one(color(site).to_array().map(f32::to_bits)))
-                .collect()
+    /// Per corner: a number that two corners share if their [`Paint`] is equal on every frame.
+    pub fn paint_classes(&self, survey: &Survey) -> Result<Vec<u64>> {
+        let frames = Vec::from_iter((0..self.clip.frame_count()).filter(|_| survey.paint.iter().any(Option::is_some)));
+        self.signatures(&Paint::ATTRIBUTES, &frames, |frame| {
+            let paint = frame.paint(false);
+            self.triangles.sites.iter().map(|&site| FxBuildHasher.hash_one(paint(site).bits())).collect()
         })
     }
 
@@ -145,6 +178,7 @@ impl<'a> Rest<'a> {
             }
         }
         frames.generate_tangents(shading);
+        frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);
         Ok(frames)
     }
 }

@@ -96,6 +96,15 @@ impl Spins {
         Ok(Self { expected, pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect() })
     }
 
+    /// Takes whole turns off any step of more than `most`, which leaves the frames' poses as they are.
+    pub fn limit(&mut self, most: f64) {
+        for expected in self.expected.iter_mut().flatten() {
+            let fewer =
+                |turn: DVec3| turn - turn.normalize_or_zero() * TAU * (turn.length() / TAU - most).max(0.0).ceil();
+            *expected = expected.map(fewer).filter(|turn| most > 0.5 && turn.length() <= TAU * most);
+        }
+    }
+
     /// A piece's steps; the last of each part leads back to its first frame.
     ///
     /// The format cannot express a whole number of turns. Such a step is made longer or shorter by `nudge(turns)`

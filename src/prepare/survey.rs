@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use glam::{Vec3, Vec3A};
 
 use crate::clip::groups::Sets;
+use crate::clip::paint::{Colors, Paint, Span};
 use crate::clip::{Aabb, Clip, Frame, Placed, names};
 use crate::error::{Error, Result};
 use crate::progress::{Progress, lock};
@@ -19,8 +20,10 @@ pub struct Survey {
     pub typical_bounds: Aabb,
     /// The frame with the most visible points.
     pub fullest_frame: usize,
-    pub has_color: bool,
-    pub colors_fit_bytes: bool,
+    /// The values of the colour, the spare colour and position alpha, where the source has them.
+    pub paint: [Option<Span>; 3],
+    /// Only if they were asked for.
+    pub uvs: Option<Span>,
     /// Per material slot, on any one frame.
     pub most_triangles: Vec<usize>,
     /// By frame, then object.
@@ -44,8 +47,8 @@ struct FrameFacts {
     bounds: Aabb,
     size: Size,
     points: usize,
-    has_color: bool,
-    colors_fit_bytes: bool,
+    /// As [`Survey::paint`], and last the UVs.
+    spans: [Option<Span>; 4],
     triangles: Vec<usize>,
     visible: Vec<bool>,
 }
@@ -93,14 +96,15 @@ struct Tracker {
 
 impl Survey {
     /// Points that no face uses count only `as_particles`.
-    pub fn new(clip: &Clip, as_particles: bool, progress: &Progress) -> Result<Self> {
+    pub fn new(clip: &Clip, as_particles: bool, with_uvs: bool, progress: &Progress) -> Result<Self> {
         let first = clip.frame(0, &[])?;
         let tracker = match topology_change(clip, &first, progress)? {
             Some(change) => Err(change),
             None => Ok(Tracker::new(clip, &first)),
         };
-        let frames = progress
-            .map("reading", 0..clip.frame_count(), |frame| examine(clip, frame, as_particles, tracker.as_ref().ok()))?;
+        let frames = progress.map("reading", 0..clip.frame_count(), |frame| {
+            examine(clip, frame, as_particles, with_uvs, tracker.as_ref().ok())
+        })?;
 
         let bounds: Aabb = frames.iter().map(|facts| facts.bounds).collect();
         if bounds.is_empty() {
@@ -109,12 +113,13 @@ impl Survey {
         let mut growth = Growth::default();
         frames.iter().enumerate().for_each(|(frame, facts)| growth.note(frame, facts.size));
         let most_of = |slot: usize| frames.iter().map(|facts| facts.triangles[slot]).max().unwrap_or(0);
+        let span = |index: usize| frames.iter().filter_map(|facts| facts.spans[index]).reduce(Span::union);
         Ok(Self {
             bounds,
             typical_bounds: frames[growth.typical_frame()].bounds,
             fullest_frame: (0..frames.len()).max_by_key(|&frame| frames[frame].points).unwrap_or(0),
-            has_color: frames.iter().any(|facts| facts.has_color),
-            colors_fit_bytes: frames.iter().all(|facts| facts.colors_fit_bytes),
+            paint: [0, 1, 2].map(span),
+            uvs: span(3),
             most_triangles: (0..clip.material_slots().len()).map(most_of).collect(),
             visible: frames.into_iter().map(|facts| facts.visible).collect(),
             tracks: tracker.map(Tracker::finish),
@@ -145,15 +150,21 @@ fn topology_change(clip: &Clip, first: &Frame, progress: &Progress) -> Result<Op
     Ok(None)
 }
 
-fn examine(clip: &Clip, index: usize, as_particles: bool, tracker: Option<&Tracker>) -> Result<FrameFacts> {
-    let frame = clip.frame(index, &[names::COLOR, names::ALPHA])?;
+fn examine(
+    clip: &Clip,
+    index: usize,
+    as_particles: bool,
+    with_uvs: bool,
+    tracker: Option<&Tracker>,
+) -> Result<FrameFacts> {
+    let frame =
+        clip.frame(index, &Vec::from_iter(Paint::ATTRIBUTES.into_iter().chain(with_uvs.then_some(names::UV))))?;
     let (points, starts) = (frame.world_points(), frame.point_starts());
     let mut facts = FrameFacts {
         bounds: Aabb::EMPTY,
         size: Size::default(),
         points: 0,
-        has_color: false,
-        colors_fit_bytes: true,
+        spans: [None; 4],
         triangles: vec![0; clip.material_slots().len()],
         visible: frame.objects.iter().map(|object| object.visible).collect(),
     };
@@ -176,8 +187,15 @@ fn examine(clip: &Clip, index: usize, as_particles: bool, tracker: Option<&Track
             false => Aabb::of(own.iter().copied()),
         });
         facts.points += own.len();
-        facts.has_color |= object.shape.colors().exist();
-        facts.colors_fit_bytes &= object.shape.colors().all_within_unit_range();
+        let uvs =
+            object.shape.attribute(names::UV).filter(|_| with_uvs).and_then(|uvs| Span::of(uvs.values.iter().copied()));
+        for (span, own) in facts
+            .spans
+            .iter_mut()
+            .zip(Colors::all_of(&object.shape, as_particles).map(Colors::span).into_iter().chain([uvs]))
+        {
+            *span = span.iter().copied().chain(own).reduce(Span::union);
+        }
         for_each_face(object, own, |face, corners, size| {
             facts.size.area += size.area;
             facts.triangles[object.shape.topology.material(face) as usize] += corners.len() - 2;

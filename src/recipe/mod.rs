@@ -1,7 +1,10 @@
 //! What to bake and how: flags over a recipe over the nearest `vatkit.json`.
 
+pub mod choices;
+mod combinations;
 mod document;
 mod filter;
+pub mod groups;
 pub mod objects;
 mod roots;
 #[cfg(test)]
@@ -102,6 +105,7 @@ impl Recipe {
         if name.trim().is_empty() {
             return Err(Error::settings("the name is empty", "give a name, or leave the setting out"));
         }
+        settings.check_combination()?;
         Ok(Self { source, name, settings, ..Self::default() })
     }
 
@@ -143,7 +147,8 @@ impl Recipe {
     pub fn record(&self, dir: &Path) -> Value {
         let source = Some(&self.source).filter(|source| !source.as_os_str().is_empty());
         let mut keys = Map::from_iter(source.map(|source| ("source".to_owned(), self.path_from(source, dir).into())));
-        let mut settings = Settings { force: None, ..self.settings.clone() };
+        let mut settings = self.settings.clone();
+        settings.files.force = None;
         settings.paths_mut().for_each(|path| *path = self.path_from(Path::new(path), dir));
         keys.extend(settings.stated());
         let materials: Map<_, _> =

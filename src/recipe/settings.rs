@@ -1,9 +1,11 @@
 //! Every setting of a bake. Flags, recipes and `vatkit.json` all fill this one type.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use super::values::{Compression, Frames, ModeChoice, Positive, PrecisionChoice, Tolerance, Up};
+use super::groups;
+use super::values::{Frames, ModeChoice, Positive, PrecisionChoice, Tolerance, Up};
 use crate::bake::Shader;
 use crate::error;
 use crate::report::Engine;
@@ -91,21 +93,34 @@ pub struct Settings {
     #[arg(long, value_name = "UNITS")]
     pub units_per_metre: Option<Positive>,
 
-    /// How rigid pivots are kept in UVs; all but maximum survive half-precision UVs [default: maximum]
-    #[arg(long, value_name = "ACCURACY", ignore_case = true)]
-    pub pivot_accuracy: Option<Accuracy>,
-
     /// The shaders that new materials use [default: vatkit]
     #[arg(long, ignore_case = true)]
     pub shader: Option<Shader>,
 
-    /// The compression of EXR files; it does not change what the GPU holds [default: zip]
-    #[arg(long, ignore_case = true)]
-    pub compression: Option<Compression>,
-
-    /// Replace files that vatkit did not write
-    #[arg(long, num_args = 0, default_missing_value = "true")]
-    pub force: Option<bool>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub textures: groups::Textures,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub attributes: groups::Attributes,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub geometry: groups::Geometry,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub rigid: groups::Rigid,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub fluid: groups::Fluid,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub sprite: groups::Sprite,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub flipbook: groups::Flipbook,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub files: groups::Files,
 }
 
 /// One entry of `clips`. What it leaves out is as in the recipe.
@@ -135,11 +150,22 @@ pub struct ClipSettings {
 
 impl Settings {
     /// The keys that describe one asset, and so have no place in `vatkit.json`.
-    pub const OF_ONE_ASSET: [&str; 3] = ["name", "clips", "mesh"];
+    pub const OF_ONE_ASSET: [&str; 5] = ["name", "clips", "mesh", "lod_mesh", "card_file"];
 
     /// Every setting that names a file.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.mesh.iter_mut().chain(self.clips.iter_mut().flatten().filter_map(|clip| clip.source.as_mut()))
+        let clips = self.clips.iter_mut().flatten().filter_map(|clip| clip.source.as_mut());
+        (self.mesh.iter_mut().chain(clips))
+            .chain(self.geometry.lod_mesh.iter_mut().flatten())
+            .chain(&mut self.sprite.card_file)
+    }
+
+    pub fn forced(force: bool) -> Self {
+        Self { files: groups::Files { force: force.then_some(true), ..Default::default() }, ..Self::default() }
+    }
+
+    pub fn forces(&self) -> bool {
+        self.files.force == Some(true)
     }
 
     /// `None` leaves it to the project. Axes or a unit can only be meant for a custom engine.
@@ -164,7 +190,7 @@ impl Settings {
                 format!("--engine {engine} has {} axes and {} units per metre", own.axes, own.units_per_metre);
             return refuse(message, "leave out --axes and --units-per-metre, or use --engine custom");
         }
-        if target == Target::UNITY && self.pivot_accuracy == Some(Accuracy::VeryHigh) {
+        if target == Target::UNITY && self.rigid.pivot_accuracy == Some(Accuracy::VeryHigh) {
             return refuse(
                 "shaders for Unity's axes and unit cannot read --pivot-accuracy very-high".into(),
                 "use high or maximum",
@@ -201,11 +227,10 @@ impl Settings {
     }
 }
 
-pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+pub fn one_or_many<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result<Option<Vec<T>>, D::Error> {
     match Value::deserialize(input)? {
-        Value::String(one) => Ok(Some(vec![one])),
-        many => {
-            serde_json::from_value(many).map_err(|_| serde::de::Error::custom("expected a pattern or a list of them"))
-        }
+        many @ (Value::Array(_) | Value::Null) => serde_json::from_value(many),
+        one => serde_json::from_value(one).map(|one| Some(vec![one])),
     }
+    .map_err(serde::de::Error::custom)
 }

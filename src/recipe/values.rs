@@ -6,6 +6,7 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::limits::SHEET_CELLS;
 use crate::vat3::{Mode, Precision};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
@@ -39,6 +40,9 @@ pub enum PrecisionChoice {
     #[serde(rename = "8bit")]
     #[value(name = "8bit")]
     Byte,
+    #[serde(rename = "16bit")]
+    #[value(name = "16bit")]
+    Short,
     Half,
     Float,
 }
@@ -48,6 +52,7 @@ impl PrecisionChoice {
         match self {
             Self::Auto => None,
             Self::Byte => Some(Precision::Byte),
+            Self::Short => Some(Precision::Short),
             Self::Half => Some(Precision::Half),
             Self::Float => Some(Precision::Float),
         }
@@ -135,6 +140,87 @@ impl From<Tolerance> for String {
     }
 }
 
+/// With its unit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Length(Tolerance);
+
+impl Length {
+    pub fn metres(self) -> f32 {
+        self.0.metres(0.0)
+    }
+}
+
+impl FromStr for Length {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let length = text.parse().ok().filter(|length: &Tolerance| length.unit != 0);
+        length.map(Self).ok_or_else(|| "expected a length above 0 with its unit, such as 5mm, 1cm or 0.01m".into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(inline, !try_from, extend("minimum" = 1, "maximum" = MOST)))]
+#[serde(try_from = "serde_json::Value")]
+pub struct Count<const MOST: usize>(pub usize);
+
+impl<const MOST: usize> FromStr for Count<MOST> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = text.trim().parse().ok().filter(|count| (1..=MOST).contains(count));
+        count.map(Self).ok_or_else(|| format!("expected a whole number from 1 to {MOST}"))
+    }
+}
+
+impl<const MOST: usize> TryFrom<serde_json::Value> for Count<MOST> {
+    type Error = String;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, String> {
+        value.to_string().parse()
+    }
+}
+
+/// A flipbook's columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Sheet(pub [u32; 2]);
+
+impl FromStr for Sheet {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = |text: &str| text.trim().parse().ok().filter(|count| (1..=SHEET_CELLS).contains(count));
+        let counts =
+            text.trim_matches(['[', ']']).split_once(['x', 'X', '×', ',']).and_then(|(a, b)| count(a).zip(count(b)));
+        let sheet = counts.filter(|(columns, rows)| columns * rows <= SHEET_CELLS).map(|counts| Self(counts.into()));
+        sheet.ok_or_else(|| format!("expected columns and rows such as 4x4, with 1 to {SHEET_CELLS} cells in all"))
+    }
+}
+
+/// The two ends of a range of cells per second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Rates(pub [f64; 2]);
+
+impl FromStr for Rates {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        // A comma parts the ends only in a list; elsewhere it may be a decimal point.
+        let listed =
+            text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).map(|text| text.replacen(',', "-", 1));
+        let text = listed.unwrap_or(text.trim().replace('–', "-"));
+        let rate = |text: &str| text.trim().parse().ok().filter(|rate: &f64| rate.abs() <= 1e9);
+        let ranges = text.match_indices('-').filter_map(|(at, _)| rate(&text[..at]).zip(rate(&text[at + 1..])));
+        let ends = rate(&text).map(|rate| (rate, rate)).into_iter().chain(ranges).next();
+        ends.map(|ends| Self(ends.into()))
+            .ok_or_else(|| "expected a rate such as 24 or 7.5, or a range such as 12-24".into())
+    }
+}
+
 /// Inclusive, in the source's own frame numbers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "serde_json::Value", into = "String")]
@@ -173,7 +259,7 @@ macro_rules! parsed_from_json {
         }
     )*};
 }
-parsed_from_json!(Tolerance, Frames);
+parsed_from_json!(Tolerance, Length, Frames, Sheet, Rates);
 
 #[cfg(test)]
 mod tests {
@@ -187,6 +273,20 @@ mod tests {
         for text in ["", "0.5", "0mm", "-1mm", "0,5mm", "nan%", "infm", "mm", "2in"] {
             assert!(text.parse::<Tolerance>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn sheets_and_rates() {
+        for text in ["8x4", "8 X 4", "8×4", "[8,4]"] {
+            assert_eq!(text.parse(), Ok(Sheet([8, 4])));
+        }
+        assert!(["4", "0x4", "4x-1", "2.5x4", "64x64", "4x4x4"].iter().all(|text| text.parse::<Sheet>().is_err()));
+        for (text, ends) in
+            [("24", [24.0; 2]), ("-5--1.5", [-5.0, -1.5]), ("12 – 24", [12.0, 24.0]), ("[-1.0,-2.0]", [-1.0, -2.0])]
+        {
+            assert_eq!(text.parse(), Ok(Rates(ends)));
+        }
+        assert!(["", "7,5", "nan", "inf", "1-", "[1,2,3]"].iter().all(|text| text.parse::<Rates>().is_err()));
     }
 
     #[test]

@@ -80,7 +80,13 @@ impl Parser {
             }
             // Blender writes this for faces without a material.
             "usemtl" => self.material = self.facts.slot(if rest == "(null)" { "" } else { rest.trim() }),
-            "l" | "curv" | "surf" => self.facts.skip("/geometry", "lines and curves"),
+            "l" => {
+                self.facts.skip("/geometry", "lines and curves");
+                let point =
+                    |word: &str| self.points.get(index(word.split('/').next()?, self.points.len())? as usize).copied();
+                self.facts.note_line(words.filter_map(point));
+            }
+            "curv" | "surf" => self.facts.skip("/geometry", "lines and curves"),
             _ if keyword.contains(['\0', '\u{fffd}']) && !keyword.starts_with('#') => return None,
             _ => {}
         }

@@ -51,7 +51,9 @@ pub enum Unreadable {
 }
 
 impl Embedded {
-    pub fn plain(hdr: bool, rows_per_frame: usize) -> Self {
+    pub const PLAIN: Self = Self::plain(true, 1);
+
+    pub const fn plain(hdr: bool, rows_per_frame: usize) -> Self {
         Self { hdr, split_positions: false, rows_per_frame, used: Vec2::ONE, max_scale: 1.0, max_spin: 1.0 }
     }
 
@@ -125,7 +127,10 @@ impl Embedded {
         found.filter(|_| content.reach() <= 1e5).ok_or_else(|| {
             let reach = text::length(content.reach());
             let message = format!("the animation reaches {reach} from the origin, too far for the codes in its bounds");
-            Error::limit(message, "move it nearer the origin, cut it with --frames, or check --source-scale")
+            Error::limit(
+                message,
+                "move it nearer the origin with --recenter, cut it with --frames, or check --source-scale",
+            )
         })
     }
 

@@ -40,6 +40,20 @@ impl Layout {
         Err(Error::limit(message, remedy))
     }
 
+    /// As Houdini lays it out, if `flag` gave a width.
+    pub fn at_most(width: Option<usize>, flag: &str, slots: usize, frame_count: usize) -> Result<Self> {
+        let own = Self::new(slots, frame_count)?;
+        let Some(width) = width.map(|width| width.min(slots.max(1))) else { return Ok(own) };
+        let (rows_per_frame, most_rows) =
+            (slots.max(1).div_ceil(width), (TEXTURE_SIDE / own.frames).min(MOST_ROWS_PER_FRAME));
+        if rows_per_frame <= most_rows {
+            return Ok(Self { width, rows_per_frame, ..own });
+        }
+        let message =
+            format!("at {flag} {width}, each of {frame_count} frames takes {rows_per_frame} rows, and {most_rows} fit");
+        Err(Error::limit(message, format!("raise {flag} to {}, or leave it out", slots.div_ceil(most_rows))))
+    }
+
     pub fn height(self) -> usize {
         self.rows_per_frame * self.frames
     }
@@ -54,6 +68,11 @@ impl Layout {
         let down = ((slot / self.width) as f64 + 0.5) / self.height() as f64;
         Vec2::new(u as f32, (1.0 - down) as f32)
     }
+}
+
+/// A texture's width or height.
+pub fn padded(side: usize, pads: bool) -> usize {
+    if pads { side.next_power_of_two() } else { side }
 }
 
 #[inline]
@@ -74,7 +93,7 @@ mod tests {
 
     #[test]
     fn worked_example() {
-        let address = Layout { width: 1024, rows_per_frame: 3, frames: 50 }.address(2100);
+        let address = Layout::at_most(Some(1024), "--width", 2500, 50).unwrap().address(2100);
         assert!(address.abs_diff_eq(Vec2::new(0.051270, 0.983333), 1e-6));
         let uv = sample_uv(address, 10.0 / 50.0, Vec2::new(1.0, 150.0 / 256.0));
         assert_eq!(((uv.x * 1024.0) as u32, ((1.0 - uv.y) * 256.0) as u32), (52, 32));

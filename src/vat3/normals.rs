@@ -1,7 +1,13 @@
 //! Tangent frames as quaternions, and normals packed into one number.
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use std::sync::OnceLock;
 
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+use half::f16;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::Precision;
 use super::axes::Axes;
 use crate::clip::lanes::{Lanes, Vectors};
 
@@ -45,6 +51,31 @@ pub fn unpack_normal(alpha: f32, axes: Axes) -> Vec3 {
     normal.map(|lane| if lane.is_nan() { -1.0 } else { lane.clamp(-1.0, 1.0) })
 }
 
+/// Every position alpha that a precision holds and that decodes to a normal, by that normal.
+pub struct NormalCodes(RTree<GeomWithData<[f32; 3], f32>>);
+
+impl NormalCodes {
+    pub fn of(precision: Precision) -> &'static Self {
+        static ALL: [OnceLock<NormalCodes>; 3] = [const { OnceLock::new() }; 3];
+        // The format's 32 columns limit the result long before a half does, so floats use the same codes.
+        ALL[precision.min(Precision::Half) as usize].get_or_init(|| {
+            let alphas: Vec<f32> = match precision.is_hdr() {
+                true => (0..f16::ONE.to_bits()).map(|bits| f16::from_bits(bits).to_f32()).collect(),
+                false => (0..precision.steps() as u16).map(|step| f32::from(step) / precision.steps()).collect(),
+            };
+            // On the disc's rim, a GPU's rounding could take the root of a negative number.
+            let inside = |alpha: f32| Some(unpack_normal(alpha, Axes::RightY)).filter(|normal| normal.y > -0.9995);
+            let code = |alpha: f32| Some(GeomWithData::new(inside(alpha)?.normalize().to_array(), alpha));
+            Self(RTree::bulk_load(alphas.into_iter().filter_map(code).collect()))
+        })
+    }
+
+    /// The alpha that decodes nearest to a unit normal in source axes.
+    pub fn pack(&self, normal: Vec3) -> f32 {
+        self.0.nearest_neighbor(&normal.normalize_or(Vec3::Y).into()).map_or(0.5, |code| code.data)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,6 +90,29 @@ mod tests {
         assert!(q.abs_diff_eq(Vec4::new(0.424264, 0.282843, -0.141421, 0.848528), 1e-6));
         let normal = unpack_normal(half::f16::from_f32(0.614903).to_f32(), Axes::RightY);
         assert!(normal.abs_diff_eq(Vec3::new(0.374656, 0.648274, 0.662853), 1e-5));
+    }
+
+    #[test]
+    fn packed_normals_are_as_near_as_the_format_allows() {
+        for (precision, mean_limit, worst_limit) in
+            [(Precision::Half, 2.2, 10.0), (Precision::Short, 2.2, 10.0), (Precision::Byte, 7.5, 25.0)]
+        {
+            let mut random = fastrand::Rng::with_seed(8);
+            let spread = (0..20_000).map(|_| {
+                let (height, angle) = (2.0 * random.f32() - 1.0, std::f32::consts::TAU * random.f32());
+                (Vec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height)
+            });
+            let degrees = Vec::from_iter(spread.chain(Vec3::AXES).chain(Vec3::AXES.map(|axis| -axis)).map(|normal| {
+                let alpha = NormalCodes::of(precision).pack(normal);
+                assert_eq!(precision.round(alpha), alpha);
+                let decoded = unpack_normal(alpha, Axes::RightY);
+                assert!(decoded.is_normalized(), "{normal} is outside the disc");
+                decoded.angle_between(normal).to_degrees()
+            }));
+            let (mean, worst) =
+                (degrees.iter().sum::<f32>() / degrees.len() as f32, degrees.iter().copied().fold(0.0, f32::max));
+            assert!(mean < mean_limit && worst < worst_limit, "{precision}: {mean}° on average, {worst}° at worst");
+        }
     }
 
     #[test]

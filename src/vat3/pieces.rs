@@ -30,9 +30,9 @@ pub fn unpack_rotation(kept: Vec3, dropped: usize, axes: Axes) -> Vec4 {
 /// Position alpha for a scale given as a share of the largest. The result stays inside the dropped component's
 /// quarter after rounding, which Houdini's does not in 8 bits.
 pub fn pack_alpha(dropped: usize, scale: f32, precision: Precision) -> f32 {
-    let (low, high) = (dropped as f32 / 4.0, (dropped + 1) as f32 / 4.0);
+    let (low, high, steps) = (dropped as f32 / 4.0, (dropped + 1) as f32 / 4.0, precision.steps());
     let (first, last) = match precision {
-        Precision::Byte => ((low * 255.0).ceil() / 255.0, ((high * 255.0).ceil() - 1.0) / 255.0),
+        Precision::Byte | Precision::Short => ((low * steps).ceil() / steps, ((high * steps).ceil() - 1.0) / steps),
         Precision::Half => (low, f16::from_bits(f16::from_f32(high).to_bits() - 1).to_f32()),
         Precision::Float => (low, high.next_down()),
     };
@@ -82,7 +82,9 @@ mod tests {
 
     #[test]
     fn alpha_never_leaves_its_quarter() {
-        for (precision, worst) in [(Precision::Byte, 0.016), (Precision::Half, 0.002), (Precision::Float, 1e-6)] {
+        for (precision, worst) in
+            [(Precision::Byte, 0.016), (Precision::Short, 1e-4), (Precision::Half, 0.002), (Precision::Float, 1e-6)]
+        {
             for (dropped, step) in (0..4).flat_map(|dropped| (0..=200).map(move |step| (dropped, step))) {
                 let scale = step as f32 / 200.0;
                 let (found, found_scale) = unpack_alpha(precision.round(pack_alpha(dropped, scale, precision)));

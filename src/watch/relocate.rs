@@ -113,11 +113,11 @@ impl Move {
             move_file(&from.join(old), &to.join(new))?;
         }
         let mut moved = self.old.clone();
-        let paths = (moved.textures.iter_mut().map(|texture| &mut texture.path))
+        let paths = (moved.textures.iter_mut().chain(&mut moved.extra_textures).map(|texture| &mut texture.path))
             .chain(moved.materials.iter_mut().filter(|material| !material.external).map(|material| &mut material.path))
             .chain(moved.prefab.iter_mut().chain(&mut moved.presets))
             .chain(moved.files.iter_mut().map(|file| &mut file.path))
-            .chain([&mut moved.mesh]);
+            .chain(&mut moved.mesh);
         paths.for_each(|path| *path = self.renamed(path));
         moved.report.name.clone_from(&self.new_name);
         moved.moved_from.push(self.from.clone());

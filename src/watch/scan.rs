@@ -179,7 +179,7 @@ fn find_files(options: &Options, scan: &mut Scan) -> Vec<(PathBuf, PathBuf)> {
 }
 
 fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<Asset> {
-    let flags = Settings { force: options.force.then_some(true), ..Settings::default() };
+    let flags = Settings::forced(options.force);
     let mut filters: FxHashMap<PathBuf, Result<Filter>> = FxHashMap::default();
     let (mut found, mut claimed) = (Vec::new(), FxHashSet::default());
     let mut imported = FxHashMap::default();

@@ -76,3 +76,62 @@ fn modes_that_need_fixed_topology_refuse_a_fluid() {
         assert_says(&sandbox.try_bake(&format!("--mode {mode}")).exits(1).json()["error"], &["/shape", "fluid"]);
     }
 }
+
+/// A unit square, and 2 mm beside it two that lie almost on each other.
+fn squares() -> Scene {
+    Scene::of(2, |t| {
+        let square = |x: f32| Shape::grid(1, 1, move |uv| vec3(uv.x + x, uv.y, t)).without("uv");
+        Shape::merged([square(0.0), square(1.002), square(1.003)]).with_each("low", |p| f32::from(p.y < 0.5))
+    })
+}
+
+#[test]
+fn fusing_joins_near_points_everywhere_or_in_a_group_and_overlaps_are_cleaned() {
+    for (flags, points, triangles) in [
+        ("", 12, 6),
+        ("--fuse 5mm", 6, 6),
+        ("--fuse 5mm --fuse-group low", 9, 6),
+        ("--fuse 5mm --overlaps merge", 6, 4),
+        ("--fuse 5mm --overlaps delete", 4, 2),
+    ] {
+        let asset = bake(&squares(), &format!("--mode fluid --precision float {flags}"));
+        let places =
+            std::collections::HashSet::<_>::from_iter(asset.points(1.0).iter().map(|p| p.to_array().map(f32::to_bits)));
+        assert_eq!(
+            (places.len(), asset.triangles(1.0).len(), asset.claim("/slot_count") as usize / 3),
+            (points, triangles, triangles),
+            "{flags}"
+        );
+    }
+    Sandbox::with(&squares()).try_bake("--mode fluid --fuse 9m").refuses("settings", &["--fuse"]);
+}
+
+#[test]
+fn a_houdini_point_group_limits_fusing() {
+    let sandbox = Sandbox::empty();
+    let geometry = r#"["pointcount",6,"vertexcount",6,"primitivecount",2,"topology",["pointref",["indices",[0,1,2,3,4,5]]],
+        "attributes",["pointattributes",[[["type","numeric","name","P"],["size",3,"values",["size",3,"tuples",
+        [[0,0,0],[0,1,0],[1,0,0],[1.001,0,0],[0,1.001,0],[1,1,0]]]]]]],
+        "primitives",[[["type","Polygon_run"],["startvertex",0,"nprimitives",2,"nvertices_rle",[3,2]]]],
+        "pointgroups",[[["name","rim"],["selection",["unordered",["boolRLE",[2,false,2,true,2,false]]]]]]]"#;
+    sandbox.write("a.geo", geometry);
+    sandbox.json("bake a.geo --out out --mode fluid --precision float --fuse 5mm --fuse-group rim");
+    let points = Asset::open(&sandbox.path("out")).points(0.0);
+    assert!(points.contains(&vec3(0.0, 1.001, 0.0)) && !points.contains(&vec3(1.001, 0.0, 0.0)));
+}
+
+#[test]
+fn surface_uvs_play_from_the_alphas_or_from_red_and_green() {
+    let scene = Scene::of(3, |t| Shape::grid(4 + t as u32, 5, |uv| stock::wave(uv, t)));
+    let sandbox = Sandbox::with(&scene);
+    for place in ["rg", "alphas"] {
+        for corner in sandbox.bake(&format!("--surface-uvs {place}")).corners(2.0) {
+            assert!(
+                corner.uv.abs_diff_eq(corner.position.truncate() - vec2(0.2, 0.3), 0.003),
+                "{place}: {}",
+                corner.uv
+            );
+        }
+    }
+    Sandbox::with(&stock::liquid(3)).try_bake("--surface-uvs rg").refuses("input", &["--surface-uvs", "uv"]);
+}

@@ -3,17 +3,23 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod attributes;
 mod bad_input;
+mod cards;
 mod clips;
 mod colors;
 mod commands;
 mod engines;
 mod fixtures;
+mod flipbook;
 mod fluid;
 mod formats;
 mod generated_uvs;
+mod geometry;
 mod layout;
+mod lods;
 mod loops;
+mod outputs;
 mod precision;
 mod production_scenes;
 mod public_caches;
@@ -23,6 +29,7 @@ mod rigid;
 mod settings;
 mod sprites;
 mod surfaces;
+mod textures;
 mod time;
 mod unity_files;
 mod unity_project;

@@ -161,3 +161,35 @@ fn spins_of_several_turns_come_from_velocities() {
         })
     }));
 }
+
+#[test]
+fn short_paths_and_a_cap_take_whole_turns_off_a_spin() {
+    let spin = |degrees: f32| Scene {
+        sub_frames: 12,
+        ..Scene::new(3, [piece("top", Shape::cube(), move |t| turn(Vec3::Y, degrees * t))])
+    };
+    for (flags, degrees) in [("", 800.0), ("--max-turns 2", 440.0), ("--max-turns 1", 80.0), ("--turns short", 80.0)] {
+        bake(&spin(800.0), &format!("--precision float {flags}")).assert_shows(0.3, &spin(degrees).points(0.3), 0.01);
+    }
+}
+
+#[test]
+fn smooth_trajectories_store_the_worked_example_and_follow_its_curve() {
+    let scene = Scene {
+        fps: 30.0,
+        ..Scene::new(3, [piece("rock", Shape::cube(), |t| shift(0.0, [5.0, 4.9, 4.79][t as usize], 0.0))])
+    };
+    let sandbox = Sandbox::with(&scene);
+    let asset = sandbox.bake("--smooth-trajectories --precision float");
+    assert!(asset.material.keyword("_B_SMOOTH_TRAJECTORIES") && asset.material.float("_BakedColor") == 0.0);
+    assert!(
+        asset.texel("_colTexture", asset.vertices().next().unwrap(), 1).abs_diff_eq(vec4(0.0, -9.0, 0.0, 1.0), 0.01)
+    );
+    sandbox.json("decode out --frame 1.5 --out a.obj");
+    let lowest = read_obj(&sandbox.text("a.obj"))
+        .iter()
+        .flat_map(|face| &face.corners)
+        .map(|corner| corner.position.y)
+        .fold(9.0, f32::min);
+    assert_near(lowest - bounds(&Shape::cube().points).0.y, 4.84625, 1e-4);
+}

@@ -88,15 +88,16 @@ pub struct Image {
 }
 
 impl Image {
-    fn import(path: &Path) -> Self {
+    pub fn import(path: &Path) -> Self {
         Self::read(path, yaml_values(platform_settings(&meta_of(path), "Standalone").unwrap(), "textureFormat")[0])
     }
 
     /// `format` is the engine's name for what the GPU holds.
     pub(super) fn read(path: &Path, format: &str) -> Self {
-        let mut image = if path.extension().unwrap() == "png" { Self::png(path) } else { Self::exr(path) };
+        let mut image = if path.extension().unwrap() == "exr" { Self::exr(path) } else { Self::raster(path) };
         let round: fn(f32) -> f32 = match format.trim_start_matches("TextureCompressionSettings.") {
             "4" | "TC_VECTOR_DISPLACEMENTMAP" | "8bit" => |value| (value.clamp(0.0, 1.0) * 255.0).round() / 255.0,
+            "74" | "16bit" => |value| (value.clamp(0.0, 1.0) * 65535.0).round() / 65535.0,
             "17" | "TC_HDR" | "half" => |value| f16::from_f32(value).to_f32(),
             "20" | "TC_HDR_F32" | "float" => |value| value,
             other => panic!("{path:?} would be imported in the lossy format {other}"),
@@ -105,9 +106,9 @@ impl Image {
         image
     }
 
-    fn png(path: &Path) -> Self {
-        let image = image::open(path).unwrap().into_rgba8();
-        let texels = image.pixels().map(|pixel| Vec4::from(pixel.0.map(f32::from)) / 255.0).collect();
+    fn raster(path: &Path) -> Self {
+        let image = image::open(path).unwrap().into_rgba32f();
+        let texels = image.pixels().map(|pixel| Vec4::from(pixel.0)).collect();
         Self { width: image.width() as usize, height: image.height() as usize, texels }
     }
 
@@ -132,6 +133,8 @@ pub struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub tangent: Vec3,
+    pub binormal: Vec3,
+    pub color: Option<Vec4>,
     pub uvs: Vec<Vec2>,
 }
 
@@ -141,9 +144,17 @@ pub struct Face {
 }
 
 pub fn read_mesh(path: &Path, units: f32) -> Vec<Face> {
+    read_lod(path, units, 0)
+}
+
+pub fn read_lod(path: &Path, units: f32, level: usize) -> Vec<Face> {
     let scene = ufbx::load_memory(&fs::read(path).unwrap(), ufbx::LoadOpts::default()).unwrap();
-    assert_eq!(scene.meshes.len(), 1);
-    let mesh = &scene.meshes[0];
+    let node = match Vec::from_iter(&scene.lod_groups)[..] {
+        [] if scene.meshes.len() == 1 && level == 0 => &scene.meshes[0].element.instances[0],
+        [group] => &group.element.instances[0].children[level],
+        _ => panic!("{path:?} has neither one mesh nor one LOD group"),
+    };
+    let mesh = node.mesh.as_ref().unwrap();
     let vector = |values: &ufbx::VertexVec3, i: usize| match values.exists {
         true => vec3(values[i].x as f32, values[i].y as f32, values[i].z as f32),
         false => Vec3::ZERO,
@@ -152,6 +163,12 @@ pub fn read_mesh(path: &Path, units: f32) -> Vec<Face> {
         position: vector(&mesh.vertex_position, i) / units,
         normal: vector(&mesh.vertex_normal, i),
         tangent: vector(&mesh.vertex_tangent, i),
+        binormal: vector(&mesh.vertex_bitangent, i),
+        color: mesh
+            .vertex_color
+            .exists
+            .then(|| mesh.vertex_color[i])
+            .map(|c| Vec4::from([c.x, c.y, c.z, c.w].map(|v| v as f32))),
         uvs: mesh.uv_sets.iter().map(|set| vec2(set.vertex_uv[i].x as f32, set.vertex_uv[i].y as f32)).collect(),
     };
     let face = |(index, face): (usize, &ufbx::Face)| {
@@ -188,22 +205,35 @@ impl Asset {
         }
         let material = Material(fs::read_to_string(first("_mat.mat")).unwrap());
         let mut textures = BTreeMap::new();
-        for name in ["_posTexture", "_posTexture2", "_rotTexture", "_colTexture", "_lookupTable"] {
+        for name in
+            ["_posTexture", "_posTexture2", "_rotTexture", "_colTexture", "_lookupTable", "_spareColTexture", "_data0"]
+        {
             if let Some(guid) = material.texture_guid(name) {
-                let path = ending(".exr").chain(ending(".png")).find(|path| guid_of(path) == guid);
+                let path =
+                    [".exr", ".png", ".tga", ".tiff"].into_iter().flat_map(ending).find(|path| guid_of(path) == guid);
                 textures.insert(name, Image::import(path.unwrap_or_else(|| panic!("{name} refers to no file"))));
             }
         }
         let mode = material.stock_mode().or_else(|| material.keyword_mode()).expect("a VAT shader");
         let manifest = read_json(first(".bake.json"));
         assert_eq!(manifest["mode"], mode);
-        Self { manifest, mode, material, space: Space::unity(), faces: read_mesh(first("_mesh.fbx"), 1.0), textures }
+        Self { manifest, mode, material, space: Space::unity(), faces: read_mesh(first(".fbx"), 1.0), textures }
     }
 
     /// The manifest's number at a JSON pointer, such as `/error/max_position`.
     #[track_caller]
     pub fn claim(&self, pointer: &str) -> f32 {
         self.manifest.pointer(pointer).and_then(Value::as_f64).unwrap_or_else(|| panic!("no {pointer}")) as f32
+    }
+
+    /// What a vertex reads from a texture on a whole frame, in a bake that is neither padded nor a fluid.
+    pub fn texel(&self, texture: &str, vertex: &Vertex, frame: usize) -> Vec4 {
+        let down = 1.0 - vertex.uvs[1].y + frame as f32 / self.material.float("_frameCount");
+        self.textures[texture].sample(vec2(vertex.uvs[1].x, down))
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        self.faces.iter().flat_map(|face| &face.vertices).filter(|vertex| vertex.uvs[1].y > 0.1)
     }
 
     pub fn warnings(&self) -> &Value {

@@ -42,6 +42,7 @@ Shader "vatkit/VAT"
         [NoScaleOffset] _rotTexture ("Rotations", 2D) = "white" {}
         [NoScaleOffset] _colTexture ("Colours", 2D) = "white" {}
         [NoScaleOffset] _lookupTable ("Lookup Table", 2D) = "white" {}
+        [NoScaleOffset] _data0 ("Flipbook Cells", 2D) = "white" {}
         [Toggle(_B_LOAD_COL_TEX)] _B_LOAD_COL_TEX ("Read Colours", Float) = 1
         [Toggle(_B_LOAD_POS_TWO_TEX)] _B_LOAD_POS_TWO_TEX ("Two Position Textures", Float) = 0
         [Toggle(_B_UNLOAD_ROT_TEX)] _B_UNLOAD_ROT_TEX ("Compressed Normals", Float) = 0
@@ -71,6 +72,8 @@ Shader "vatkit/VAT"
         _scaleByVelAmount ("Card Stretch", Float) = 1
         [ToggleUI] _B_hideOverlappingOrigin ("Hide Cards at the Origin", Float) = 1
         _originRadius ("Origin Radius", Float) = 0.02
+        _flipbookColumns ("Flipbook Columns", Float) = 0
+        _flipbookRows ("Flipbook Rows", Float) = 0
 
         // Only graphs read these. They are here so that a material keeps them when its shader changes.
         [HideInInspector] [NoScaleOffset] _spareColTexture ("Spare Colours", 2D) = "white" {}

@@ -21,6 +21,7 @@ struct LitVaryings
     float3 vertexLighting : TEXCOORD5;
     UNITY_SHADOW_COORDS(6)
     UNITY_FOG_COORDS(7)
+    float3 fade : TEXCOORD8;
     UNITY_VERTEX_INPUT_INSTANCE_ID
     UNITY_VERTEX_OUTPUT_STEREO
 };
@@ -38,6 +39,7 @@ LitVaryings ForwardVertex(VatAttributes v)
     o.worldNormal = UnityObjectToWorldNormal(pose.normal);
     o.worldTangent = VatWorldTangent(pose.tangent);
     o.uv = pose.uv;
+    o.fade = pose.fade;
     o.tint = pose.color;
 #if defined(VERTEXLIGHT_ON)
     o.vertexLighting = Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0,
@@ -80,7 +82,7 @@ half4 ForwardFragment(LitVaryings i, bool front : SV_IsFrontFace) : SV_Target
 {
     UNITY_SETUP_INSTANCE_ID(i);
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(i);
-    float4 albedo = VatAlbedo(i.uv, i.tint);
+    float4 albedo = VatAlbedo(i.uv, i.fade, i.tint);
     SurfaceOutputStandard surface = (SurfaceOutputStandard)0;
     surface.Albedo = albedo.rgb;
     surface.Alpha = albedo.a;

@@ -29,7 +29,7 @@
 #define VAT_HANDEDNESS (VAT_AXES < 2 ? 1.0 : -1.0)
 
 struct VatImage { Texture2D<float4> texels; float2 size; };
-struct VatImages { VatImage position; VatImage position2; VatImage rotation; VatImage color; VatImage lookup; };
+struct VatImages { VatImage position; VatImage position2; VatImage rotation; VatImage color; VatImage lookup; VatImage cells; };
 
 struct VatAsset
 {
@@ -49,6 +49,8 @@ struct VatAsset
     bool cardsSpin, spinFromHeading, hideAtOrigin;
     float2 cardSize, cardUvScale;
     float cardStretch, originRadius;
+    // A flipbook's columns and rows, or zero.
+    float2 sheet;
 };
 
 // A count below 1 means all frames.
@@ -63,11 +65,12 @@ struct VatVertex { float3 position, normal; float4 tangent; float2 uv0, uv1, uv2
 // For cards. View +Z faces the eye, and seconds drive the spin.
 struct VatView { float3x3 objectToView; float seconds; };
 
-// What a pass uses besides the position. `color` covers a fluid's UVs too.
+// What a pass uses besides the position. `color` covers the UVs of fluids and flipbooks too.
 struct VatNeeds { bool normal, color; };
 
 // The tangent is zero if the asset has none. The bitangent is cross(normal, tangent.xyz) * tangent.w.
-struct VatPose { float3 position, normal; float4 tangent, color; float2 uv; };
+// A flipbook's next cell is at uv + fade.xy, and its share is fade.z.
+struct VatPose { float3 position, normal; float4 tangent, color; float2 uv; float3 fade; };
 
 // The constants hidden in the bounds.
 struct VatCodes { bool hdr; float2 used; float maxScale, maxSpin, lookupBase; };
@@ -372,6 +375,33 @@ void VatBuildCard(VatAsset asset, float4 particle, float3 velocity, VatView view
     pose.uv = 0.5 + corner * asset.cardUvScale;
 }
 
+// The bottom left corner of a cell, counted in cells. Cell 0 is at the top left.
+float2 VatCellCorner(float cell, float2 sheet)
+{
+    float row = floor((cell + 0.5) / sheet.x);
+    return float2(cell - row * sheet.x, sheet.y - 1.0 - row);
+}
+
+// Only this frame's texel is read: a blend of the cells 15 and 0 would sweep the sheet.
+void VatPickCell(float2 sheet, float4 cells, inout VatPose pose)
+{
+    float2 corner = VatCellCorner(cells.x, sheet);
+    pose.uv = (corner + pose.uv) / sheet;
+    pose.fade = float3((VatCellCorner(cells.y, sheet) - corner) / sheet, cells.z);
+}
+
+// The attribute that position alpha holds, or the scale of a piece or particle.
+float VatDecodeScalar(VatAsset asset, VatImages images, VatFrame frame, VatVertex vertex)
+{
+    VatCodes codes = VatReadCodes(asset);
+    VatTexels texels = VatLocate(asset, codes, images, frame, asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1);
+    float2 ends = VatFetch(images.position, texels.now).ww;
+    [branch] if (frame.blend > 0.0)
+        ends.y = VatFetch(images.position, texels.next).w;
+    ends = asset.mode == VAT_RIGID ? 1.0 - frac(ends * 4.0) : ends;
+    return lerp(ends.x, ends.y, frame.blend) * codes.maxScale;
+}
+
 // A texture with the layout of the colours, such as the spare colours. Costs a fluid one more lookup.
 float4 VatDecodeExtra(VatAsset asset, VatImages images, VatImage extra, VatFrame frame, VatVertex vertex, bool blends)
 {
@@ -406,6 +436,7 @@ VatPose VatDecode(VatAsset asset, VatImages images, VatFrame frame, VatVertex ve
     pose.tangent = vertex.tangent;
     pose.color = asset.hasColor && needs.color ? color : float4(1.0, 1.0, 1.0, 1.0);
     pose.uv = vertex.uv0;
+    pose.fade = float3(0.0, 0.0, 0.0);
     [branch] if (rigid)
         VatDecodePiece(asset, codes, images, texels, frame, vertex, colorNow.rgb, color.rgb, pose);
     else if (sprite)
@@ -413,6 +444,8 @@ VatPose VatDecode(VatAsset asset, VatImages images, VatFrame frame, VatVertex ve
     else
         VatDecodeSurface(asset, codes, images, texels, frame.blend, needs, pose);
 
+    [branch] if (sprite && needs.color && asset.sheet.x >= 1.0)
+        VatPickCell(asset.sheet, VatFetch(images.cells, texels.now), pose);
     if (!asset.hasTangents)
         pose.tangent.xyz = float3(0.0, 0.0, 0.0);
     // The triangles that carry the bounds collapse. In an export of one frame, real vertices reach down among them.

@@ -1,5 +1,5 @@
 // Custom Function nodes for Shader Graph, in File mode and single precision.
-// Inputs other than the mesh's attributes, Time, Color and UV take the material property _name.
+// Inputs other than the mesh's attributes, Time, Color, UV and Fade take the material property _name.
 #ifndef VAT_GRAPH_INCLUDED
 #define VAT_GRAPH_INCLUDED
 
@@ -22,10 +22,11 @@
     float B_stretchByVel, float stretchByVelAmount
 #define VAT_CARD_INPUTS \
     float widthBaseScale, float heightBaseScale, float particleTexUScale, float particleTexVScale, \
-    float B_CAN_SPIN, float B_spinFromHeading, float scaleByVelAmount, float B_hideOverlappingOrigin, float originRadius
+    float B_CAN_SPIN, float B_spinFromHeading, float scaleByVelAmount, float B_hideOverlappingOrigin, float originRadius, \
+    UnityTexture2D data0, float flipbookColumns, float flipbookRows
 #define VAT_OUTPUTS \
     out float3 OutPosition, out float3 OutNormal, out float3 OutTangent, out float4 OutColor, out float2 OutUV, \
-    out float4 OutSpareColor
+    out float4 OutSpareColor, out float OutPositionAlpha, out float3 OutFade
 
 #define VAT_OF_NODE(name) name
 #define VAT_BIND(image, source) image.texels = source.tex; image.size = source.texelSize.zw
@@ -46,6 +47,7 @@
     VAT_BIND(images.color, colTexture); \
     VAT_BIND(images.rotation, rotationSource); \
     VAT_BIND(images.lookup, lookupSource); \
+    VAT_BIND(images.cells, posTexture); \
     VAT_BIND(spare, spareColTexture); \
     VatVertex vertex = { Position, Normal, float4(Tangent, 1.0), UV0, UV1, UV0, UV0 }
 
@@ -57,11 +59,12 @@
 
 #define VAT_TAKE_CARDS \
     VAT_READ_CARDS(asset, VAT_OF_NODE); \
+    VAT_BIND(images.cells, data0); \
     asset.cardsSpin = B_CAN_SPIN != 0.0
 
 #define VAT_END \
     VatGraphPose(asset, images, spare, B_interpolateSpareCol != 0.0, clock, vertex, Time, \
-        OutPosition, OutNormal, OutTangent, OutColor, OutUV, OutSpareColor)
+        OutPosition, OutNormal, OutTangent, OutColor, OutUV, OutSpareColor, OutPositionAlpha, OutFade)
 
 void VatGraphPose(VatAsset asset, VatImages images, VatImage spare, bool blendsSpare, VatClock clock, VatVertex vertex,
     float seconds, VAT_OUTPUTS)
@@ -86,6 +89,8 @@ void VatGraphPose(VatAsset asset, VatImages images, VatImage spare, bool blendsS
     OutColor = pose.color;
     OutUV = pose.uv;
     OutSpareColor = VatDecodeExtra(asset, images, spare, frame, vertex, blendsSpare);
+    OutPositionAlpha = VatDecodeScalar(asset, images, frame, vertex);
+    OutFade = pose.fade;
 }
 
 void VatSoft_float(VAT_COMMON_INPUTS, VAT_NORMAL_INPUTS, VAT_OUTPUTS)
@@ -131,13 +136,16 @@ void VatAny_float(VAT_COMMON_INPUTS, VAT_NORMAL_INPUTS, VAT_FLUID_INPUTS, VAT_SC
     VAT_END;
 }
 
-// The surface of Vat.shader, for the fragment stage. Color and UV come from a node above, through custom interpolators.
-void VatSurface_float(float4 Color, float2 UV, UnityTexture2D BaseMap, float4 BaseColor, float BakedColor,
+// The surface of Vat.shader, for the fragment stage. Color, UV and Fade come from a node above, through custom interpolators.
+void VatSurface_float(float4 Color, float2 UV, float3 Fade,
+    UnityTexture2D BaseMap, float4 BaseColor, float BakedColor,
     UnityTexture2D BumpMap, float BumpScale, UnityTexture2D EmissionMap, float4 EmissiveColor, float Surface, float Cutoff,
     out float3 OutAlbedo, out float OutAlpha, out float OutThreshold, out float3 OutBump, out float3 OutEmission)
 {
     float2 uv = BaseMap.GetTransformedUV(UV);
-    float4 albedo = SAMPLE_TEXTURE2D(BaseMap.tex, BaseMap.samplerstate, uv) * BaseColor;
+    float4 albedo = SAMPLE_TEXTURE2D(BaseMap.tex, BaseMap.samplerstate, uv);
+    float4 next = SAMPLE_TEXTURE2D(BaseMap.tex, BaseMap.samplerstate, BaseMap.GetTransformedUV(UV + Fade.xy));
+    albedo = lerp(albedo, next, Fade.z) * BaseColor;
     albedo *= lerp(float4(1.0, 1.0, 1.0, 1.0), Color, BakedColor);
     OutAlbedo = albedo.rgb;
     OutAlpha = saturate(albedo.a);

@@ -11,6 +11,7 @@ CBUFFER_START(UnityPerMaterial)
     float4 _rotTexture_TexelSize;
     float4 _colTexture_TexelSize;
     float4 _lookupTable_TexelSize;
+    float4 _data0_TexelSize;
     float4 _BaseMap_ST;
     float4 _BaseColor;
     float4 _EmissionColor;
@@ -26,6 +27,7 @@ CBUFFER_START(UnityPerMaterial)
     float _B_pscaleAreInPosA, _globalPscaleMul, _B_animateFirstFrame, _B_stretchByVel, _stretchByVelAmount;
     float _widthBaseScale, _heightBaseScale, _particleTexUScale, _particleTexVScale;
     float _B_spinFromHeading, _scaleByVelAmount, _B_hideOverlappingOrigin, _originRadius;
+    float _flipbookColumns, _flipbookRows;
 CBUFFER_END
 
 #define VAT_OF_MATERIAL(name) _##name
@@ -52,6 +54,7 @@ Texture2D<float4> _posTexture2;
 Texture2D<float4> _rotTexture;
 Texture2D<float4> _colTexture;
 Texture2D<float4> _lookupTable;
+Texture2D<float4> _data0;
 
 Texture2D _BaseMap;
 Texture2D _BumpMap;
@@ -131,6 +134,8 @@ VatPose VatMaterialPose(VatAttributes v, bool previous, bool needsNormal, bool n
     images.color.size = _colTexture_TexelSize.zw;
     images.lookup.texels = _lookupTable;
     images.lookup.size = _lookupTable_TexelSize.zw;
+    images.cells.texels = _data0;
+    images.cells.size = _data0_TexelSize.zw;
 
     VatClock clock;
     VAT_READ_CLOCK(clock, VAT_OF_MATERIAL, VAT_OF_INSTANCE);
@@ -141,6 +146,7 @@ VatPose VatMaterialPose(VatAttributes v, bool previous, bool needsNormal, bool n
     VatView view = VatViewOf(UNITY_MATRIX_V, UNITY_MATRIX_M, seconds);
     VatPose pose = VatClockPose(asset, images, clock, seconds, previous, vertex, view, needs);
     pose.uv = pose.uv * _BaseMap_ST.xy + _BaseMap_ST.zw;
+    pose.fade.xy *= _BaseMap_ST.xy;
     pose.color = lerp(float4(1.0, 1.0, 1.0, 1.0), pose.color, _BakedColor) * _BaseColor;
     return pose;
 }
@@ -166,10 +172,14 @@ void VatCutOut(float2 uv, float alpha)
 #endif
 }
 
-float4 VatAlbedo(float2 uv, float4 tint)
+// Holes are cut by a flipbook's present cell alone, so that all passes agree on them.
+float4 VatAlbedo(float2 uv, float3 fade, float4 tint)
 {
     VatCutOut(uv, tint.a);
-    float4 albedo = _BaseMap.Sample(sampler_BaseMap, uv) * tint;
+    float4 albedo = _BaseMap.Sample(sampler_BaseMap, uv);
+    [branch] if (_VatMode > 2.5 && _flipbookColumns >= 1.0)
+        albedo = lerp(albedo, _BaseMap.Sample(sampler_BaseMap, uv + fade.xy), fade.z);
+    albedo *= tint;
     return float4(albedo.rgb, _Surface > 1.5 ? saturate(albedo.a) : 1.0);
 }
 

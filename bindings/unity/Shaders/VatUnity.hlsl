@@ -33,7 +33,8 @@
     asset.spinFromHeading = P(B_spinFromHeading) != 0.0; \
     asset.cardStretch = P(scaleByVelAmount); \
     asset.hideAtOrigin = P(B_hideOverlappingOrigin) != 0.0; \
-    asset.originRadius = P(originRadius)
+    asset.originRadius = P(originRadius); \
+    asset.sheet = float2(P(flipbookColumns), P(flipbookRows))
 
 // I(name) is as P, for the properties that each instance may have its own value of.
 #define VAT_READ_CLOCK(clock, P, I) \

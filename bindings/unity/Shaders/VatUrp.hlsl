@@ -25,6 +25,7 @@ struct LitVaryings
 #if defined(REQUIRES_VERTEX_SHADOW_COORD_INTERPOLATOR)
     float4 shadowCoord : TEXCOORD6;
 #endif
+    float3 fade : TEXCOORD7;
     UNITY_VERTEX_INPUT_INSTANCE_ID
     UNITY_VERTEX_OUTPUT_STEREO
 };
@@ -58,6 +59,7 @@ LitVaryings LitVertex(VatAttributes v, bool needsColor)
     o.normalWS = TransformObjectToWorldNormal(pose.normal);
     o.tangentWS = VatWorldTangent(pose.tangent);
     o.uv = pose.uv;
+    o.fade = pose.fade;
     o.tint = pose.color;
 #if defined(_ADDITIONAL_LIGHTS_VERTEX)
     o.vertexLighting = VertexLighting(o.positionWS, o.normalWS);
@@ -77,7 +79,7 @@ half4 ForwardFragment(LitVaryings i, bool front : SV_IsFrontFace) : SV_Target
 {
     UNITY_SETUP_INSTANCE_ID(i);
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(i);
-    float4 albedo = VatAlbedo(i.uv, i.tint);
+    float4 albedo = VatAlbedo(i.uv, i.fade, i.tint);
     SurfaceData surface = (SurfaceData)0;
     surface.albedo = albedo.rgb;
     surface.alpha = albedo.a;
@@ -116,8 +118,8 @@ LitVaryings NormalsVertex(VatAttributes v)
 {
     bool needsColor = VAT_CUTS_OUT;
 #if defined(_NORMALMAP)
-    // A fluid keeps its UVs with its colours.
-    needsColor = needsColor || VatMaterialAsset().mode == VAT_FLUID;
+    // The UVs of fluids and flipbooks come with the colours.
+    needsColor = needsColor || VatMaterialAsset().mode >= VAT_FLUID;
 #endif
     return LitVertex(v, needsColor);
 }

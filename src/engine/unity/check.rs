@@ -13,12 +13,15 @@ use crate::files::manifest::Manifest;
 
 pub(in crate::engine) fn check(dir: &Path, manifest: &Manifest, expected: &Playback) -> Vec<Error> {
     let mut findings = Findings { dir, problems: Vec::new() };
-    findings.check_meta(&manifest.mesh, Importer::Model);
+    manifest.mesh.iter().for_each(|mesh| _ = findings.check_meta(mesh, Importer::Model));
 
     let (project, mut texture_guids) = (Project::around(dir), Vec::new());
     for texture in &manifest.textures {
         let guid = findings.check_meta(&texture.path, Importer::Texture(texture.precision, project.as_ref()));
         texture_guids.extend(guid.map(|guid| (texture.role, guid)));
+    }
+    for texture in &manifest.extra_textures {
+        findings.check_meta(&texture.path, Importer::Texture(texture.precision, project.as_ref()));
     }
     for file in &manifest.materials {
         let path = dir.join(&file.path);

@@ -191,6 +191,7 @@ pub fn platform_settings(platform: &str, precision: Precision) -> [Setting; 4] {
     let (format, overridden) = match precision {
         _ if platform == DEFAULT_PLATFORM => ("-1", "0"),
         Precision::Byte => ("4", "1"),
+        Precision::Short => ("74", "1"),
         Precision::Half => ("17", "1"),
         Precision::Float => ("20", "1"),
     };

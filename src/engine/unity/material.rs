@@ -120,12 +120,9 @@ impl Material {
             MODE_KEYWORDS.iter().zip(Mode::ALL).for_each(|(keyword, own)| self.set_keyword(keyword, own == mode));
         }
         for property in properties::of_shader(playback.shader) {
-            let owned = match property.owner {
-                Owner::Files | Owner::Bake => true,
-                // The size of a former bake's cards must not go on to scale rigid pieces.
-                Owner::SpriteBake => mode == Mode::Sprite || mode_changed || on_wrong_shader,
-                Owner::Artist => false,
-            };
+            // The size of a former bake's cards must not go on to scale rigid pieces.
+            let is_left_over = property.owner == Owner::SpriteBake && (mode_changed || on_wrong_shader);
+            let owned = property.is_owned(mode, playback) || is_left_over;
             let (name, applies) = (property.name, property.modes.contains(&mode));
             let is_set = self.float(name).is_some() || self.has_keyword(name);
             let value = match applies {

@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod foreign;
 mod importers;
+mod levels;
 mod material;
 mod meta;
 mod package;

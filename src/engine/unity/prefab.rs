@@ -1,20 +1,29 @@
-//! The prefab of a published bake: one object with its mesh and materials.
+//! The prefab of a published bake: an object with its mesh and materials.
 
 use std::path::Path;
 
+use super::levels::of_level;
 use super::package;
-use crate::bake::ClipRange;
+use crate::bake::{ClipRange, Mesh};
 use crate::error::Result;
-use crate::files::text;
-use crate::files::yaml::{self, Yaml};
+use crate::files::yaml::{self, Node, Yaml};
+use crate::files::{fbx, text};
 
 /// Scenes refer to the objects of `templates/prefab.yaml` by these numbers, so they never change.
-const OBJECT: &str = "&100000";
-const FILTER: &str = "&3300000";
-const RENDERER: &str = "&2300000";
-const PLAYER: &str = "&11400000";
-/// What Unity calls a mesh whose FBX node is named `MESH`.
-const MESH_ID: &str = "-2749265896460310151";
+pub(super) const OBJECT: u64 = 100_000;
+pub(super) const TRANSFORM: u64 = 400_000;
+pub(super) const FILTER: u64 = 3_300_000;
+pub(super) const RENDERER: u64 = 2_300_000;
+const PLAYER: u64 = 11_400_000;
+
+pub(super) fn reference(id: u64) -> String {
+    format!("{{fileID: {id}}}")
+}
+
+/// What Unity calls the mesh of an FBX node.
+fn mesh_id(node: &str) -> i64 {
+    xxhash_rust::xxh64::xxh64(format!("Type:Mesh->{node}0").as_bytes(), 0).cast_signed()
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Prefab(pub Yaml);
@@ -39,14 +48,22 @@ impl Prefab {
         Yaml::parse(&text::read(path)?).map(Self).map_err(|error| error.in_file(path))
     }
 
+    pub(super) fn part(&mut self, id: u64) -> Option<&mut Node> {
+        self.0.document_mut(&format!("&{id}"))
+    }
+
+    pub(super) fn add_component(&mut self, id: u64, template: &str) -> Result<()> {
+        let Some(object) = self.part(OBJECT) else { return Ok(()) };
+        object.entry("m_Component").push_item().set("component", &reference(id));
+        self.0.append_documents(template)
+    }
+
     /// Lists the clips in the prefab's `VatPlayer`, which is added if `is_needed`.
     pub fn update_player(&mut self, clips: &[ClipRange], is_needed: bool) -> Result<()> {
-        if is_needed && self.0.document_mut(PLAYER).is_none() {
-            let Some(object) = self.0.document_mut(OBJECT) else { return Ok(()) };
-            object.entry("m_Component").push_item().set("component", &format!("{{fileID: {}}}", &PLAYER[1..]));
-            self.0.append_documents(include_str!("templates/player.yaml"))?;
+        if is_needed && self.part(PLAYER).is_none() {
+            self.add_component(PLAYER, include_str!("templates/player.yaml"))?;
         }
-        let Some(player) = self.0.document_mut(PLAYER) else { return Ok(()) };
+        let Some(player) = self.part(PLAYER) else { return Ok(()) };
         let script = package::guid("Runtime/VatPlayer.cs");
         player.set("m_Script", &format!("{{fileID: 11500000, guid: {script}, type: 3}}"));
         let list = player.entry("clips");
@@ -68,26 +85,31 @@ impl Prefab {
     }
 
     /// Keeps whatever the artist added, and any material that they assigned.
-    pub fn update(&mut self, name: &str, mesh_guid: &str, slots: &[SlotMaterial]) {
+    pub fn update(&mut self, name: &str, mesh_guid: &str, lods: &[Mesh], slots: &[SlotMaterial]) {
         if let Some(object) =
-            self.0.document_mut(OBJECT).filter(|object| object.get("m_Name").is_none_or(|own| own.string() != name))
+            self.part(OBJECT).filter(|object| object.get("m_Name").is_none_or(|own| own.string() != name))
         {
             object.set("m_Name", &yaml::quote(name));
         }
-        if let Some(filter) = self.0.document_mut(FILTER) {
-            filter.set("m_Mesh", &format!("{{fileID: {MESH_ID}, guid: {mesh_guid}, type: 3}}"));
-        }
-        let Some(renderer) = self.0.document_mut(RENDERER) else { return };
-        let list = renderer.entry("m_Materials");
+        let list = self.part(RENDERER).map(|renderer| renderer.entry("m_Materials").clone());
         let assigned = |slot: &SlotMaterial| {
             let (index, ours) = slot.previous.as_ref()?;
-            let item = list.items().nth(*index)?;
+            let item = list.as_ref()?.items().nth(*index)?;
             item.field("guid").filter(|guid| guid != ours).map(|_| item.string())
         };
-        let references: Vec<String> =
-            slots.iter().map(|slot| assigned(slot).unwrap_or_else(|| material_reference(&slot.guid))).collect();
-        if !list.items().map(|item| item.string()).eq(references.iter().cloned()) {
-            list.set_items(&references);
+        let references =
+            Vec::from_iter(slots.iter().map(|slot| assigned(slot).unwrap_or_else(|| material_reference(&slot.guid))));
+        for (level, mesh) in lods.iter().enumerate() {
+            if let Some(filter) = self.part(of_level(FILTER, level)) {
+                let id = mesh_id(&fbx::mesh_name(level, lods.len()));
+                filter.set("m_Mesh", &format!("{{fileID: {id}, guid: {mesh_guid}, type: 3}}"));
+            }
+            let Some(renderer) = self.part(of_level(RENDERER, level)) else { continue };
+            let (list, own) =
+                (renderer.entry("m_Materials"), mesh.submeshes.iter().map(|submesh| references[submesh.slot].clone()));
+            if !list.items().map(Node::string).eq(own.clone()) {
+                list.set_items(&Vec::from_iter(own));
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ pub const PROPERTIES: &[Property] = table! {
     "_B_LOAD_POS_TWO_TEX", ALL, Files, Keyword(split_positions);
     "_B_UNLOAD_ROT_TEX", &[Soft, Fluid], Files, Keyword(compressed_normals);
     "_B_SMOOTH_TRAJECTORIES", &[Rigid], Bake, Keyword(smooth_trajectories);
-    "_B_CAN_SPIN", &[Sprite], Artist, Keyword(cards_spin);
+    "_B_CAN_SPIN", &[Sprite], BakeIfOn, Keyword(cards_spin);
     "_boundMaxX", ALL, Files, Number(bounds.max.x);
     "_boundMaxY", ALL, Files, Number(bounds.max.y);
     "_boundMaxZ", ALL, Files, Number(bounds.max.z);
@@ -23,7 +23,7 @@ pub const PROPERTIES: &[Property] = table! {
     "_playbackSpeed", ALL, Artist, Number(speed);
     "_gameTimeAtFirstFrame", ALL, Artist, Number(start_time);
     "_displayFrame", ALL, Artist, Number(display_frame);
-    "_B_interpolate", NOT_FLUID, Artist, Switch(interpolate);
+    "_B_interpolate", NOT_FLUID, BakeIfOff, Switch(interpolate);
     "_B_interpolateCol", NOT_FLUID, Artist, Switch(interpolate_color);
     "_B_interpolateSpareCol", NOT_FLUID, Artist, Switch(interpolate_spare_color);
     "_B_surfaceNormals", ALL, Artist, Switch(tangents);
@@ -32,12 +32,12 @@ pub const PROPERTIES: &[Property] = table! {
     "_B_animateFirstFrame", &[Rigid], Bake, Switch(animate_first_frame);
     "_B_stretchByVel", &[Rigid], Artist, Switch(stretch_by_velocity);
     "_stretchByVelAmount", &[Rigid], Artist, Number(piece_stretch);
-    "_B_uvFromRG", &[Fluid], Artist, Switch(uv_from_color);
+    "_B_uvFromRG", &[Fluid], Bake, Switch(uv_from_color);
     "_widthBaseScale", &[Sprite], Artist, Number(card_size.x);
     "_heightBaseScale", &[Sprite], Artist, Number(card_size.y);
     "_particleTexUScale", &[Sprite], Artist, Number(card_uv_scale.x);
     "_particleTexVScale", &[Sprite], Artist, Number(card_uv_scale.y);
-    "_B_spinFromHeading", &[Sprite], Artist, Switch(spin_from_heading);
+    "_B_spinFromHeading", &[Sprite], BakeIfOn, Switch(spin_from_heading);
     "_scaleByVelAmount", &[Sprite], Artist, Number(card_stretch);
     "_B_hideOverlappingOrigin", &[Sprite], Bake, Switch(hide_at_origin);
     "_originRadius", &[Sprite], Artist, Number(origin_radius);
@@ -49,6 +49,9 @@ pub const CLIP_PROPERTIES: &[Property] = table! {
     "_clipFrameCount", ALL, Files, Number(clip_frames);
     "_B_clipLoops", ALL, Files, Switch(clip_loops);
     "_B_playOnce", ALL, Artist, Switch(play_once);
+    "_BakedColor", ALL, BakeIfOff, Switch(tints);
+    "_flipbookColumns", &[Sprite], Files, Number(sheet.x);
+    "_flipbookRows", &[Sprite], Files, Number(sheet.y);
 };
 
 /// One shader of ours plays every mode, chosen by this number and by one of these keywords.
@@ -58,8 +61,9 @@ pub const MODE_KEYWORDS: [&str; 4] = ["_VATMODE_SOFT", "_VATMODE_RIGID", "_VATMO
 /// Properties that move no vertex, and start switched off.
 pub const SURFACE_SWITCHES: [&str; 2] = ["_B_LOAD_NORM_TEX", "_B_twoSidedNorms"];
 
-pub const TEXTURES: [(&str, &[Mode], Role); 6] = [
+pub const TEXTURES: [(&str, &[Mode], Role); 7] = [
     ("_colTexture", ALL, Role::Col),
+    ("_data0", &[Sprite], Role::Data0),
     ("_lookupTable", &[Fluid], Role::Lookup),
     ("_posTexture", ALL, Role::Pos),
     ("_posTexture2", ALL, Role::Pos2),

@@ -35,12 +35,14 @@ fn sample(mode: Mode, precision: Precision) -> Bake {
             positions,
             normals: vec![Vec3::Z; 3],
             tangents: vec![Vec4::new(1.0, 0.0, 0.0, -1.0); 3],
+            colors: Vec::new(),
             uv_sets: vec![vec![Vec2::X, Vec2::Y, Vec2::ONE]; 4],
             submeshes: (0..3).map(|slot| Submesh { slot, triangles: vec![[0, 1, 2]] }).collect(),
         }],
         material_slots: ["null", "A: \"b\"", "a: \"B\""].map(String::from).into(),
         textures: [Role::Pos, Role::Rot, Role::Col].map(texture).into(),
         clips: Vec::new(),
+        offset: Vec3::ZERO,
     }
 }
 
@@ -62,8 +64,7 @@ fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
             origin: &origin,
             guid_salt: "",
             materials: &Default::default(),
-            zip: true,
-            force,
+            settings: &crate::recipe::Settings::forced(force),
         },
         &Progress::default(),
     )

@@ -1,6 +1,5 @@
 //! Puts an asset's files into a publication, patching those that exist.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::importers::{self, Importer};
@@ -13,10 +12,12 @@ use crate::bake::{Bake, Shader};
 use crate::engine::export::Previous;
 use crate::engine::mesh_material_names;
 use crate::error::Result;
-use crate::files::manifest::{HashedFile, Manifest, MaterialFile};
+use crate::files::manifest::{Manifest, MaterialFile};
 use crate::files::publish::Publication;
 use crate::files::{paths, read_existing};
+use crate::report::Engine;
 use crate::texture::Role;
+use crate::vat3::Precision;
 
 /// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.
 pub(super) struct Writer<'a, 'p> {
@@ -29,17 +30,26 @@ pub(super) struct Writer<'a, 'p> {
     pub force: bool,
 }
 
-impl Writer<'_, '_> {
+impl<'a> Writer<'a, '_> {
+    /// A file that changes its format, name or folder takes its GUID along from the one that goes.
+    fn gone(&self, before: Option<&'a String>) -> Option<&'a str> {
+        before.map(String::as_str).filter(|old| self.previous.obsolete.contains(old))
+    }
+
     pub fn put_textures(&mut self, manifest: &Manifest) -> Result<Vec<(Role, String)>> {
         let mut guids = Vec::new();
-        for (texture, file) in manifest.textures.iter().zip(&manifest.files[1..]) {
-            // A texture that changes between EXR and PNG takes its GUID along.
-            let before =
-                self.previous.manifest.and_then(|previous| previous.texture(texture.role)).map(|old| old.path.as_str());
-            let moved_from = before.filter(|old| self.previous.obsolete.contains(old));
+        for texture in &manifest.textures {
+            let before = self.previous.manifest.and_then(|previous| previous.texture(texture.role));
             let importer = Importer::Texture(texture.precision, self.project);
-            guids.push((texture.role, self.put_edited_meta(&file.path, moved_from, importer, |_| ())?));
-            self.put_data(file)?;
+            guids.push((
+                texture.role,
+                self.put_edited_meta(&texture.path, self.gone(before.map(|old| &old.path)), importer, |_| ())?,
+            ));
+            self.put_data(manifest, &texture.path)?;
+        }
+        for texture in &manifest.extra_textures {
+            self.put_meta(&texture.path, Importer::Texture(texture.precision, self.project))?;
+            self.put_data(manifest, &texture.path)?;
         }
         Ok(guids)
     }
@@ -89,9 +99,11 @@ impl Writer<'_, '_> {
     }
 
     /// Returns its GUID.
-    pub fn put_mesh(&mut self, manifest: &Manifest, slots: &[SlotMaterial]) -> Result<String> {
-        let guid = self.put_edited_meta(&manifest.mesh, None, Importer::Model, |meta| {
-            for (name, slot) in mesh_material_names(manifest).iter().zip(slots) {
+    pub fn put_mesh(&mut self, manifest: &Manifest, path: &str, slots: &[SlotMaterial]) -> Result<String> {
+        let before = self.gone(self.previous.manifest.and_then(|previous| previous.mesh.as_ref()));
+        let names = mesh_material_names(Engine::Unity, manifest.materials.iter().map(|material| &material.slot));
+        let guid = self.put_edited_meta(path, before, Importer::Model, |meta| {
+            for (name, slot) in names.iter().zip(slots) {
                 importers::remap_material(
                     &mut meta.yaml.root,
                     name,
@@ -100,16 +112,23 @@ impl Writer<'_, '_> {
                 );
             }
         })?;
-        self.put_data(&manifest.files[0])?;
+        self.put_data(manifest, path)?;
         Ok(guid)
     }
 
-    pub fn put_prefab(&mut self, manifest: &Manifest, mesh_guid: &str, slots: &[SlotMaterial]) -> Result<()> {
+    pub fn put_prefab(
+        &mut self,
+        bake: &Bake,
+        manifest: &Manifest,
+        mesh_guid: &str,
+        slots: &[SlotMaterial],
+    ) -> Result<()> {
         let Some(path) = &manifest.prefab else { return Ok(()) };
         self.put_meta(path, Importer::Prefab)?;
         let existing = read_existing(&self.dir.join(path), self.force, Prefab::read)?;
         let mut prefab = existing.clone().map_or_else(Prefab::new, Ok)?;
-        prefab.update(&stem(path), mesh_guid, slots);
+        prefab.arrange(bake.lods.len(), bake.target.point(bake.offset), bake.playback.bounds)?;
+        prefab.update(&stem(path), mesh_guid, &bake.lods, slots);
         let report = &manifest.report;
         prefab.update_player(&report.clips, report.clips.len() > 1 && report.shader == crate::bake::Shader::Vatkit)?;
         if existing.as_ref() != Some(&prefab) {
@@ -118,28 +137,21 @@ impl Writer<'_, '_> {
         Ok(())
     }
 
-    /// One for the mesh and one for each precision in use. A preset that exists is the user's to change.
-    pub fn put_presets(&mut self, manifest: &mut Manifest) -> Result<()> {
-        let precisions: BTreeSet<_> = manifest.textures.iter().map(|texture| Some(texture.precision)).collect();
-        for precision in [None].into_iter().chain(precisions) {
-            let name = precision
-                .map_or(format!("{}_mesh", self.name), |precision| format!("{}_{precision}_texture", self.name));
-            let path = format!("unity/{name}.preset");
-            self.put_meta(&path, Importer::Preset)?;
-            if !self.dir.join(&path).exists() {
-                let text = precision.map_or_else(
-                    || presets::for_mesh(&name),
-                    |precision| presets::for_texture(&name, precision, self.project),
-                )?;
-                self.publication.put_text(&path, &text)?;
+    /// For textures of a precision, or for the mesh. A preset that exists is the user's to change.
+    pub fn put_preset(&mut self, path: &str, precision: Option<Precision>) -> Result<()> {
+        self.put_meta(path, Importer::Preset)?;
+        match precision {
+            _ if self.dir.join(path).exists() => Ok(()),
+            Some(precision) => {
+                self.publication.put_text(path, &presets::for_texture(&stem(path), precision, self.project)?)
             }
-            manifest.presets.push(path);
+            None => self.publication.put_text(path, &presets::for_mesh(&stem(path))?),
         }
-        Ok(())
     }
 
-    fn put_data(&mut self, file: &HashedFile) -> Result<()> {
-        self.publication.put_staged(file, self.previous.wrote(self.dir, file) || self.force)
+    pub fn put_data(&mut self, manifest: &Manifest, path: &str) -> Result<()> {
+        let mut files = manifest.files.iter().filter(|file| file.path == path);
+        files.try_for_each(|file| self.publication.put_staged(file, self.previous.wrote(self.dir, file) || self.force))
     }
 
     pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {

@@ -1,4 +1,4 @@
-//! The preset and the data file of a bake of our own: writing them, reading them back and checking them.
+//! The preset of a bake of our own: writing it, reading it back and checking it.
 
 use std::path::Path;
 
@@ -12,7 +12,6 @@ use crate::engine::export::{Export, Previous};
 use crate::engine::mesh_material_names;
 use crate::engine::property::Owner;
 use crate::error::{Error, Result};
-use crate::files::data_file;
 use crate::files::manifest::{Manifest, MaterialFile};
 use crate::files::paths::safe_name;
 use crate::files::publish::Publication;
@@ -24,7 +23,11 @@ pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest) {
     let path = preset::path(engine, &name);
     let material = |slot: &String| MaterialFile { slot: slot.clone(), path: path.clone(), external: false };
     manifest.materials = export.bake.material_slots.iter().map(material).collect();
-    manifest.presets = vec![format!("data/{name}_data.json"), path];
+    manifest.presets = vec![path];
+    if let Some(offset) = export.report.offset.filter(|_| engine == Engine::Unreal) {
+        let place = export.report.target.point(offset) + 0.0;
+        manifest.report.warnings.push(format!("Unreal has no prefab to hold the offset; put the actor at {place}"));
+    }
     let project = Project::around(export.dir).filter(|_| engine == Engine::Unreal);
     manifest.report.warnings.extend(project.and_then(|project| project.obstacle(export.dir)));
 }
@@ -37,14 +40,15 @@ pub(in crate::engine) fn put_files(
     previous: &Previous,
 ) -> Result<()> {
     for file in &manifest.files {
-        publication.put_staged(file, previous.wrote(export.dir, file) || export.force)?;
+        publication.put_staged(file, previous.wrote(export.dir, file) || export.settings.forces())?;
     }
-    let mut documents = manifest.presets.iter().zip(documents(export.dir, manifest, &export.bake.playback)?);
-    documents.try_for_each(|(path, json)| publication.put_text(path, &format!("{json:#}\n")))
+    let put = |path: &String| {
+        publication.put_text(path, &format!("{:#}\n", document(export.dir, manifest, &export.bake.playback)?))
+    };
+    manifest.presets.iter().try_for_each(put)
 }
 
-/// In the order of the manifest's presets.
-fn documents(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<[Value; 2]> {
+fn document(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<Value> {
     let Report { ref name, ref clips, engine, target, mode, shader, .. } = manifest.report;
     let existing = |material: &MaterialFile| {
         let (file, project) = (dir.join(&material.path), Project::around(dir).filter(|_| engine == Engine::Unreal));
@@ -53,14 +57,16 @@ fn documents(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<[Va
             Error::settings("this is no asset of an Unreal project that holds the bake", remedy).in_file(&file)
         })
     };
-    let slots = (mesh_material_names(manifest).into_iter().zip(&manifest.materials))
-        .map(|(slot, material)| Ok((slot, material.external.then(|| existing(material)).transpose()?)))
-        .collect::<Result<_>>()?;
+    let slots = (mesh_material_names(engine, manifest.materials.iter().map(|material| &material.slot))
+        .into_iter()
+        .zip(&manifest.materials))
+    .map(|(slot, material)| Ok((slot, material.external.then(|| existing(material)).transpose()?)))
+    .collect::<Result<_>>()?;
     // SideFX's functions need no switch for a missing colour texture, but ours may stand in for them.
     let playback = &Playback { read_color: manifest.texture(Role::Col).is_some(), ..playback.clone() };
     let (files, textures, parameters) = (&manifest.files, &manifest.textures, properties::values(mode, playback));
-    let preset = Preset { name, engine, target, mode, shader, files, textures, lod_count: 1, slots, parameters, clips };
-    Ok([data_file::row(playback, target.axes), preset.to_json()])
+    let lod_count = manifest.report.lods.len().max(1);
+    Ok(Preset { name, engine, target, mode, shader, files, textures, lod_count, slots, parameters, clips }.to_json())
 }
 
 pub(in crate::engine) fn playback(dir: &Path, manifest: &Manifest) -> Result<Playback> {
@@ -75,14 +81,14 @@ pub(in crate::engine) fn playback(dir: &Path, manifest: &Manifest) -> Result<Pla
 }
 
 pub(in crate::engine) fn check(dir: &Path, manifest: &Manifest, expected: &Playback) -> Vec<Error> {
-    let documents = playback(dir, manifest).and_then(|mut playback| {
+    let Some(path) = manifest.presets.first() else { return Vec::new() };
+    let document = playback(dir, manifest).and_then(|mut playback| {
         for property in properties::of_mode(manifest.report.mode).filter(|property| property.owner == Owner::Files) {
             if !property.get(expected).is_nan() {
                 property.set(&mut playback, property.get(expected));
             }
         }
-        documents(dir, manifest, &playback)
+        document(dir, manifest, &playback)
     });
-    let check = |(path, json): (&String, Value)| preset::check(&dir.join(path), &json, "bake again").err();
-    documents.map_or_else(|error| vec![error], |json| manifest.presets.iter().zip(json).filter_map(check).collect())
+    Vec::from_iter(document.and_then(|json| preset::check(&dir.join(path), &json, "bake again")).err())
 }

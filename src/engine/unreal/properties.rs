@@ -21,7 +21,7 @@ const SHARED: &[Property] = table! {
     "Game Time at First Frame", ALL, Artist, Number(start_time);
     "Display Frame", ALL, Artist, Number(display_frame);
     "Support Surface Normal Maps", ALL, Artist, Keyword(tangents);
-    "Interframe Interpolation", NOT_FLUID, Artist, Keyword(interpolate);
+    "Interframe Interpolation", NOT_FLUID, BakeIfOff, Keyword(interpolate);
     "Interpolate Color", NOT_FLUID, Artist, Keyword(interpolate_color);
     "Interpolate Spare Color", NOT_FLUID, Artist, Keyword(interpolate_spare_color);
     "Piece Scales Are in Position Alpha", &[Rigid], Bake, Keyword(scale_in_alpha);
@@ -35,8 +35,8 @@ const SHARED: &[Property] = table! {
     "Particle Height Base Scale", &[Sprite], Artist, Number(card_size.y);
     "Particle Texture U Scale", &[Sprite], Artist, Number(card_uv_scale.x);
     "Particle Texture V Scale", &[Sprite], Artist, Number(card_uv_scale.y);
-    "Particles Can Spin", &[Sprite], Artist, Keyword(cards_spin);
-    "Compute Spin from Heading Vector", &[Sprite], Artist, Keyword(spin_from_heading);
+    "Particles Can Spin", &[Sprite], BakeIfOn, Keyword(cards_spin);
+    "Compute Spin from Heading Vector", &[Sprite], BakeIfOn, Keyword(spin_from_heading);
     "Origin Effective Radius", &[Sprite], Artist, Number(origin_radius);
 };
 
@@ -48,7 +48,10 @@ const OURS: &[Property] = table! {
     "Clip Loops", ALL, Files, Switch(clip_loops);
     "Use Color Texture", ALL, Bake, Keyword(read_color);
     "Play Once", ALL, Artist, Switch(play_once);
-    "Surface UVs from RG", &[Fluid], Artist, Keyword(uv_from_color);
+    "Surface UVs from RG", &[Fluid], Bake, Keyword(uv_from_color);
+    "Baked Color", ALL, BakeIfOff, Switch(tints);
+    "Flipbook Columns", &[Sprite], Files, Number(sheet.x);
+    "Flipbook Rows", &[Sprite], Files, Number(sheet.y);
 };
 
 /// Makes SideFX's functions take the box from the parameters, which instancing and a bounds scale leave alone.
@@ -71,5 +74,6 @@ pub fn texture_name(role: Role) -> &'static str {
         Role::Col => "Color Texture",
         Role::Col2 => "Spare Color Texture",
         Role::Lookup => "Lookup Table",
+        Role::Data0 => "Flipbook Cells",
     }
 }

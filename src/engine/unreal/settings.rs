@@ -46,7 +46,8 @@ pub fn texture(precision: Precision) -> Value {
     let (compression, bits) = match precision {
         Precision::Byte => ("VECTOR_DISPLACEMENTMAP", 8),
         Precision::Half => ("HDR", 16),
-        Precision::Float => ("HDR_F32", 16),
+        // Unreal has no format of four 16-bit integers.
+        Precision::Short | Precision::Float => ("HDR_F32", 16),
     };
     json!({
         "compression_settings": format!("TextureCompressionSettings.TC_{compression}"),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::MESH_NAME;
@@ -12,12 +12,9 @@ use crate::files::mesh::MeshFile;
 use crate::limits;
 
 /// Control points keep their numbers. Corners that differ from their point's first corner follow them.
-pub fn read(path: &Path) -> Result<Mesh> {
-    Ok(read_all(path)?.lods.swap_remove(0))
-}
-
-/// With the models `LOD0`, `LOD1` and so on, if the file has those.
-pub fn read_all(path: &Path) -> Result<MeshFile> {
+///
+/// The LODs are the models `LOD0`, `LOD1` and so on, with or without a prefix.
+pub fn read(path: &Path) -> Result<MeshFile> {
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: true,
@@ -31,7 +28,7 @@ pub fn read_all(path: &Path) -> Result<MeshFile> {
     let scene = ufbx::load_memory(&crate::files::read(path)?, options)
         .map_err(|cause| Error::damaged(&*cause.description).in_file(path))?;
     let models = || scene.nodes.iter().filter_map(|node| Some((&*node.element.name, &**node.mesh.as_ref()?)));
-    let lod = |level: usize| models().find(|(name, _)| *name == format!("LOD{level}"));
+    let lod = |level: usize| models().find(|(name, _)| name.ends_with(&format!("LOD{level}")));
     let mut sources: Vec<_> = (0..).map_while(lod).collect();
     if sources.is_empty() {
         let main = models().min_by_key(|(name, _)| *name != MESH_NAME);
@@ -124,6 +121,12 @@ impl Corner<'_> {
         values.map(|uv| uv.map_or(Vec2::ZERO, |uv| Vec2::new(uv.x as f32, uv.y as f32)))
     }
 
+    fn color(&self) -> Option<Vec4> {
+        let colors = Some(&self.source.vertex_color).filter(|colors| colors.exists)?;
+        let narrow = |color: ufbx::Vec4| Vec4::from([color.x, color.y, color.z, color.w].map(|lane| lane as f32));
+        Some(self.value(&colors.values, &colors.indices).map_or(Vec4::ONE, narrow))
+    }
+
     fn shading(&self) -> [Vec3; 3] {
         [&self.source.vertex_normal, &self.source.vertex_tangent, &self.source.vertex_bitangent].map(|v| self.vector(v))
     }
@@ -133,6 +136,7 @@ impl Corner<'_> {
         bits.clear();
         bits.push(self.point as u32);
         bits.extend(self.shading().iter().flat_map(|vector| vector.to_array().map(f32::to_bits)));
+        bits.extend(self.color().into_iter().flat_map(|color| color.to_array().map(f32::to_bits)));
         bits.extend(self.uvs().flat_map(|uv| uv.to_array().map(f32::to_bits)));
     }
 
@@ -147,6 +151,7 @@ impl Corner<'_> {
             let stated = || self.value(&tangents.values_w, &tangents.indices).map_or(1.0, |w| w as f32);
             mesh.tangents.push(tangent.extend(if side.abs() > 0.0 { side.signum() } else { stated() }));
         }
+        mesh.colors.extend(self.color());
         mesh.uv_sets.iter_mut().zip(self.uvs()).for_each(|(set, uv)| set.push(uv));
         Some(())
     }

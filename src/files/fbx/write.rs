@@ -8,7 +8,7 @@ use std::path::Path;
 use fbxcel::low::FbxVersion;
 use fbxcel::writer::v7400::binary::{Error as FbxError, FbxFooter, Result as Written, Writer};
 
-use super::MESH_NAME;
+use super::mesh_name;
 use super::nodes::{Nodes, Value::*};
 use crate::bake::Mesh;
 use crate::error::{Error, IoContext, Result};
@@ -22,15 +22,22 @@ const FOOTER_ID: [u8; 16] = 0xfabcab09d0c8d466b176fb831cf7267e_u128.to_be_bytes(
 const CREATOR: &str = "vatkit";
 const ROOT_ID: i64 = 0;
 const DOCUMENT_ID: i64 = 1000;
-const MODEL_ID: i64 = 1001;
-const GEOMETRY_ID: i64 = 1002;
+const GROUP_ID: i64 = 998;
+/// Each LOD has a model and, right after it, a geometry.
+const FIRST_MODEL_ID: i64 = 1001;
 const FIRST_MATERIAL_ID: i64 = 2000;
 
 /// `materials` has a name for each slot.
-pub fn write(path: &Path, mesh: &Mesh, materials: &[String], units_per_metre: f32, progress: &Progress) -> Result<()> {
+pub fn write(
+    path: &Path,
+    lods: &[Mesh],
+    materials: &[String],
+    units_per_metre: f32,
+    progress: &Progress,
+) -> Result<()> {
     progress.check()?;
     let file = File::create(path).or_cannot("create the file", path)?;
-    write_file(file, mesh, materials, units_per_metre).map_err(|cause| match cause {
+    write_file(file, lods, materials, units_per_metre).map_err(|cause| match cause {
         FbxError::Io(cause) => Error::io(path, "write the mesh", &cause),
         cause => {
             Error::limit(format!("the mesh does not fit an FBX file: {cause}"), "bake fewer objects, with --objects")
@@ -39,19 +46,27 @@ pub fn write(path: &Path, mesh: &Mesh, materials: &[String], units_per_metre: f3
     })
 }
 
-fn write_file(file: File, mesh: &Mesh, materials: &[String], units_per_metre: f32) -> Written<()> {
+fn write_file(file: File, lods: &[Mesh], materials: &[String], units_per_metre: f32) -> Written<()> {
     let mut out = Nodes(Writer::new(BufWriter::with_capacity(256 << 10, file), FbxVersion::V7_4)?);
     header(&mut out)?;
     scene_settings(&mut out, 100.0 / f64::from(units_per_metre))?;
-    definitions(&mut out, materials.len())?;
+    definitions(&mut out, lods.len(), materials.len())?;
+    let (models, is_group) = ((FIRST_MODEL_ID..).step_by(2).take(lods.len()), lods.len() > 1);
     out.parent("Objects", &[], |out| {
-        geometry(out, mesh)?;
-        model(out)?;
+        is_group.then(|| lod_group(out)).transpose()?;
+        for (level, id) in models.clone().enumerate() {
+            geometry(out, id + 1, &mesh_name(level, lods.len()), &lods[level])?;
+            model(out, id, &mesh_name(level, lods.len()), "Mesh")?;
+        }
         (FIRST_MATERIAL_ID..).zip(materials).try_for_each(|(id, name)| material(out, id, name))
     })?;
     out.parent("Connections", &[], |out| {
-        let materials = (FIRST_MATERIAL_ID..).take(materials.len()).map(|id| (id, MODEL_ID));
-        let mut links = [(MODEL_ID, ROOT_ID), (GEOMETRY_ID, MODEL_ID)].into_iter().chain(materials);
+        let of_model = |model: i64| {
+            let materials = (FIRST_MATERIAL_ID..).take(materials.len()).map(move |id| (id, model));
+            [(model, if is_group { GROUP_ID } else { ROOT_ID }), (model + 1, model)].into_iter().chain(materials)
+        };
+        let group = [(GROUP_ID, ROOT_ID), (GROUP_ID + 1, GROUP_ID)].into_iter().filter(|_| is_group);
+        let mut links = group.chain(models.flat_map(of_model));
         links.try_for_each(|(child, parent)| out.leaf("C", &[Text("OO"), Id(child), Id(parent)]))
     })?;
     out.parent("Takes", &[], |out| out.text("Current", ""))?;
@@ -101,8 +116,11 @@ fn scene_settings(out: &mut Nodes, centimetres_per_unit: f64) -> Written<()> {
     out.leaf("References", &[])
 }
 
-fn definitions(out: &mut Nodes, material_count: usize) -> Written<()> {
-    let counts = [("GlobalSettings", 1), ("Model", 1), ("Geometry", 1), ("Material", material_count as i32)];
+fn definitions(out: &mut Nodes, lod_count: usize, material_count: usize) -> Written<()> {
+    let (lods, groups) = (lod_count as i32, i32::from(lod_count > 1));
+    let mut counts =
+        vec![("GlobalSettings", 1), ("Model", lods + groups), ("Geometry", lods), ("Material", material_count as i32)];
+    counts.extend((groups > 0).then_some(("NodeAttribute", groups)));
     out.parent("Definitions", &[], |out| {
         out.int("Version", 100)?;
         out.int("Count", counts.iter().map(|(_, count)| count).sum())?;
@@ -122,8 +140,13 @@ fn object(
     out.parent(class, &[Id(id), Text(&format!("{name}\0\u{1}{class}")), Text(subclass)], children)
 }
 
-fn model(out: &mut Nodes) -> Written<()> {
-    object(out, ("Model", "Mesh"), MODEL_ID, MESH_NAME, |out| {
+fn lod_group(out: &mut Nodes) -> Written<()> {
+    object(out, ("NodeAttribute", "LodGroup"), GROUP_ID + 1, "", |out| out.properties(&[]))?;
+    model(out, GROUP_ID, "LODGroup", "LodGroup")
+}
+
+fn model(out: &mut Nodes, id: i64, name: &str, kind: &str) -> Written<()> {
+    object(out, ("Model", kind), id, name, |out| {
         out.int("Version", 232)?;
         // Without this index the SDK leaves the node without its geometry.
         out.properties(&[("DefaultAttributeIndex", Int(0))])?;
@@ -141,14 +164,20 @@ fn material(out: &mut Nodes, id: i64, name: &str) -> Written<()> {
     })
 }
 
-fn geometry(out: &mut Nodes, mesh: &Mesh) -> Written<()> {
-    object(out, ("Geometry", "Mesh"), GEOMETRY_ID, MESH_NAME, |out| {
+fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh) -> Written<()> {
+    object(out, ("Geometry", "Mesh"), id, name, |out| {
         out.reals("Vertices", mesh.positions.iter().flat_map(|position| position.to_array()))?;
         // A polygon's last index has its bits inverted.
         out.ints("PolygonVertexIndex", mesh.triangles().flat_map(|[a, b, c]| [a, b, !c]).map(u32::cast_signed))?;
         out.int("GeometryVersion", 124)?;
         let mut layers = Layers { out, elements: Vec::new() };
         layers.shading(mesh)?;
+        if !mesh.colors.is_empty() {
+            layers.element(("LayerElementColor", 0), 101, "Cd", ("ByPolygonVertex", "IndexToDirect"), |out| {
+                out.reals("Colors", mesh.colors.iter().flat_map(|color| color.to_array()))?;
+                out.ints("ColorIndex", mesh.triangles().flatten().map(u32::cast_signed))
+            })?;
+        }
         layers.uv_sets(mesh)?;
         layers.element(("LayerElementMaterial", 0), 101, "", ("ByPolygon", "IndexToDirect"), |out| {
             out.ints(

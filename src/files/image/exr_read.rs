@@ -35,7 +35,7 @@ pub fn read(input: impl Read + Seek, role: Role) -> Result<Texture> {
             match &mut texture.texels {
                 Texels::Half(texels) => scatter(line, texels, width, lane, opaque.then_some(f16::ONE)),
                 Texels::Float(texels) => scatter(line, texels, width, lane, opaque.then_some(1.0)),
-                Texels::Byte(_) => Ok(()),
+                Texels::Byte(_) | Texels::Short(_) => Ok(()),
             }
         })
     };

@@ -1,16 +1,16 @@
-//! Textures as files: PNG for 8 bits, EXR for half and float. TGA and TIFF are read too.
-//! Values are never colour-converted.
+//! Textures as files. Values are never colour-converted.
 
 mod exr_read;
 mod exr_write;
-mod png;
-mod raster;
+mod raster_read;
+mod raster_write;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use image::ImageFormat;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
@@ -20,21 +20,56 @@ use crate::vat3::Precision;
 /// The largest that any engine loads.
 const LONGEST_SIDE: usize = 16384;
 
-pub fn extension(precision: Precision) -> &'static str {
-    if precision.is_hdr() { "exr" } else { "png" }
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Exr,
+    #[serde(alias = "tif")]
+    #[value(alias = "tif")]
+    Tiff,
+    Png,
+    Tga,
 }
 
-/// By how much [`write`] advances the progress.
-pub fn write_steps(texture: &Texture) -> usize {
-    if texture.precision().is_hdr() { texture.height.div_ceil(exr_write::BAND_ROWS) } else { 0 }
+impl Format {
+    pub fn holds(self, precision: Precision) -> bool {
+        match self {
+            Self::Exr => precision.is_hdr(),
+            Self::Tiff => true,
+            Self::Png => !precision.is_hdr(),
+            Self::Tga => precision == Precision::Byte,
+        }
+    }
+
+    /// The `wanted` one, if it can hold the precision.
+    pub fn for_precision(precision: Precision, wanted: Option<Self>) -> Self {
+        wanted.filter(|wanted| wanted.holds(precision)).unwrap_or(if precision.is_hdr() {
+            Self::Exr
+        } else {
+            Self::Png
+        })
+    }
+
+    /// By how much [`write`] advances the progress.
+    pub fn write_steps(self, texture: &Texture) -> usize {
+        if self == Self::Exr { texture.height.div_ceil(exr_write::BAND_ROWS) } else { 0 }
+    }
 }
 
-/// `zip` applies to EXR; a PNG is always compressed.
-pub fn write(path: &Path, texture: &Texture, zip: bool, progress: &Progress) -> Result<()> {
+/// The file's extension.
+impl std::fmt::Display for Format {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// `format` must hold the texture's precision. `zip` applies to EXR.
+pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress: &Progress) -> Result<()> {
     let mut out = BufWriter::with_capacity(256 << 10, File::create(path).or_cannot("create the file", path)?);
-    match texture.precision() {
-        Precision::Byte => png::write(&mut out, path, texture),
-        Precision::Half | Precision::Float => exr_write::write(&mut out, path, texture, zip, progress),
+    match format {
+        Format::Exr => exr_write::write(&mut out, path, texture, zip, progress),
+        _ => raster_write::write(&mut out, path, texture, format),
     }?;
     out.flush().or_cannot("write the texture", path)
 }
@@ -43,10 +78,12 @@ pub fn read(path: &Path, role: Role) -> Result<Texture> {
     let mut input = BufReader::new(super::open(path)?);
     match input.fill_buf().or_cannot("read the file", path)? {
         [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role),
-        [0x89, b'P', b'N', b'G', ..] => raster::read(input, ImageFormat::Png, role),
-        [b'I', b'I', ..] | [b'M', b'M', ..] => raster::read(input, ImageFormat::Tiff, role),
+        [0x89, b'P', b'N', b'G', ..] => raster_read::read(input, ImageFormat::Png, role),
+        [b'I', b'I', ..] | [b'M', b'M', ..] => raster_read::read(input, ImageFormat::Tiff, role),
         // TGA has no signature.
-        _ if ImageFormat::from_path(path).ok() == Some(ImageFormat::Tga) => raster::read(input, ImageFormat::Tga, role),
+        _ if ImageFormat::from_path(path).ok() == Some(ImageFormat::Tga) => {
+            raster_read::read(input, ImageFormat::Tga, role)
+        }
         _ => Err(Error::damaged("it is not an EXR, PNG, TGA or TIFF image")),
     }
     .map_err(|error| error.in_file(path))
@@ -83,7 +120,7 @@ mod tests {
         for precision in [Precision::Byte, Precision::Half, Precision::Float] {
             for [alpha, noisy, zip] in (0..8).map(|bits| [1, 2, 4].map(|bit| bits & bit != 0)) {
                 let texture = sample(precision, alpha, noisy);
-                write(&path, &texture, zip, &Progress::default()).unwrap();
+                write(&path, &texture, Format::for_precision(precision, None), zip, &Progress::default()).unwrap();
                 let uses_alpha = alpha || precision == Precision::Byte;
                 assert_eq!(read(&path, Role::Pos).unwrap(), Texture { uses_alpha, ..texture });
             }
@@ -95,7 +132,14 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("image");
         for precision in [Precision::Byte, Precision::Half] {
-            write(&path, &sample(precision, true, false), true, &Progress::default()).unwrap();
+            write(
+                &path,
+                &sample(precision, true, false),
+                Format::for_precision(precision, None),
+                true,
+                &Progress::default(),
+            )
+            .unwrap();
             let bytes = std::fs::read(&path).unwrap();
             for at in 0..bytes.len() {
                 let mut damaged = bytes.clone();

@@ -50,6 +50,10 @@ impl Yaml {
         self.root.children.iter_mut().find(|document| document.preamble.split_whitespace().any(|word| word == anchor))
     }
 
+    pub fn remove_document(&mut self, anchor: &str) {
+        self.root.children.retain(|document| !document.preamble.split_whitespace().any(|word| word == anchor));
+    }
+
     pub fn append_documents(&mut self, text: &str) -> Result<()> {
         self.root.children.extend(Self::parse(text)?.root.children);
         Ok(())
@@ -144,6 +148,13 @@ impl Node {
         self.children.clear();
         self.text = " []\n".into();
         values.iter().for_each(|value| self.push_item().text = format!(" {value}\n"));
+    }
+
+    pub fn remove_items(&mut self, unwanted: impl Fn(&Self) -> bool) {
+        self.children.retain(|child| child.label != Label::Item || !unwanted(child));
+        if self.children.is_empty() {
+            self.set_items(&[]);
+        }
     }
 
     /// Appends an item to this list, for the caller to give keys.

@@ -38,6 +38,28 @@ impl<'a> Table<'a> {
         Ok(Self(columns))
     }
 
+    /// Each unordered group becomes an attribute that is 1 for its members.
+    pub fn add_groups(&mut self, list: Option<&'a Value>, count: usize) {
+        let column = |group: &'a Value| {
+            let [header, body] = group.items() else { return None };
+            let members = body.get("selection")?.get("unordered")?;
+            let values = match members.get("boolRLE") {
+                Some(runs) => {
+                    let repeated = |&[length, on]: &[f64; 2]| std::iter::repeat_n(on, length as usize);
+                    runs.numbers().as_chunks().0.iter().flat_map(repeated).take(count).collect()
+                }
+                None => members.get("i8")?.numbers().into_owned(),
+            };
+            (values.len() == count).then_some(Column {
+                name: header.get("name")?.text()?,
+                arity: 1,
+                values,
+                strings: None,
+            })
+        };
+        self.0.extend(list.map_or(&[][..], Value::items).iter().filter_map(column));
+    }
+
     /// The first `N` numbers of an element's value.
     pub fn lanes<const N: usize>(&self, name: &str, element: usize) -> Option<[f64; N]> {
         let column = self.0.iter().find(|column| column.name == name && column.strings.is_none())?;

@@ -21,7 +21,8 @@ pub struct Geometry<'a> {
     pub primitives: Table<'a>,
     global: Table<'a>,
     pub faces: Vec<Face>,
-    /// The vertices of all faces.
+    lines: Vec<Face>,
+    /// The vertices of all faces and lines.
     corners: Vec<u32>,
     pub packed: Vec<Packed<'a>>,
     /// The kinds of primitive that have no faces.
@@ -80,10 +81,12 @@ impl<'a> Geometry<'a> {
             point_count,
             point_of,
             faces: Vec::new(),
+            lines: Vec::new(),
             corners: Vec::new(),
             packed: Vec::new(),
             others: BTreeSet::new(),
         };
+        geometry.points.add_groups(document.get("pointgroups"), point_count);
         let mut runs = document.get("primitives").map_or(&[][..], Value::items).iter();
         let is_whole = runs.try_fold(0, |first, run| Some(first + geometry.add_run(run, first)?))
             == Some(primitive_count)
@@ -103,7 +106,7 @@ impl<'a> Geometry<'a> {
         let [header, body] = run.items() else { return None };
         let either = |long, short| body.get(long).or(body.get(short));
         match header.get("type")?.text()? {
-            "Polygon_run" | "p_r" => {
+            kind @ ("Polygon_run" | "p_r" | "PolygonCurve_run" | "c_r") => {
                 let (mut vertex, faces_before) = (either("startvertex", "s_v")?.count()?, self.faces.len());
                 let runs = match either("nvertices_rle", "r_v") {
                     Some(pairs) => pairs.numbers().as_chunks().0.to_vec(),
@@ -116,7 +119,11 @@ impl<'a> Geometry<'a> {
                     self.add_face(first + self.faces.len() - faces_before, (vertex..end).map(|vertex| vertex as f64));
                     vertex = end;
                 }
-                Some(self.faces.len() - faces_before)
+                let count = self.faces.len() - faces_before;
+                if matches!(kind, "PolygonCurve_run" | "c_r") {
+                    self.open_faces(faces_before);
+                }
+                Some(count)
             }
             "run" => {
                 let (kind, names) = (header.get("runtype")?.text()?, header.get("varyingfields")?.items());
@@ -131,7 +138,7 @@ impl<'a> Geometry<'a> {
             }
             kind => match either("nprimitives", "n_p") {
                 Some(count) => {
-                    self.others.insert(if matches!(kind, "c_r" | "PolygonCurve_run") { "polyline" } else { kind });
+                    self.others.insert(kind);
                     count.count()
                 }
                 None => {
@@ -143,8 +150,12 @@ impl<'a> Geometry<'a> {
 
     fn add_primitive(&mut self, kind: &'a str, fields: Fields<'a>, primitive: usize) -> Option<()> {
         match kind {
-            "Poly" if fields.get("closed").and_then(Value::number) == Some(0.0) => _ = self.others.insert("polyline"),
-            "Poly" => self.add_face(primitive, fields.get("vertex")?.numbers().iter().copied()),
+            "Poly" => {
+                self.add_face(primitive, fields.get("vertex")?.numbers().iter().copied());
+                if fields.get("closed").and_then(Value::number) == Some(0.0) {
+                    self.open_faces(self.faces.len() - 1);
+                }
+            }
             "PolySoup" => {
                 let [sizes, repeats, vertices] = fields.get("polyinfo")?.items() else { return None };
                 let vertices = vertices.numbers();
@@ -171,6 +182,17 @@ impl<'a> Geometry<'a> {
         let start = self.corners.len();
         self.corners.extend(vertices.map(|vertex| vertex as i64 as u32));
         self.faces.push(Face { primitive, corners: start..self.corners.len() });
+    }
+
+    /// Makes lines of the faces from this one on.
+    fn open_faces(&mut self, first: usize) {
+        self.lines.extend(self.faces.drain(first..));
+        self.others.insert("polyline");
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = impl Iterator<Item = glam::Vec3>> {
+        let place = move |&vertex: &u32| Some(self.position(self.point_of[vertex as usize] as usize)?.as_vec3());
+        self.lines.iter().map(move |line| self.corners[line.corners.clone()].iter().filter_map(place))
     }
 
     /// These faces, with all points or only those that they use.

@@ -47,6 +47,7 @@ impl<'a> Unpacker<'a> {
     fn pieces(mut self, facts: &mut Facts) -> Result<Vec<Piece>> {
         let (geometry, mut pieces) = (&self.geometry, Vec::new());
         geometry.others.iter().for_each(|kind| facts.skip("/geometry", &kind.to_lowercase()));
+        geometry.lines().for_each(|line| facts.note_line(line));
         // Points that only anchor a volume, a curve or a packed primitive are no particles.
         if !geometry.faces.is_empty() || (geometry.others.is_empty() && geometry.packed.is_empty()) {
             let shape = geometry.shape(&Vec::from_iter(&geometry.faces), true, "/geometry", facts)?;

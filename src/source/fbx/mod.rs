@@ -124,9 +124,11 @@ impl Take {
 impl Sampler for Take {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
         let File { scene, models, .. } = &*self.file;
-        let evaluate =
-            |stack: usize| ufbx::evaluate_scene(scene, &scene.anim_stacks[stack].anim, time, Default::default());
-        let posed = self.stack.map(evaluate).transpose().map_err(|cause| Error::damaged(&*cause.description))?;
+        let evaluate = |stack: usize| {
+            ufbx::evaluate_scene(scene, &scene.anim_stacks[stack].anim, time, Default::default())
+                .map_err(|cause| Error::damaged(&*cause.description))
+        };
+        let posed = self.stack.map(evaluate).transpose()?;
         objects.iter().map(|&object| models[object].place(posed.as_ref().unwrap_or(scene), time, attributes)).collect()
     }
 }

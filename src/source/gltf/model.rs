@@ -38,7 +38,7 @@ impl Meshes {
     pub fn models_of(&mut self, document: &Document, node: usize, path: &str, facts: &mut Facts) -> Result<Vec<Model>> {
         let (root, missing) = (&document.root, |what| Error::damaged(format!("its {what} is missing")));
         let Some(index) = root.nodes[node].mesh else { return Ok(Vec::new()) };
-        if !self.0.contains_key(&index.value()) {
+        if let std::collections::hash_map::Entry::Vacant(entry) = self.0.entry(index.value()) {
             let mut groups: BTreeMap<_, Vec<&Primitive>> = BTreeMap::new();
             for primitive in &root.get(index).ok_or_else(|| missing("mesh"))?.primitives {
                 let lacks = |semantic| !primitive.attributes.contains_key(&Valid(semantic));
@@ -50,7 +50,7 @@ impl Meshes {
                 }
             }
             let meshes = groups.values().map(|group| Mesh::read(document, group, path, facts).map(Arc::new));
-            self.0.insert(index.value(), meshes.collect::<Result<_>>()?);
+            entry.insert(meshes.collect::<Result<_>>()?);
         }
         let skin = root.nodes[node].skin.map(|skin| root.get(skin).ok_or_else(|| missing("skin"))).transpose()?;
         let binds =
@@ -184,11 +184,13 @@ fn triangles(document: &Document, primitive: &Primitive, point_count: usize) -> 
     if order.iter().any(|&index| index as usize >= point_count) {
         return Err(Error::damaged("a face refers to a missing point"));
     }
-    let windows = order.windows(3).enumerate();
+    let windows = order.windows(3);
     Ok(match primitive.mode {
         Valid(Mode::Triangles) => order.as_chunks().0.to_vec(),
-        Valid(Mode::TriangleStrip) => windows.map(|(number, w)| [w[0], w[1 + number % 2], w[2 - number % 2]]).collect(),
-        Valid(Mode::TriangleFan) => windows.map(|(_, w)| [order[0], w[1], w[2]]).collect(),
+        Valid(Mode::TriangleStrip) => {
+            windows.enumerate().map(|(number, w)| [w[0], w[1 + number % 2], w[2 - number % 2]]).collect()
+        }
+        Valid(Mode::TriangleFan) => windows.map(|w| [order[0], w[1], w[2]]).collect(),
         _ => Vec::new(),
     })
 }

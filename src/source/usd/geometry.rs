@@ -33,9 +33,12 @@ pub struct Geometry {
     subsets: Vec<(Attr, u32)>,
     primvars: Vec<Primvar>,
     rig: Option<Rig>,
-    /// With its time, or `None` if it never changes. Instances share it.
-    last: RefCell<Option<(Option<f64>, Arc<Shape>, DAffine3)>>,
+    /// Instances share it.
+    last: RefCell<Option<Sample>>,
 }
+
+/// With its time, or `None` if it never changes.
+type Sample = (Option<f64>, Arc<Shape>, DAffine3);
 
 struct Primvar {
     name: String,

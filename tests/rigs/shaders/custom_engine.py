@@ -25,6 +25,8 @@ FIELDS = {
     "interpolate": "Interframe Interpolation",
     "hideAtOrigin": "Hide Particles Overlapping Object Origin",
     "originRadius": "Origin Effective Radius",
+    "sheet.x": "Flipbook Columns",
+    "sheet.y": "Flipbook Rows",
     "cardSize.x": "Particle Width Base Scale",
     "cardSize.y": "Particle Height Base Scale",
     "cardUvScale.x": "Particle Texture U Scale",
@@ -40,6 +42,7 @@ IMAGES = {
     "rotation": "Rotation Texture",
     "color": "Color Texture",
     "lookup": "Lookup Table",
+    "cells": "Flipbook Cells",
 }
 BODY = """
 VatVertex vertex = { v.vertex.xyz, v.normal, v.tangent, v.uv0, v.uv1, v.uv2, v.uv3 };

@@ -28,6 +28,15 @@ from scipy.spatial import KDTree
 TOLERANCES = {"position": 1e-5, "normal": 1e-4, "tangent": 1e-4, "color": 1e-5, "uv": 1e-5}
 EXPORTS = ("bonjour-soft-unity", "bonjour-rigid-unity", "horse-soft-unity-png")
 WITH_CLIPS = ("gltf/Fox/Fox.gltf", "fbx/maya_game_sausage/maya_game_sausage_7500_binary_combined.fbx")
+OPTIONS = [
+    ("soft", {"pad": True, "split_positions": True, "compress_normals": True, "width": 300}),
+    ("soft", {"precision": "16bit", "without": "rotation"}),
+    ("rigid", {"precision": "16bit", "pad": True, "split_positions": True}),
+    ("fluid", {"pad": True, "lookup_precision": "half", "lookup_width": 1500, "compress_normals": True}),
+    ("sprite", {"position_alpha": "age", "card": "hexagon", "pad": True}),
+    ("sprite", {"flipbook": "5x3", "flipbook_rate": "10-60", "flipbook_random_start": True, "flipbook_blend": True}),
+    ("sprite", {"flipbook": "8x8", "flipbook_mode": "random", "ignore_ids": True, "pad": True}),
+]
 RANGES = {
     "once": {"_B_playOnce": 1.0},
     "clip": {"_clipFirstFrame": 3.0, "_clipFrameCount": 7.0},
@@ -131,6 +140,35 @@ def check_clips(program: str, cache: Path, loops: bool) -> str:
     return ", ".join(clip["name"] for clip in clips)
 
 
+def check_smooth(program: str, cache: Path) -> str:
+    with Bake(program, cache, {"smooth_trajectories": True}) as bake:
+        asset = bake.asset()
+        shown = gpu.Draw(asset).run(gpu.material_kernel(asset.keywords), **gpu.at_frame(30.5))
+        require((shown["color"] == 1).all(), "accelerations tint the surface")
+        asset.floats["_BakedColor"] = 1.0
+        return compare(bake, asset, bake.info.frames)
+
+
+def check_ages(program: str, cache: Path) -> None:
+    """A graph's position alpha, and the cells and fade of a sheet that plays once, against the truth's ages."""
+    settings = {"flipbook": "5x3", "flipbook_mode": "oneShot", "flipbook_blend": True, "position_alpha": "age"}
+    truth, sheet = np.load(cache.with_suffix(".truth.npz")), np.array([5, 3])
+    with Bake(program, cache, settings) as bake:
+        asset = bake.asset()
+    draw, asset.floats["_globalPscaleMul"] = gpu.Draw(asset), 0.0
+    for frame in (9, 20, 33):
+        found, later = (draw.run(gpu.graph_kernel("VatSprite"), **gpu.at_frame(frame + part)) for part in (0.0, 0.5))
+        require(np.array_equal(found["uv"], later["uv"]), "the cell changes between frames")
+        vertices = KDTree(found["position"] * (-1, 1, 1)).query(truth[f"p{frame}"])[1]
+        age, done = truth[f"age{frame}"], np.minimum(15 * truth[f"age{frame}"] / truth[f"life{frame}"], 14)
+        require(np.allclose(found["scalar"][vertices], age, atol=2e-3), "position alpha is not the age")
+        fade, inside = found["fade"][vertices], (0.5 - asset.vertices[vertices, 10:12]) / sheet
+        corners = [((found["uv"][vertices] + inside + step) * sheet).astype(int) for step in (0, fade[:, :2])]
+        now, coming = (corner[:, 0] + 5 * (2 - corner[:, 1]) for corner in corners)
+        require(np.allclose(now + fade[:, 2], done, atol=2e-3), f"frame {frame} shows other cells")
+        require((coming == np.minimum(now + 1, 14)).all(), f"frame {frame} fades into other cells")
+
+
 def check_export(program: str, folder: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(folder, Path(scratch) / "export", copy_function=shutil.copyfile))
@@ -185,6 +223,11 @@ def main(program: str, shared: str) -> int:
             # Accuracy against the cache is not at issue here.
             tally.check(f"{mode} {extra}", check_bake, program, cache, {"mode": mode, "tolerance": "1m", **extra})
         tally.check(f"{mode} clips and play once", check_ranges, program, cache, mode)
+    for mode, extra in OPTIONS:
+        settings = {"mode": mode, "tolerance": "1m", **extra}
+        tally.check(f"{mode} {extra}", check_bake, program, caches / CACHES[mode], settings)
+    tally.check("smooth trajectories", check_smooth, program, caches / "wall.abc")
+    tally.check("ages and cells", check_ages, program, caches / CACHES["sprite"])
     tally.check("many pieces", check_bake, program, caches / "wall.abc", {"mode": "rigid"})
     for name, loops in product(WITH_CLIPS, (False, True)):
         tally.check(f"{name}, loops {loops}", check_clips, program, caches.parent / "public" / name, loops)

@@ -11,6 +11,7 @@ from common import INCLUDES, MODES, Pass, defines, make_graph
 from library import Asset
 
 FORMATS = {"uint8": spy.Format.rgba8_unorm, "float16": spy.Format.rgba16_float, "float32": spy.Format.rgba32_float}
+FORMATS |= {"uint16": spy.Format.rgba16_unorm}
 WHITE = np.full((4, 4, 4), 255, np.uint8)
 # Looks down the source's -Z, as the CPU decoder does.
 FRONT_VIEW = np.diag([-1.0, 1.0, 1.0])
@@ -36,13 +37,15 @@ void Run(uint3 id : SV_DispatchThreadID)
     v.uv0 = Pair(at + 10); v.uv1 = Pair(at + 12); v.uv2 = Pair(at + 14); v.uv3 = Pair(at + 16);
     VatPose pose = (VatPose)0;
     float4 extra = 0.0;
+    float scalar = 0.0;
     BODY
-    results[id.x * 6] = float4(pose.position, float(fetches));
-    results[id.x * 6 + 1] = float4(pose.normal, 0.0);
-    results[id.x * 6 + 2] = pose.tangent;
-    results[id.x * 6 + 3] = pose.color;
-    results[id.x * 6 + 4] = float4(pose.uv, 0.0, 0.0);
-    results[id.x * 6 + 5] = extra;
+    results[id.x * 7] = float4(pose.position, float(fetches));
+    results[id.x * 7 + 1] = float4(pose.normal, scalar);
+    results[id.x * 7 + 2] = pose.tangent;
+    results[id.x * 7 + 3] = pose.color;
+    results[id.x * 7 + 4] = float4(pose.uv, 0.0, 0.0);
+    results[id.x * 7 + 6] = float4(pose.fade, 0.0);
+    results[id.x * 7 + 5] = extra;
 }
 """
 COUNTER = "#define LOOSE_CONSTANTS\nstatic uint fetches = 0;\n#define VAT_ON_FETCH fetches++;\n"
@@ -81,7 +84,8 @@ def graph_kernel(function: str) -> Any:
     wires = {"Position": "v.vertex.xyz", "Normal": "v.normal", "Tangent": "v.tangent.xyz", "Time": "_Time.y"}
     wires |= {f"UV{n}": f"v.uv{n}" for n in range(4)}
     wires |= {f"Out{name}": f"pose.{name.lower()}" for name in ("Position", "Normal", "Color", "UV")}
-    wires |= {"OutTangent": "pose.tangent.xyz", "OutSpareColor": "extra"}
+    wires |= {"OutTangent": "pose.tangent.xyz", "OutSpareColor": "extra", "OutPositionAlpha": "scalar"}
+    wires |= {"OutFade": "pose.fade"}
     head = '#include "ShaderGraph.hlsl"\n#include "VatGraph.hlsl"\n' + ATTRIBUTES
     body, parameters = "", make_graph.functions()[function]
     for name, kind in ((each.name, each.type) for each in parameters if each.name not in wires):
@@ -119,7 +123,7 @@ class Mesh:
         self.count = len(vertices)
         self.values: dict[str, Any] = {
             "vertices": device().create_buffer(usage=spy.BufferUsage.shader_resource, data=vertices),
-            "results": device().create_buffer(size=96 * self.count, usage=spy.BufferUsage.unordered_access),
+            "results": device().create_buffer(size=112 * self.count, usage=spy.BufferUsage.unordered_access),
             "vertexCount": self.count,
         }
 
@@ -127,10 +131,10 @@ class Mesh:
         values = self.values | overrides
         declared = {parameter.name for parameter in program.program.layout.parameters}
         program.dispatch(thread_count=[self.count, 1, 1], vars={k: v for k, v in values.items() if k in declared})
-        out = self.values["results"].to_numpy().view(np.float32).reshape(-1, 6, 4)
+        out = self.values["results"].to_numpy().view(np.float32).reshape(-1, 7, 4)
         vectors = {name: out[:, row, :3] for row, name in enumerate(("position", "normal", "tangent"))}
-        others = {"color": out[:, 3], "uv": out[:, 4, :2], "extra": out[:, 5]}
-        return vectors | others | {"fetches": out[:, 0, 3], "handedness": out[:, 2, 3]}
+        others = {"color": out[:, 3], "uv": out[:, 4, :2], "extra": out[:, 5], "fade": out[:, 6, :3]}
+        return vectors | others | {"fetches": out[:, 0, 3], "handedness": out[:, 2, 3], "scalar": out[:, 1, 3]}
 
 
 class Draw(Mesh):

@@ -87,7 +87,9 @@ class Bake:
         for index in range(self.info.textures):
             info = struct(role=U32, precision=U32, width=U32, height=U32, size=c.c_uint64, name=TEXT)
             self.ask("texture", info, index)
-            texels = np.empty((info.height, info.width, 4), (np.uint8, np.float16, np.float32)[info.precision])
+            texels = np.empty(
+                (info.height, info.width, 4), (np.uint8, np.float16, np.float32, np.uint16)[info.precision]
+            )
             textures[info.name.decode()] = self.fill("copy_texture", texels, index, BOTTOM_FIRST)
         listed = self.parameters()
         floats = {entry.name.decode(): entry.value for entry in listed}

@@ -11,12 +11,15 @@ import numpy as np
 from common import CACHES, MODES, Tally, require
 from compiles import compile_stage
 from presets import Loaded, Pose, Preset
+from scipy.spatial import KDTree
 from unreal_graphs import Translation, graphs, uniform_name
 from vat3_play import unit
 
 BAKES = [(mode, CACHES[mode], ()) for mode in ("soft", "fluid", "sprite")]
 BAKES += [("rigid", "wall.abc", ("--pivot-accuracy", accuracy)) for accuracy in ("high", "very-high", "maximum")]
 BAKES += [("rigid", "spinner.abc", ()), ("soft", "flag.abc", ("--precision", "8bit"))]
+BAKES += [("soft", "flag.abc", ("--pad", "--split-positions", "--width", "300", "--precision", "8bit"))]
+BAKES += [("fluid", "splash.abc", ("--pad", "--lookup-precision", "half", "--compress-normals"))]
 # Presets carry these so that they also suit SideFX's functions.
 ONLY_SIDEFX = {"Support Legacy Parameters and Instancing", "Compressed Normals Are in Position Alpha"}
 # Samples arrive unpacked, so a flat normal map is (0, 0, 1).
@@ -198,6 +201,19 @@ def check_surface(preset: Preset) -> None:
         require(np.allclose(plain["uv"], preset.vertices[:, 10:12], atol=1e-5), "the UVs are not the mesh's")
 
 
+def check_flipbook(program: str, cache: Path, out: Path) -> None:
+    """On a sheet whose cells hold their own numbers, a card shows how far through its life it is."""
+    options = ["--flipbook", "5x3", "--flipbook-mode", "oneShot", "--flipbook-blend", "--without", "color"]
+    preset = Preset(program, cache, out, "unreal", *options)
+    sheet = np.arange(15, dtype=np.float32).reshape(3, 5).repeat(32, axis=0).repeat(32, axis=1)
+    looks = {"Base Color Map": gpu.texture(np.dstack([sheet] * 4)), "Global Particle Scale Multiplier": 0.0}
+    looks |= {"Particle Texture U Scale": 0.5, "Particle Texture V Scale": 0.5}
+    found, truth = Actor(preset).play(20, **looks), preset.truth
+    vertices = KDTree(found["position"] @ preset.axes.T / 100).query(truth["p20"])[1]
+    done = np.minimum(15 * truth["age20"] / truth["life20"], 14)
+    require(np.allclose(found["color"][vertices], done[:, None], atol=0.02), "the cards show other cells")
+
+
 def check_bake(presets: dict[str, Preset], program: str, cache: Path, out: Path, *options: str) -> str:
     preset = Preset(program, cache, out, "unreal", *options)
     presets.setdefault(preset.mode, preset)
@@ -209,6 +225,7 @@ def check_all(tally: Tally, program: str, caches: Path, scratch: Path) -> None:
     for number, (mode, name, options) in enumerate(BAKES):
         title = " ".join(("Unreal", mode, name, *options))
         tally.check(title, check_bake, presets, program, caches / name, scratch / str(number), "--mode", mode, *options)
+    tally.check("Unreal flipbook", check_flipbook, program, caches / CACHES["sprite"], scratch / "flipbook")
     for mode in MODES:
         tally.check(f"Unreal {mode} graphs", check_graphs, mode)
     for mode, preset in presets.items():

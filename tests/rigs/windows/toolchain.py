@@ -73,10 +73,14 @@ def sysroot() -> Path:
 def build() -> None:
     with step("standard library"):
         root = sysroot()
+    # Found before the system's, this archive keeps the program from needing MinGW's C++ DLL.
+    (RIG / "static").mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output([COMPILER, "-print-file-name=libstdc++.a"], text=True).strip()
+    shutil.copy(archive, RIG / "static")
     with step("program and DLL"):
         call(
             *["cargo", "build", "--quiet", "--locked", "--target", TARGET, *UNOPTIMISED],
-            CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS=f"--sysroot {root}",
+            CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS=f"--sysroot {root} -L native={RIG}/static",
         )
         call(COMPILER, "-Wall", "-Werror", HERE / "hold.c", "-o", HOLD)
 

@@ -9,10 +9,10 @@ namespace Vatkit.Editor
     /// <summary>Turns a bake's buffers into Unity's objects.</summary>
     internal static class BakeObjects
     {
-        public static (Mesh mesh, uint[] slotOfSubmesh) Mesh(Bake bake)
+        public static (Mesh mesh, uint[] slotOfSubmesh) Mesh(Bake bake, uint lod)
         {
             const MeshUpdateFlags keepBounds = MeshUpdateFlags.DontRecalculateBounds;
-            var (info, vertices, indices) = bake.Mesh();
+            var (info, vertices, indices) = bake.Mesh(lod);
             var layout = new List<VertexAttributeDescriptor>
             {
                 Floats(VertexAttribute.Position, 3), Floats(VertexAttribute.Normal, 3), Floats(VertexAttribute.Tangent, 4),
@@ -24,6 +24,8 @@ namespace Vatkit.Editor
             var mesh = new Mesh();
             mesh.SetVertexBufferParams((int)info.vertex_count, layout.ToArray());
             mesh.SetVertexBufferData(vertices, 0, 0, vertices.Length, 0, keepBounds);
+            if (bake.VertexColors(lod, info.vertex_count) is Color[] colors)
+                mesh.colors = colors;
             bool wide = info.vertex_count > ushort.MaxValue;
             mesh.SetIndexBufferParams(indices.Length, wide ? IndexFormat.UInt32 : IndexFormat.UInt16);
             if (wide)
@@ -39,7 +41,7 @@ namespace Vatkit.Editor
             mesh.subMeshCount = slots.Length;
             for (int index = 0; index < slots.Length; index++)
             {
-                var submesh = bake.Submesh((uint)index);
+                var submesh = bake.Submesh(lod, (uint)index);
                 slots[index] = submesh.slot;
                 // Without recalculation Unity takes these three as given.
                 var range = new SubMeshDescriptor((int)submesh.first_index, (int)submesh.index_count)
@@ -58,6 +60,7 @@ namespace Vatkit.Editor
             var format = info.precision switch
             {
                 VatkitPrecision.Byte => TextureFormat.RGBA32,
+                VatkitPrecision.Short => TextureFormat.RGBA64,
                 VatkitPrecision.Half => TextureFormat.RGBAHalf,
                 _ => TextureFormat.RGBAFloat,
             };
@@ -71,7 +74,7 @@ namespace Vatkit.Editor
         }
 
         public static long Bytes(Texture2D texture) => (long)texture.width * texture.height *
-            (texture.format == TextureFormat.RGBA32 ? 4 : texture.format == TextureFormat.RGBAHalf ? 8 : 16);
+            (texture.format == TextureFormat.RGBA32 ? 4 : texture.format == TextureFormat.RGBAFloat ? 16 : 8);
 
         public static Material Material(Bake bake, Shader shader, (string property, Texture2D texture)[] textures)
         {

@@ -57,9 +57,13 @@ namespace Vatkit.Editor
             var names = Each(bake.Info.slot_count, bake.SlotName);
             var own = OwnMaterials(ctx, bake, names, warnings);
 
-            var (mesh, slotOfSubmesh) = BakeObjects.Mesh(bake);
-            mesh.name = root.name + "_mesh";
-            ctx.AddObjectToAsset("mesh", mesh);
+            var lods = Each(bake.Info.lod_count, lod => BakeObjects.Mesh(bake, lod));
+            for (int lod = 0; lod < lods.Length; lod++)
+            {
+                string ending = lod == 0 ? "" : "_lod" + lod;
+                lods[lod].mesh.name = root.name + "_mesh" + ending;
+                ctx.AddObjectToAsset("mesh" + ending, lods[lod].mesh);
+            }
             var textures = Each(bake.Info.texture_count, index => BakeObjects.Texture(bake, index));
             foreach (var (property, texture) in textures)
             {
@@ -75,9 +79,8 @@ namespace Vatkit.Editor
                 return new VatImportReport.Slot { name = slot, generated = material, remapped = own[slot] };
             });
 
-            root.AddComponent<MeshFilter>().sharedMesh = mesh;
-            root.AddComponent<MeshRenderer>().sharedMaterials = slotOfSubmesh.Select(index => report.slots[index])
-                .Select(slot => slot.remapped != null ? slot.remapped : slot.generated).ToArray();
+            var materials = Array.ConvertAll(report.slots, slot => slot.remapped != null ? slot.remapped : slot.generated);
+            Renderers.Add(root, lods, materials, bake.Offset);
             // SideFX's shaders have none of the properties that a player sets.
             if (!stock)
                 root.AddComponent<VatPlayer>().clips = Each(bake.Info.clip_count, bake.Clip);
@@ -86,7 +89,7 @@ namespace Vatkit.Editor
             report.modeReason = bake.Report["mode_reason"].Text;
             report.precision = bake.Report["precision"].Text;
             report.frameCount = (int)bake.Info.frame_count;
-            report.vertexCount = mesh.vertexCount;
+            report.vertexCount = lods[0].mesh.vertexCount;
             report.textureBytes = textures.Sum(entry => BakeObjects.Bytes(entry.texture));
             report.errorMetres = (float)bake.Report["error"]["max_position"].Number;
             report.toleranceMetres = (float)bake.Report["tolerance"].Number;

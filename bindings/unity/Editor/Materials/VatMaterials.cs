@@ -11,7 +11,7 @@ namespace Vatkit.Editor
 
         public static readonly string[] Textures =
         {
-            PositionTexture, "_posTexture2", "_rotTexture", ColorTexture, "_spareColTexture", "_lookupTable",
+            PositionTexture, "_posTexture2", "_rotTexture", ColorTexture, "_spareColTexture", "_lookupTable", "_data0",
         };
 
         public static readonly string[] ModeKeywords =
@@ -29,7 +29,14 @@ namespace Vatkit.Editor
         {
             "_VatMode", "_frameCount", "_houdiniFPS", "_clipFirstFrame", "_clipFrameCount", "_B_clipLoops",
             "_boundMinX", "_boundMinY", "_boundMinZ", "_boundMaxX", "_boundMaxY", "_boundMaxZ",
-            "_B_pscaleAreInPosA", "_B_animateFirstFrame", "_B_hideOverlappingOrigin",
+            "_B_pscaleAreInPosA", "_B_animateFirstFrame", "_B_hideOverlappingOrigin", "_B_uvFromRG",
+            "_flipbookColumns", "_flipbookRows",
+        };
+
+        /// <summary>The artist's, unless the bake gives them this value.</summary>
+        static readonly (string name, float value)[] Insisted =
+        {
+            ("_BakedColor", 0), ("_B_interpolate", 0), ("_B_CAN_SPIN", 1), ("_B_spinFromHeading", 1),
         };
 
         public static bool IsVat(Material material) =>
@@ -77,6 +84,11 @@ namespace Vatkit.Editor
             }
             foreach (string name in Array.FindAll(Floats, from.HasProperty))
                 Float(name, from.GetFloat(name));
+            foreach (var (name, value) in Insisted)
+                if (from.HasProperty(name) && from.GetFloat(name) == value && (sprites || name == "_BakedColor"))
+                    Float(name, value);
+            if (from.IsKeywordEnabled("_B_CAN_SPIN"))
+                Keyword("_B_CAN_SPIN", true);
             if (sprites && from.HasProperty(CardScale))
                 Float(CardScale, from.GetFloat(CardScale));
             foreach (string name in ModeKeywords)

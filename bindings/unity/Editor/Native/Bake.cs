@@ -1,4 +1,6 @@
 using System;
+using System.Linq;
+using UnityEngine;
 using static Vatkit.Editor.Native.Library;
 using static Vatkit.Editor.Native.NativeMethods;
 
@@ -72,25 +74,48 @@ namespace Vatkit.Editor.Native
             };
         }
 
-        public (VatkitMeshInfo info, float[] vertices, uint[] indices) Mesh()
+        public (VatkitMeshInfo info, float[] vertices, uint[] indices) Mesh(uint lod)
         {
             VatkitError* error;
             var info = new VatkitMeshInfo { struct_size = (uint)sizeof(VatkitMeshInfo) };
-            Check(vatkit_bake_mesh(Pointer, 0, &info, &error), &error);
+            Check(vatkit_bake_mesh(Pointer, lod, &info, &error), &error);
             var vertices = new float[(long)info.vertex_count * info.vertex_stride / sizeof(float)];
             var indices = new uint[info.index_count];
             fixed (float* buffer = vertices)
-                Check(vatkit_bake_copy_vertices(Pointer, 0, buffer, Bytes(vertices.Length), &error), &error);
+                Check(vatkit_bake_copy_vertices(Pointer, lod, buffer, Bytes(vertices.Length), &error), &error);
             fixed (uint* buffer = indices)
-                Check(vatkit_bake_copy_indices(Pointer, 0, buffer, Bytes(indices.Length), &error), &error);
+                Check(vatkit_bake_copy_indices(Pointer, lod, buffer, Bytes(indices.Length), &error), &error);
             return (info, vertices, indices);
         }
 
-        public VatkitSubmeshInfo Submesh(uint index)
+        /// <summary>Null if the mesh has none.</summary>
+        public Color[] VertexColors(uint lod, uint vertexCount)
+        {
+            var lanes = new float[4L * vertexCount];
+            fixed (float* buffer = lanes)
+                if (vatkit_bake_copy_vertex_colors(Pointer, lod, buffer, Bytes(lanes.Length), null) != VatkitStatus.Ok)
+                    return null;
+            var colors = new Color[vertexCount];
+            for (long vertex = 0; vertex < vertexCount; vertex++)
+                colors[vertex] = new Color(lanes[4 * vertex], lanes[4 * vertex + 1], lanes[4 * vertex + 2], lanes[4 * vertex + 3]);
+            return colors;
+        }
+
+        /// <summary>Where a recentred bake's origin belongs.</summary>
+        public Vector3 Offset
+        {
+            get
+            {
+                var source = Report["offset"]?.Items.Select(lane => (float)lane.Number).ToArray();
+                return source == null ? default : new Vector3(-source[0], source[1], source[2]);
+            }
+        }
+
+        public VatkitSubmeshInfo Submesh(uint lod, uint index)
         {
             VatkitError* error;
             var info = new VatkitSubmeshInfo { struct_size = (uint)sizeof(VatkitSubmeshInfo) };
-            Check(vatkit_bake_submesh(Pointer, 0, index, &info, &error), &error);
+            Check(vatkit_bake_submesh(Pointer, lod, index, &info, &error), &error);
             return info;
         }
 

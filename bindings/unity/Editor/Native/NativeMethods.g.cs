@@ -129,6 +129,13 @@ namespace Vatkit.Editor.Native
         internal static extern VatkitStatus vatkit_bake_copy_vertices(VatkitBake* bake, uint lod, void* buffer, System.UIntPtr buffer_bytes, VatkitError** error);
 
         /// <summary>
+        ///  Fills `buffer`, which must hold vertex_count * 16 bytes, with each vertex's R, G, B and A as floats. Gives
+        ///  VATKIT_STATUS_RANGE if the mesh has no vertex colours.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vatkit_bake_copy_vertex_colors", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern VatkitStatus vatkit_bake_copy_vertex_colors(VatkitBake* bake, uint lod, void* buffer, System.UIntPtr buffer_bytes, VatkitError** error);
+
+        /// <summary>
         ///  Fills `buffer` with the uint32_t indices of all submeshes. It must hold index_count * 4 bytes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "vatkit_bake_copy_indices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -781,6 +788,10 @@ namespace Vatkit.Editor.Native
         Color = 3,
         SpareColor = 4,
         Lookup = 5,
+        /// <summary>
+        ///  A flipbook's cell, the next one, and the share of that.
+        /// </summary>
+        Data0 = 6,
     }
 
     /// <summary>
@@ -791,6 +802,10 @@ namespace Vatkit.Editor.Native
         Byte = 0,
         Half = 1,
         Float = 2,
+        /// <summary>
+        ///  An unsigned 16-bit integer, of which 65535 stands for 1.
+        /// </summary>
+        Short = 3,
     }
 
     internal enum VatkitRowOrder : uint

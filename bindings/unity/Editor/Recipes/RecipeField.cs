@@ -21,6 +21,9 @@ namespace Vatkit.Editor
             new RecipeField("source_fps", "Source frame rate", Kind.Number),
             new RecipeField("source_scale", "Metres per unit", Kind.Number),
             new RecipeField("source_up", "Source up axis", Kind.Text, "y", "z"),
+            new RecipeField("lods", "LODs", Kind.Number),
+            new RecipeField("recenter", "Recentre", Kind.Switch, "true", "false"),
+            new RecipeField("flipbook", "Flipbook", Kind.Text),
             new RecipeField("shader", "Shader", Kind.Text, "vatkit", "sidefx"),
         };
 

@@ -41,7 +41,7 @@ namespace UnityEngine.Rendering
 namespace UnityEngine
 {
     public enum MeshTopology { Triangles = 0, Quads = 2 }
-    public enum TextureFormat { RGBA32 = 4, RGBAHalf = 17, RGBAFloat = 20 }
+    public enum TextureFormat { RGBA32 = 4, RGBAHalf = 17, RGBAFloat = 20, RGBA64 = 74 }
     public enum FilterMode { Point, Bilinear }
     public enum TextureWrapMode { Repeat, Clamp }
     public struct BoneWeight { public float weight0 { get; set; } }
@@ -107,7 +107,7 @@ namespace UnityEngine
             (this.width, this.height, format, PlainData) = (width, height, textureFormat, linear && !mipChain);
         public TextureFormat format { get; }
         public void SetPixelData<T>(T[] data, int mipLevel, int sourceDataStartIndex = 0) where T : struct => pending = Buffers.Exactly(
-            width * height * (format == TextureFormat.RGBA32 ? 4 : format == TextureFormat.RGBAHalf ? 8 : 16), data, 0, data.Length);
+            width * height * (format == TextureFormat.RGBA32 ? 4 : format == TextureFormat.RGBAFloat ? 16 : 8), data, 0, data.Length);
         public void Apply(bool updateMipmaps, bool makeNoLongerReadable) => Applied = pending;
     }
 
@@ -172,5 +172,21 @@ namespace UnityEngine
     }
 
     public sealed class MeshRenderer : Renderer { }
+    public struct LOD
+    {
+        public float screenRelativeTransitionHeight;
+        public Renderer[] renderers;
+        public LOD(float screenRelativeTransitionHeight, Renderer[] renderers) =>
+            (this.screenRelativeTransitionHeight, this.renderers) = (screenRelativeTransitionHeight, renderers);
+    }
+
+    public class LODGroup : Component
+    {
+        LOD[] lods = { };
+        public void SetLODs(LOD[] lods) => this.lods = lods;
+        public LOD[] GetLODs() => lods;
+        public void RecalculateBounds() { }
+    }
+
     public sealed class MeshFilter : Component { public Mesh sharedMesh { get; set; } }
 }

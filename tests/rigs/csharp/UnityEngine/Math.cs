@@ -2,7 +2,11 @@
 namespace UnityEngine
 {
     public struct Vector2 { public float x, y; }
-    public struct Color { public float r, g, b, a; }
+    public struct Color
+    {
+        public float r, g, b, a;
+        public Color(float r, float g, float b, float a) => (this.r, this.g, this.b, this.a) = (r, g, b, a);
+    }
 
     public struct Vector3
     {

@@ -31,6 +31,24 @@ public class ImporterChecks
         Dump("flag-8bit");
     }
 
+    [Test]
+    public void LodsAnOffsetAndVertexColoursReachThePrefab()
+    {
+        var plain = Import("'frames': '1-3'", Cache("flag")).GetComponent<MeshFilter>().sharedMesh.bounds;
+        string settings = "'frames': '1-3', 'lods': 3, 'recenter': true, 'vertex_color': 'uv', 'precision': '16bit'";
+        var levels = Import(settings, Cache("flag")).GetComponent<LODGroup>().GetLODs();
+        AreEqual("0.5 0.25 0", string.Join(" ", levels.Select(level => level.screenRelativeTransitionHeight)));
+        var meshes = levels.Select(level => level.renderers.Single().GetComponent<MeshFilter>().sharedMesh).ToArray();
+        IsTrue(meshes[0].vertexCount > meshes[1].vertexCount && meshes[1].vertexCount > meshes[2].vertexCount, "fewer vertices");
+        IsTrue(meshes.All(mesh => mesh.colors.Length == mesh.vertexCount && mesh.colors.Any(color => color.r < 0.5)), "colours");
+        foreach (var renderer in levels.Select(level => level.renderers[0]))
+        {
+            float x = renderer.transform.localPosition.x;
+            IsTrue(System.Math.Abs(x - (plain.min.x + plain.max.x) / 2) < 0.2 && System.Math.Abs(x) > 0.5, $"the offset is {x}");
+            AreEqual(TextureFormat.RGBA64, ((Texture2D)renderer.sharedMaterials[0].GetTexture("_posTexture")).format);
+        }
+    }
+
     /// <summary>Writes what Unity was given, for run.py to play.</summary>
     static void Dump(string name)
     {

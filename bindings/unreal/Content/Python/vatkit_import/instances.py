@@ -23,6 +23,7 @@ TEXTURE_PARAMETERS = {
     "Color Texture",
     "Spare Color Texture",
     "Lookup Table",
+    "Flipbook Cells",
 }
 
 

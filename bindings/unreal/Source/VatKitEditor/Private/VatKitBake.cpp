@@ -9,7 +9,7 @@
 
 namespace VatKit
 {
-// The getters below are given only indices and sizes that the library reported, so they cannot fail.
+// The getters below are given only indices and sizes that the library reported, so only the colours can fail.
 static FBakedLod CopyLod(const VatkitBake* Handle, uint32 Index)
 {
 	FBakedLod Lod;
@@ -18,6 +18,12 @@ static FBakedLod CopyLod(const VatkitBake* Handle, uint32 Index)
 	const size_t Bytes = static_cast<size_t>(Lod.Info.vertex_count) * Lod.Info.vertex_stride;
 	Lod.Vertices.SetNumUninitialized(static_cast<int64>(Bytes / sizeof(float)));
 	vatkit_bake_copy_vertices(Handle, Index, Lod.Vertices.GetData(), Bytes, nullptr);
+	Lod.Colors.SetNumUninitialized(4 * static_cast<int64>(Lod.Info.vertex_count));
+	const size_t ColorBytes = static_cast<size_t>(Lod.Colors.Num()) * sizeof(float);
+	if (vatkit_bake_copy_vertex_colors(Handle, Index, Lod.Colors.GetData(), ColorBytes, nullptr) != VATKIT_STATUS_OK)
+	{
+		Lod.Colors.Reset();
+	}
 	Lod.Indices.SetNumUninitialized(static_cast<int32>(Lod.Info.index_count));
 	vatkit_bake_copy_indices(Handle, Index, Lod.Indices.GetData(), Lod.Info.index_count * sizeof(uint32), nullptr);
 	for (uint32 Submesh = 0; Submesh < Lod.Info.submesh_count; ++Submesh)
@@ -66,6 +72,7 @@ static FString DigestOf(const FBake& Bake)
 	for (const FBakedLod& Lod : Bake.Lods)
 	{
 		AddArray(Lod.Vertices);
+		AddArray(Lod.Colors);
 		AddArray(Lod.Indices);
 		AddArray(Lod.Submeshes);
 	}

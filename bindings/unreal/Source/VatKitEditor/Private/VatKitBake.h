@@ -9,6 +9,8 @@ struct FBakedLod
 {
 	VatkitMeshInfo Info;
 	TArray64<float> Vertices;
+	/** Four for each vertex, or none. */
+	TArray64<float> Colors;
 	TArray<uint32> Indices;
 	TArray<VatkitSubmeshInfo> Submeshes;
 };

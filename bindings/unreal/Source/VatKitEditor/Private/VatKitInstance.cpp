@@ -20,7 +20,7 @@ static void SetTextures(UMaterialInstanceConstant& Instance, const FBake& Bake, 
 {
 	// Those that the bake no longer has would stay in memory, and in the game.
 	const TArray<FName> Baked = {TEXT("Position Texture"), TEXT("Position Texture 2"), TEXT("Rotation Texture"),
-		TEXT("Color Texture"), TEXT("Spare Color Texture"), TEXT("Lookup Table")};
+		TEXT("Color Texture"), TEXT("Spare Color Texture"), TEXT("Lookup Table"), TEXT("Flipbook Cells")};
 	Instance.TextureParameterValues.RemoveAll([&](const FTextureParameterValue& Value) { return Baked.Contains(Value.ParameterInfo.Name); });
 	for (int32 Index = 0; Index < Textures.Num(); ++Index)
 	{

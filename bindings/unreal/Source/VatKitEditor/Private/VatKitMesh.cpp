@@ -21,6 +21,7 @@ static TArray<FVertexInstanceID> AddVertices(FMeshDescription& Description, FSta
 	auto UVs = Attributes.GetVertexInstanceUVs();
 	UVs.SetNumChannels(UVCount);
 
+	const float White[] = {1.f, 1.f, 1.f, 1.f};
 	TArray<FVertexInstanceID> Instances;
 	const int64 Stride = static_cast<int64>(Lod.Info.vertex_stride / sizeof(float));
 	for (int64 Start = 0; Start < Lod.Vertices.Num(); Start += Stride)
@@ -32,7 +33,8 @@ static TArray<FVertexInstanceID> AddVertices(FMeshDescription& Description, FSta
 		Normals[Instance] = FVector3f(In[3], In[4], In[5]);
 		Tangents[Instance] = FVector3f(In[6], In[7], In[8]);
 		Signs[Instance] = -In[9];
-		Colors[Instance] = FVector4f(1.f, 1.f, 1.f, 1.f);
+		const float* Color = Lod.Colors.Num() > 0 ? &Lod.Colors[Start / Stride * 4] : White;
+		Colors[Instance] = FVector4f(Color[0], Color[1], Color[2], Color[3]);
 		for (int32 Channel = 0; Channel < UVCount; ++Channel)
 		{
 			UVs.Set(Instance, Channel, FVector2f(In[10 + 2 * Channel], 1.f - In[11 + 2 * Channel]));

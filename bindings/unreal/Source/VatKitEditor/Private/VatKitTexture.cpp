@@ -21,7 +21,8 @@ void FillTexture(UTexture2D& Texture, const FBakedTexture& Baked)
 	else
 	{
 		const bool bHalf = Baked.Precision == VATKIT_PRECISION_HALF;
-		Texture.Source.Init(Baked.Width, Baked.Height, 1, 1, bHalf ? TSF_RGBA16F : TSF_RGBA32F, Baked.Texels.GetData());
+		const ETextureSourceFormat Deep = Baked.Precision == VATKIT_PRECISION_SHORT ? TSF_RGBA16 : TSF_RGBA32F;
+		Texture.Source.Init(Baked.Width, Baked.Height, 1, 1, bHalf ? TSF_RGBA16F : Deep, Baked.Texels.GetData());
 		Texture.CompressionSettings = bHalf ? TC_HDR : TC_HDR_F32;
 		Texture.LODGroup = TEXTUREGROUP_16BitData;
 	}

@@ -137,7 +137,8 @@ private:
 };
 //@ Engine Engine/Texture2D.h
 #include "UObject/Object.h"
-enum ETextureSourceFormat { TSF_BGRA8 = 1, TSF_RGBA16F = 2, TSF_RGBA32F = 4 };
+// The low four bits are the bytes in a channel.
+enum ETextureSourceFormat { TSF_BGRA8 = 1, TSF_RGBA16F = 2, TSF_RGBA32F = 4, TSF_RGBA16 = 18 };
 enum TextureCompressionSettings { TC_Default, TC_VectorDisplacementmap = 1, TC_HDR = 2, TC_HDR_F32 = 4 };
 enum TextureGroup { TEXTUREGROUP_World, TEXTUREGROUP_8BitData, TEXTUREGROUP_16BitData };
 enum TextureFilter { TF_Default, TF_Nearest };
@@ -150,7 +151,7 @@ struct FTextureSource
 	{
 		check(*bEditing && NewNumSlices == 1 && NewNumMips == 1);
 		Width = NewSizeX, Height = NewSizeY, Format = NewFormat;
-		Bytes.assign(NewData, NewData + size_t(4) * Width * Height * Format);
+		Bytes.assign(NewData, NewData + size_t(4) * Width * Height * (Format % 16));
 	}
 	bool IsValid() const { return Width > 0; }
 	int64 GetSizeY() const { return Height; }

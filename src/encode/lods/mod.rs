@@ -1,0 +1,171 @@
+//! Coarser meshes that play from LOD 0's textures. Everything here is in target axes and units.
+
+mod given;
+mod simplified;
+
+use std::hash::BuildHasher;
+use std::sync::Mutex;
+
+use glam::Vec3;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub use given::Given;
+
+use super::{Encoder, Job};
+use crate::bake::{Bake, Mesh, Submesh};
+use crate::clip::Aabb;
+use crate::clip::groups::Sets;
+use crate::clip::nearest::{Surface, distance_squared};
+use crate::decode::Player;
+use crate::error::Result;
+use crate::progress::lock;
+use crate::report::Lod;
+
+/// A LOD with over this share of the triangles before it is hardly worth its memory.
+const WORTHWHILE: f32 = 0.8;
+
+/// LOD 0 without its helpers, which follow its own vertices.
+struct Finest<'a> {
+    bake: &'a Bake,
+    mesh: &'a Mesh,
+    vertex_count: usize,
+    /// Each with its material slot.
+    triangles: Vec<(usize, [u32; 3])>,
+    /// Per vertex, the first that is in the same place on every frame.
+    twin: Vec<u32>,
+    /// Per vertex, the first of its connected part.
+    part: Vec<u32>,
+}
+
+/// A mesh whose vertices have all but their addresses, and the vertex of LOD 0 that each follows.
+struct Coarse {
+    mesh: Mesh,
+    leaders: Vec<u32>,
+}
+
+/// Adds the user's own LODs, or as many generated ones as the settings ask for. Describes all, if there are several.
+pub fn add(job: &Job, encoder: &dyn Encoder, bake: &mut Bake, given: &[Given]) -> Result<Vec<Lod>> {
+    let (sites, wanted) = (encoder.vertex_sites(), job.settings.geometry.lods.map_or(1, |count| count.0));
+    if sites.is_empty() || (wanted == 1 && given.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let finest = Finest::new(job, bake, sites.len())?;
+    let coarse = match given {
+        [] => simplified::generate(job, &finest, wanted - 1)?,
+        _ => given.iter().map(|given| given.attach(job, &finest, &sites)).collect::<Result<_>>()?,
+    };
+    let triangles = finest.triangles.len();
+    let mut report = vec![Lod { vertex_count: sites.len(), triangle_count: triangles, error: 0.0 }];
+    let (meshes, leaders): (Vec<_>, Vec<_>) = coarse.into_iter().map(|lod| finest.complete(lod)).unzip();
+    let (parts, first) = (finest.part, Mesh { submeshes: Vec::new(), ..finest.mesh.clone() });
+    bake.lods.extend(meshes);
+    for (level, leaders) in (1..).zip(leaders) {
+        let own = Vec::from_iter(bake.lods[level].triangles().filter(|corners| (corners[0] as usize) < leaders.len()));
+        if own.len() as f32 > WORTHWHILE * report[level - 1].triangle_count as f32 {
+            let before = report[level - 1].triangle_count;
+            job.clip.warnings.add(format!("LOD {level} has {} triangles, and the one before it {before}", own.len()));
+        }
+        let part_of = |corners: &[u32; 3]| parts[leaders[corners[0] as usize] as usize];
+        let bonds = bonds(&first.positions, &parts, &bake.lods[level], &own, part_of);
+        let error = error(job, bake, level, &parts, &bonds)?;
+        report.push(Lod { vertex_count: leaders.len(), triangle_count: own.len(), error });
+    }
+    Ok(report)
+}
+
+impl<'a> Finest<'a> {
+    fn new(job: &Job, bake: &'a Bake, vertex_count: usize) -> Result<Self> {
+        let (player, mesh) = (Player::new(bake)?, &bake.lods[0]);
+        let paths = Mutex::new(vec![0_u64; vertex_count]);
+        job.progress.map("finding twins", 0..bake.frame_count(), |frame| {
+            let places = player.at(frame as f64).places();
+            for (path, place) in lock(&paths).iter_mut().zip(places) {
+                let words = [frame as u64, FxBuildHasher.hash_one(bits(place))];
+                *path = path.wrapping_add(xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&words)));
+            }
+            Ok(())
+        })?;
+        let (paths, mut firsts) = (lock(&paths), FxHashMap::default());
+        // Pieces that lie still together are still two.
+        let pivot = |vertex: usize| {
+            mesh.uv_sets.get(2..4).map(|sets| [0, 1].map(|set| sets[set][vertex].to_array().map(f32::to_bits)))
+        };
+        let twin = Vec::from_iter((0..vertex_count).map(|vertex| {
+            *firsts.entry((paths[vertex], bits(mesh.positions[vertex]), pivot(vertex))).or_insert(vertex as u32)
+        }));
+        let slotted = mesh.submeshes.iter().flat_map(|part| part.triangles.iter().map(|&corners| (part.slot, corners)));
+        let triangles = Vec::from_iter(slotted.filter(|(_, corners)| (corners[0] as usize) < vertex_count));
+        let mut sets = Sets::new(vertex_count);
+        (0..).zip(&twin).for_each(|(vertex, &twin)| sets.join(vertex, twin));
+        triangles.iter().for_each(|&(_, [a, b, c])| [b, c].into_iter().for_each(|other| sets.join(a, other)));
+        let part = (0..vertex_count as u32).map(|vertex| sets.find(vertex)).collect();
+        Ok(Self { bake, mesh, vertex_count, triangles, twin, part })
+    }
+
+    /// Gives it its leaders' addresses and pivots, and helpers of its own.
+    fn complete(&self, Coarse { mut mesh, leaders }: Coarse) -> (Mesh, Vec<u32>) {
+        let (finest, helpers) = (self.mesh, self.vertex_count..self.mesh.positions.len());
+        let sources = || leaders.iter().map(|&leader| leader as usize).chain(helpers.clone());
+        mesh.positions.extend(&finest.positions[helpers.clone()]);
+        mesh.normals.extend(&finest.normals[helpers.clone()]);
+        mesh.tangents.extend(&finest.tangents[helpers.clone()]);
+        mesh.uv_sets[0].extend(&finest.uv_sets[0][helpers.clone()]);
+        mesh.uv_sets.extend(finest.uv_sets[1..].iter().map(|set| sources().map(|vertex| set[vertex]).collect()));
+        mesh.colors.extend(sources().skip(mesh.colors.len()).filter_map(|vertex| finest.colors.get(vertex)));
+        let moved = |corners: [u32; 3]| corners.map(|vertex| vertex - helpers.start as u32 + leaders.len() as u32);
+        let triangles = finest.triangles().filter(|corners| corners[0] as usize >= helpers.start).map(moved);
+        if let Some(last) = mesh.submeshes.last_mut() {
+            last.triangles.extend(triangles);
+        }
+        (mesh, leaders)
+    }
+}
+
+fn bits(place: Vec3) -> [u32; 3] {
+    (place + 0.0).to_array().map(f32::to_bits)
+}
+
+fn submeshes(mut triangles: Vec<(usize, [u32; 3])>) -> Vec<Submesh> {
+    triangles.sort_by_key(|(slot, _)| *slot);
+    let submesh =
+        |run: &[(usize, [u32; 3])]| Submesh { slot: run[0].0, triangles: run.iter().map(|own| own.1).collect() };
+    triangles.chunk_by(|a, b| a.0 == b.0).map(submesh).collect()
+}
+
+/// For each vertex of LOD 0, the nearest of a LOD's triangles at rest, among those of its own part.
+fn bonds(
+    rest: &[Vec3],
+    parts: &[u32],
+    lod: &Mesh,
+    triangles: &[[u32; 3]],
+    part_of: impl Fn(&[u32; 3]) -> u32,
+) -> Vec<Option<[u32; 3]>> {
+    let mut by_part: FxHashMap<u32, Vec<_>> = FxHashMap::default();
+    for (number, corners) in triangles.iter().enumerate() {
+        by_part
+            .entry(part_of(corners))
+            .or_default()
+            .push((number, corners.map(|vertex| lod.positions[vertex as usize])));
+    }
+    let surfaces = FxHashMap::from_iter(by_part.into_iter().map(|(part, own)| (part, Surface::new(own))));
+    parts.iter().zip(rest).map(|(part, &place)| Some(triangles[surfaces.get(part)?.nearest(place)?])).collect()
+}
+
+/// In metres: the farthest that a vertex of LOD 0 gets from its triangle. A part that is gone counts with its radius.
+fn error(job: &Job, bake: &Bake, level: usize, parts: &[u32], bonds: &[Option<[u32; 3]>]) -> Result<f32> {
+    let (fine, coarse) = (Player::new(bake)?, Player::of_lod(bake, level)?);
+    let mut gone: FxHashMap<u32, Aabb> = FxHashMap::default();
+    for (vertex, part) in parts.iter().enumerate().filter(|(vertex, _)| bonds[*vertex].is_none()) {
+        let room = gone.entry(*part).or_insert(Aabb::EMPTY);
+        *room = room.union(Aabb::of([fine.mesh.positions[vertex]]));
+    }
+    let frames = job.progress.map("measuring LODs", 0..bake.frame_count(), |frame| {
+        let [fine, coarse] = [&fine, &coarse].map(|player| player.at(frame as f64).places());
+        let miss = |(place, bond): (Vec3, &Option<[u32; 3]>)| {
+            Some(distance_squared(place, (*bond)?.map(|vertex| coarse[vertex as usize])))
+        };
+        Ok(fine.into_iter().zip(bonds).filter_map(miss).fold(0.0, f32::max).sqrt())
+    })?;
+    let radii = gone.values().map(|room| room.diagonal() / 2.0);
+    Ok(frames.into_iter().chain(radii).fold(0.0, f32::max) / bake.target.units_per_metre)
+}

@@ -1,0 +1,62 @@
+//! A fluid's frame with near points joined and doubled triangles cleaned.
+
+use glam::Vec3;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use rustc_hash::FxHashMap;
+
+use crate::clip::triangulate::Triangles;
+use crate::clip::{Frame, names};
+use crate::recipe::choices::Overlaps;
+use crate::recipe::groups::Fluid;
+
+pub fn is_asked(settings: &Fluid) -> bool {
+    settings.fuse.is_some() || settings.overlaps.is_some_and(|overlaps| overlaps != Overlaps::Keep)
+}
+
+/// The frame must have been read with [`names::FUSED`].
+pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings: &Fluid) {
+    if let Some(distance) = settings.fuse {
+        let groups = Vec::from_iter(frame.objects.iter().map(|object| object.shape.attribute(names::FUSED)));
+        let mut is_free = vec![false; points.len()];
+        for (&point, &site) in triangles.points.iter().zip(&triangles.sites) {
+            let member = groups[site.object as usize].is_some_and(|group| group.scalar(site) != 0.0);
+            is_free[point as usize] |= member || settings.fuse_group.is_none();
+        }
+        let hosts = hosts(points, is_free, distance.metres());
+        triangles.points.iter_mut().for_each(|point| *point = hosts[*point as usize]);
+    }
+    let sorted = Vec::from_iter(triangles.triples().iter().map(|&(mut corners)| {
+        corners.sort_unstable();
+        corners
+    }));
+    let mut alike: FxHashMap<[u32; 3], (usize, usize)> = FxHashMap::default();
+    sorted.iter().enumerate().for_each(|(number, &key)| alike.entry(key).or_insert((number, 0)).1 += 1);
+    triangles.retain(|number| {
+        let ([a, b, c], (first, count)) = (sorted[number], alike[&sorted[number]]);
+        a != b
+            && b != c
+            && match settings.overlaps {
+                Some(Overlaps::Merge) => number == first,
+                Some(Overlaps::Delete) => count == 1,
+                Some(Overlaps::Keep) | None => true,
+            }
+    });
+}
+
+/// Each free point in turn takes in those around it, so that none moves further than `distance`.
+fn hosts(points: &[Vec3], mut is_free: Vec<bool>, distance: f32) -> Vec<u32> {
+    let free = (0..points.len()).filter(|&point| is_free[point]);
+    let tree = RTree::bulk_load(free.map(|point| GeomWithData::new(points[point].to_array(), point)).collect());
+    let mut hosts = Vec::from_iter(0..points.len() as u32);
+    for host in 0..points.len() {
+        if is_free[host] {
+            for near in tree.locate_within_distance(points[host].into(), distance * distance) {
+                if std::mem::take(&mut is_free[near.data]) {
+                    hosts[near.data] = host as u32;
+                }
+            }
+        }
+    }
+    hosts
+}

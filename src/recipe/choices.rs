@@ -1,0 +1,36 @@
+//! The settings' values that are one of a few words, spelt alike in flags and recipes.
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+macro_rules! choices {
+    ($($name:ident { $($variant:ident = $word:literal),* })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        pub enum $name {
+            $(#[serde(rename = $word)] #[value(name = $word)] $variant),*
+        }
+    )*};
+}
+
+choices! {
+    Card {
+        Square = "square", Diamond = "diamond", TriangleDown = "triangle-down", TriangleUp = "triangle-up",
+        Hexagon = "hexagon", HexagonUp = "hexagon-up"
+    }
+    ChannelSplit { ThreeAndOne = "xyz-w", Pairs = "xy-zw", Singles = "x-y-z-w" }
+    Crop { Raw = "raw", Packed = "packed" }
+    Handedness { Uv = "uv", Cross = "cross", Negated = "negated" }
+    LookupPrecision { Byte = "8bit", Half = "half" }
+    MeshSuffix { Frames = "frames", Fps = "fps", Both = "both" }
+    Origin { Keep = "keep", Recompute = "recompute" }
+    Output {
+        Mesh = "mesh", Position = "position", Rotation = "rotation", Color = "color", Lookup = "lookup",
+        Material = "material"
+    }
+    Overlaps { Keep = "keep", Merge = "merge", Delete = "delete" }
+    Spin { Time = "time", Heading = "heading" }
+    SurfaceUvs { Alphas = "alphas", RedGreen = "rg" }
+    Turns { Multi = "multi", Short = "short" }
+    Unwrap { Box = "box", Flatten = "flatten" }
+}

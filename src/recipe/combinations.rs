@@ -1,0 +1,113 @@
+//! Which settings go together. A condition is a key, or `key=value|value`.
+
+use serde_json::{Map, Value};
+
+use super::Settings;
+use crate::error::{Error, Result};
+use crate::vat3::Mode::{self, Fluid, Rigid, Soft, Sprite};
+
+/// No two of a row's conditions may hold, for the reason given.
+const RIVALS: &[(&[&str], &str)] = &[
+    (&["compress_normals", "position_alpha", "surface_uvs=alphas"], "both need position alpha"),
+    (&["color", "surface_uvs=rg", "without=color"], "both decide the colour texture"),
+    (&["color", "smooth_trajectories", "without=color"], "both decide the colour texture"),
+    (&["color", "spin=heading", "without=color"], "both decide the colour texture"),
+    (&["alpha", "surface_uvs=alphas", "without=color"], "both decide the colour texture's alpha"),
+    (&["split_positions", "precision=float"], "floats leave nothing for a second texture"),
+    (&["smooth_trajectories", "precision=8bit|16bit"], "accelerations need half or float textures"),
+    (&["smooth_trajectories", "image_format=png|tga"], "accelerations need half or float textures"),
+    (&["image_format=exr", "precision=8bit|16bit"], "EXR holds half and float"),
+    (&["image_format=png", "precision=half|float"], "PNG holds 8bit and 16bit"),
+    (&["image_format=tga", "precision=16bit|half|float"], "TGA holds only 8bit"),
+    (&["lookup_format=exr", "lookup_precision=8bit"], "EXR holds half and float"),
+    (&["lookup_format=png|tga", "lookup_precision=half"], "only EXR and TIFF hold half"),
+    (&["without=rotation", "mode=rigid"], "pieces cannot play without their rotations"),
+    (&["lods", "lod_mesh"], "LODs are either generated or your own"),
+    (&["turns=short", "max_turns"], "the short path is half a turn at most"),
+    (&["card", "card_file"], "both give the cards' shape"),
+    (&["card_variants", "ignore_ids"], "a particle would change its shape with its slot"),
+    (&["flipbook", "card=diamond|triangle-down|triangle-up"], "the card reaches into the neighbouring cells"),
+    (&["flipbook", "shader=sidefx"], "SideFX's shaders play no flipbook"),
+];
+
+/// Each key, and those that mean nothing without it.
+const NEEDED: &[(&str, &[&str])] = &[
+    ("fuse", &["fuse_group"]),
+    ("card_file", &["card_variants"]),
+    ("card_variants", &["card_id", "card_weight", "card_relative_size"]),
+    (
+        "flipbook",
+        &[
+            "flipbook_frames",
+            "flipbook_mode",
+            "flipbook_rate",
+            "flipbook_random_start",
+            "flipbook_blend",
+            "flipbook_seed",
+        ],
+    ),
+];
+
+/// The keys that only these modes use.
+const OF_MODES: &[(&[Mode], &[&str])] = &[
+    (&[Soft, Fluid], &["compress_normals"]),
+    (&[Soft, Rigid], &["lods", "lod_mesh", "binormal", "uvs", "unwrap"]),
+    (&[Soft, Rigid, Fluid], &["normals", "normal_weights", "tangents"]),
+    (&[Soft, Rigid, Sprite], &["vertex_color", "vertex_alpha"]),
+    (&[Rigid], &["turns", "max_turns", "smooth_trajectories"]),
+    (&[Fluid], &["fuse", "overlaps", "surface_uvs", "lookup_width", "lookup_precision", "lookup_format"]),
+    (&[Sprite], &["card", "card_file", "reverse_cards", "ignore_ids", "spin", "flipbook"]),
+];
+
+/// The condition as it would be typed, if it holds.
+fn typed(stated: &Map<String, Value>, condition: &str) -> Option<String> {
+    let (key, words) = condition.split_once('=').unwrap_or((condition, ""));
+    let value = stated.get(key).filter(|value| **value != false && **value != Value::Array(Vec::new()))?;
+    let flag = format!("--{}", key.replace('_', "-"));
+    let has =
+        |word: &&str| value == *word || value.as_array().is_some_and(|items| items.iter().any(|item| item == *word));
+    if words.is_empty() { Some(flag) } else { words.split('|').find(has).map(|word| format!("{flag} {word}")) }
+}
+
+impl Settings {
+    pub fn check_combination(&self) -> Result<()> {
+        let stated = self.stated();
+        for (conditions, reason) in RIVALS {
+            if let [one, other, ..] = &Vec::from_iter(conditions.iter().filter_map(|each| typed(&stated, each)))[..] {
+                return Err(Error::settings(
+                    format!("{one} cannot go with {other}: {reason}"),
+                    "leave out one of them",
+                ));
+            }
+        }
+        for (needed, keys) in NEEDED.iter().filter(|(needed, _)| typed(&stated, needed).is_none()) {
+            if let Some(flag) = keys.iter().find_map(|key| typed(&stated, key)) {
+                let needed = needed.replace('_', "-");
+                return Err(Error::settings(format!("{flag} needs --{needed}"), "add that, or leave this out"));
+            }
+        }
+        let Some(mode) = self.mode.and_then(|choice| choice.fixed()) else { return Ok(()) };
+        self.idle_in(mode).first().map_or(Ok(()), |flag| {
+            Err(Error::settings(format!("{flag} cannot go with --mode {mode}"), "leave out one of them"))
+        })
+    }
+
+    /// The flags that are set, and that this mode has no use for.
+    pub fn idle_in(&self, mode: Mode) -> Vec<String> {
+        let (stated, others) = (self.stated(), OF_MODES.iter().filter(|(modes, _)| !modes.contains(&mode)));
+        others.flat_map(|(_, keys)| *keys).filter_map(|key| typed(&stated, key)).collect()
+    }
+}
+
+#[test]
+fn every_condition_names_a_setting_and_its_values() {
+    let lists = (RIVALS.iter().map(|rule| rule.0)).chain(NEEDED.iter().map(|rule| rule.1));
+    for condition in lists.chain(OF_MODES.iter().map(|rule| rule.1)).flatten() {
+        let (key, words) = condition.split_once('=').unwrap_or((condition, ""));
+        assert!(Settings::keys().contains(&key.to_owned()), "{key}");
+        for word in words.split_terminator('|') {
+            let settings = Settings::from_json(&format!(r#"{{"{key}": "{word}"}}"#)).unwrap();
+            assert!(typed(&settings.stated(), condition).unwrap().ends_with(word));
+        }
+    }
+}
