@@ -22,6 +22,7 @@ const RIVALS: &[(&[&str], &str)] = &[
     (&["lookup_format=exr", "lookup_precision=8bit"], "EXR holds half and float"),
     (&["lookup_format=png|tga", "lookup_precision=half"], "only EXR and TIFF hold half"),
     (&["without=rotation", "mode=rigid"], "pieces cannot play without their rotations"),
+    (&["surface_uvs", "uvs=recompute"], "a fluid's UVs can only come from its source"),
     (&["lods", "lod_mesh"], "LODs are either generated or your own"),
     (&["turns=short", "max_turns"], "the short path is half a turn at most"),
     (&["card", "card_file"], "both give the cards' shape"),

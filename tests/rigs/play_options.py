@@ -71,8 +71,11 @@ class Judge:
                 for path in Path(out).rglob("*.prefab")
                 for fault in unity_yaml.faults(path, self.shared / "engines/unity-samples")
             ]
-        require(not faults and not player.warnings, faults + player.warnings)
-        is_coarse = manifest["precision"] == "8bit" and "--split-positions" not in flags
+        # A bake without colours relies on that white.
+        faults += [warning for warning in player.warnings if not warning.startswith("no _col texture")]
+        require(not faults, faults)
+        # Splitting does nothing for the rotations of pieces.
+        is_coarse = manifest["precision"] == "8bit" and (name == "wall" or "--split-positions" not in flags)
         report = self.reference.compare(player, truth, 0.01 if is_coarse else 0.001, 20.0)
         error = report["position_error"]["max"] * report["diagonal"]
         require(report["ok"], report)

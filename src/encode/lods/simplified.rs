@@ -91,19 +91,22 @@ fn picked<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
     vertices.iter().map(|&vertex| values[vertex as usize]).collect()
 }
 
-/// meshoptimizer joins vertices that are in one place, so those that part later are moved a float apart.
+/// meshoptimizer joins vertices that are in one place, so those that part later are moved a few floats apart.
 /// Also tells which vertices had such company.
 fn distinct_places(finest: &Finest) -> (Vec<Vec3>, Vec<bool>) {
     let rest = &finest.mesh.positions[..finest.vertex_count];
     let (mut places, mut is_shared, mut owners) = (rest.to_vec(), vec![false; rest.len()], FxHashMap::default());
     let step = Aabb::of(places.iter().copied()).reach().max(1e-6) * f32::EPSILON;
     for (vertex, &twin) in finest.twin.iter().enumerate() {
-        places[vertex] = places[twin as usize];
-        while let Some(&owner) =
-            Some(&*owners.entry(bits(places[vertex])).or_insert(twin)).filter(|&&owner| owner != twin)
-        {
-            (is_shared[owner as usize], is_shared[vertex]) = (true, true);
-            places[vertex].x += step;
+        if twin as usize != vertex {
+            places[vertex] = places[twin as usize];
+            continue;
+        }
+        let (owner, others) = owners.entry(bits(rest[vertex])).or_insert((vertex, 0.0));
+        if *owner != vertex {
+            *others += 1.0;
+            (is_shared[*owner], is_shared[vertex]) = (true, true);
+            places[vertex].x += *others * step;
         }
     }
     (places, is_shared)

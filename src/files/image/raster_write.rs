@@ -22,7 +22,8 @@ pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, format: For
     };
     let (bytes, width, height) = (texture.bytes(), texture.width as u32, texture.height as u32);
     match format {
-        Format::Tga => TgaEncoder::new(out).write_image(bytes, width, height, color),
+        // The crate's runs cross rows, which some readers refuse.
+        Format::Tga => TgaEncoder::new(out).disable_rle().write_image(bytes, width, height, color),
         Format::Tiff => TiffEncoder::new(out).write_image(bytes, width, height, color),
         _ => PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive)
             .write_image(bytes, width, height, color),

@@ -135,10 +135,10 @@ def check_bake(program: str, cache: Path, mode: str) -> None:
 def check_csharp() -> str:
     files = list(SHADERS.parent.rglob("*.cs"))
     names = {name for file in files for name in re.findall(r'"(_[A-Za-z]\w*)"', file.read_text(encoding="utf-8"))}
-    # A name that ends in an underscore is a prefix, and _mesh or _vat is the end of a file's name.
+    # A name that ends in an underscore is a prefix, and _mesh, _lod or _vat is the end of an asset's name.
     prefixes = {name for name in names if any(other.startswith(name) for other in KEYWORDS | set(PROPERTIES))}
     allowed = set(PROPERTIES) | KEYWORDS | ONLY_STOCK | set(make_graph.RENAMED.values())
-    known(names - {name for name in prefixes if name.endswith("_")} - {"_mesh", "_vat"}, allowed)
+    known(names - {name for name in prefixes if name.endswith("_")} - {"_mesh", "_lod", "_vat"}, allowed)
     known(PER_INSTANCE - {"_timeOffset", "_instanceSpeed"}, names)
     return f"{len(names)} names in {len(files)} files"
 

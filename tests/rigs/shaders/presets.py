@@ -93,7 +93,8 @@ class Loaded:
         """On the first frame. The bitangent is the mesh's."""
         used = np.unique(self.shown(pose["position"]))
         require(np.allclose(pose["handedness"][used], self.vertices[used, 9]), "bitangents are reversed")
-        require(np.allclose(np.linalg.norm(pose["tangent"][used], axis=1), 1, atol=1e-3), "tangents are missing")
+        length = 0 if self.parameters.get("Use Compressed Normals") else 1
+        require(np.allclose(np.linalg.norm(pose["tangent"][used], axis=1), length, atol=1e-3), "wrong tangents")
         if self.mode != "fluid":
             miss = np.abs(pose["tangent"] - self.rest["tangent"])[used].max()
             require(miss < 0.03, f"tangents are {miss} from the mesh's")

@@ -106,8 +106,8 @@ namespace Vatkit.Editor.Native
         {
             get
             {
-                var source = Report["offset"]?.Items.Select(lane => (float)lane.Number).ToArray();
-                return source == null ? default : new Vector3(-source[0], source[1], source[2]);
+                var source = Report["offset"].Items.Select(lane => (float)lane.Number).ToArray();
+                return source.Length == 0 ? default : new Vector3(-source[0], source[1], source[2]);
             }
         }
 

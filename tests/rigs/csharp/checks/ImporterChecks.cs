@@ -95,7 +95,7 @@ public class ImporterChecks
         clip.SetPoints(soup, points);
         clip.PushFrame();
         using var bake = Vatkit.Editor.Native.BakeJob.Run(null, clip, "{\"mode\": \"soft\"}", null, (_, __) => false);
-        var mesh = BakeObjects.Mesh(bake).mesh;
+        var mesh = BakeObjects.Mesh(bake, 0).mesh;
         var indices = Enumerable.Range(0, mesh.IndexBytes.Length / 4).Select(i => System.BitConverter.ToInt32(mesh.IndexBytes, 4 * i));
         // The two triangles that stretch the bounds have six corners of their own.
         AreEqual((4, Corners + 6, Corners + 5), (mesh.IndexSize, indices.Distinct().Count(), indices.Max()));
