@@ -482,6 +482,51 @@ typedef struct VatkitEvent {
   const char *json;
 } VatkitEvent;
 
+// Two triangle meshes in one space, of any unit and handedness, and the buffers for the target's weights.
+typedef struct VatkitTransfer {
+  uint32_t struct_size;
+  uint32_t body_point_count;
+  uint32_t body_triangle_count;
+  // The joints and weights that each point of the body has. Fill up with weights of 0.
+  uint32_t body_influences;
+  uint32_t point_count;
+  uint32_t triangle_count;
+  // The same for the target, from 1 to 64. Its weights are sorted, largest first, and add up to 1.
+  uint32_t influences;
+  // 0, or point_count.
+  uint32_t mask_count;
+  // 3 floats each.
+  const float *body_points;
+  // 3 indices each.
+  const uint32_t *body_triangles;
+  const uint32_t *body_joints;
+  const float *body_weights;
+  const float *points;
+  const uint32_t *triangles;
+  // A point whose value is not 0 is inpainted, however near the body.
+  const float *mask;
+  // Optional: a JSON object with a recipe's keys for the transfer, such as "transfer_radius" or "body_transform".
+  const char *settings_json;
+  // These two get point_count * influences values each.
+  uint32_t *joints;
+  float *weights;
+  // Optional. Called now and then on the caller's thread, with how much of the current stage is done. It cancels
+  // the transfer by returning anything but 0.
+  uint32_t (*on_progress)(void *user, float fraction);
+  void *user;
+} VatkitTransfer;
+
+// Points that are in one place count once.
+typedef struct VatkitTransferCounts {
+  uint32_t struct_size;
+  uint32_t matched;
+  uint32_t inpainted;
+  // On parts without a match, which follow the nearest part that has one.
+  uint32_t following;
+  // In no triangle; or all, if nothing matched. They have the nearest point's weights.
+  uint32_t loose;
+} VatkitTransferCounts;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -767,6 +812,11 @@ VatkitStatus vatkit_watcher_join(struct VatkitWatcher *watcher, struct VatkitErr
 
 // Joins it first.
 void vatkit_watcher_free(struct VatkitWatcher *watcher);
+
+// Gives a mesh the skin weights of a body, as `vatkit transfer-weights` does. `counts` is optional.
+VatkitStatus vatkit_transfer_weights(const struct VatkitTransfer *transfer,
+                                     struct VatkitTransferCounts *counts,
+                                     struct VatkitError **error);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -4,6 +4,7 @@ mod bake;
 mod cli;
 mod clip;
 mod decode;
+mod dress;
 mod encode;
 mod engine;
 mod error;
@@ -17,12 +18,14 @@ mod pipeline;
 mod prepare;
 mod progress;
 mod recipe;
+mod repair;
 mod report;
 mod source;
 mod text;
 mod texture;
 mod vat3;
 mod watch;
+mod weights;
 
 /// For the `vatkit` program alone; not part of the library's promise.
 #[doc(hidden)]

@@ -58,6 +58,10 @@ pub struct Report {
     /// Empty if there is only one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lods: Vec<Lod>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub garments: Vec<crate::dress::Fitting>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repair: Option<crate::repair::Summary>,
     /// A flipbook's columns and rows, and two zeros.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data1: Option<[u32; 4]>,

@@ -99,6 +99,11 @@ fn the_watcher_reports_events_and_stops_in_mid_bake() {
 }
 
 #[test]
+fn weights_transfer_on_plain_arrays() {
+    CProgram::build(&Sandbox::empty(), "tests/c/weights.c").run(&[]);
+}
+
+#[test]
 fn bounds_follow_the_worked_examples_and_round_trip() {
     CProgram::build(&Sandbox::empty(), "tests/c/bounds.c").run(&[]);
 }

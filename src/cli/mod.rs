@@ -10,11 +10,11 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::stored::{self, Hints, pose_as_obj};
 use crate::pipeline::{self, adopt, inspect, verify};
 use crate::progress::Progress;
-use crate::recipe::{Recipe, Settings};
+use crate::recipe::{Recipe, Settings, groups};
 use crate::source::usd;
 use crate::text;
 use crate::watch::Task;
@@ -77,6 +77,19 @@ enum AssetCommand {
         dry_run: bool,
         #[command(flatten)]
         settings: Box<Settings>,
+    },
+    /// Give garments a body's skin weights, and write them with the skeleton as glTF
+    TransferWeights {
+        /// A skinned FBX, glTF or USD file, or a recipe
+        body: PathBuf,
+        /// The .glb or .gltf file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+        /// Replace a file that vatkit did not write
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        transfer: Box<groups::Transfer>,
     },
     /// Describe a cache, a bake or a Houdini export
     Inspect {
@@ -209,6 +222,11 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
         }
+        AssetCommand::TransferWeights { body, out, force, transfer } => {
+            let recipe = Recipe::load(&body, &Settings { transfer: *transfer, ..Settings::forced(force) })?;
+            let done = pipeline::dressing::transfer_weights(&recipe, &out, progress)?;
+            Ok(Outcome { warnings: done.warnings.clone(), ..Outcome::new(&done, print::transferred(&done)) })
+        }
         AssetCommand::Inspect { path, hints } => {
             let description = inspect::inspect(&path, &hints, progress)?;
             Ok(Outcome::new(&description, print::description(&description)))
@@ -259,14 +277,7 @@ fn decode(
     }
     let obj =
         pose_as_obj(&stored::load(bake, hints, progress)?.bake, clip, frame).map_err(|error| error.in_file(bake))?;
-    if !force && std::fs::read(out).is_ok_and(|old| !old.is_empty() && !old.starts_with(SIGNATURE.as_bytes())) {
-        let remedy = "choose another name, or replace it with --force";
-        return Err(
-            Error::new(ErrorKind::Conflict, "this file exists, and vatkit did not write it", remedy).in_file(out)
-        );
-    }
-    std::fs::create_dir_all(out.parent().unwrap_or(Path::new(""))).or_cannot("make its folder", out)?;
-    std::fs::write(out, SIGNATURE.to_owned() + &obj.text).or_cannot("write the file", out)?;
+    crate::files::replace_own(out, SIGNATURE, (SIGNATURE.to_owned() + &obj.text).as_bytes(), force)?;
     let path = out.to_string_lossy();
     let text = format!("Wrote frame {frame} to {path}: {}", text::count(obj.triangle_count, "triangle"));
     Ok(Outcome::new(

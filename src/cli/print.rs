@@ -4,10 +4,12 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::clip::ObjectKind;
+use crate::dress::Fitting;
 use crate::engine::Published;
 use crate::error::Error;
 use crate::files::manifest::{Manifest, TextureFile};
 use crate::pipeline::adopt::Adopted;
+use crate::pipeline::dressing::Transferred;
 use crate::pipeline::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use crate::pipeline::verify::Verdict;
 use crate::report::{Engine, Lod, MeasuredError};
@@ -70,6 +72,19 @@ impl Table {
         self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
         self.row("error", measured(&report.error));
         let lod = |lod: &Lod| format!("{}, within {}", count(lod.triangle_count, "triangle"), length(lod.error));
+        self.rows("garments", report.garments.iter().map(fitting));
+        self.rows(
+            "repair",
+            report.repair.iter().map(|repair| {
+                let [before, after] = [&repair.crossings_before, &repair.crossings_after]
+                    .map(|counts| counts.iter().max().copied().unwrap_or(0));
+                format!(
+                    "up to {} on a frame before, {after} after; moved by up to {}",
+                    count(before, "crossing"),
+                    length(repair.largest_correction)
+                )
+            }),
+        );
         self.rows("LODs", report.lods.iter().map(lod));
         self.rows(
             "offset",
@@ -117,6 +132,16 @@ pub fn published(published: &Published, dir: &Path) -> String {
         changed => format!("Baked {name} into {dir} ({} written)", count(changed, "file")),
     });
     table.manifest(&published.manifest);
+    table.0
+}
+
+fn fitting(Fitting { name, tally }: &Fitting) -> String {
+    format!("{name}: {} matched, {} inpainted", count(tally.matched, "point"), tally.inpainted)
+}
+
+pub fn transferred(done: &Transferred) -> String {
+    let mut table = Table(format!("Wrote {} with {}", done.path, count(done.joint_count, "joint")));
+    table.rows("garments", done.garments.iter().map(fitting));
     table.0
 }
 

@@ -16,6 +16,7 @@ pub mod tangent_frames;
 mod timeline;
 pub mod triangulate;
 pub mod unwrap;
+pub mod welded;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub use aliases::Alias;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use scene::{AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site, Topology, names};
-pub use skin::Skin;
+pub use skin::{Joint, Skin};
 pub use timeline::{Sampling, TimeSettings, Timeline};
 
 use crate::error::{Error, Result};
@@ -41,10 +42,15 @@ pub struct Clip {
     facts: Facts,
     aliases: Vec<Alias>,
     offset: DVec3,
-    pub warnings: Warnings,
+    /// If set, frames come from this and not from the parts' scenes.
+    derivation: Option<Box<Derivation>>,
+    pub warnings: Arc<Warnings>,
 }
 
+type Derivation = dyn Fn(f64, &[&str]) -> Result<Frame> + Send + Sync;
+
 /// What the user knows as a clip. Playback never passes from one to the next.
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     pub first_frame: usize,
@@ -83,7 +89,42 @@ impl Clip {
         let timeline = Timeline::new(samplings, facts.stated_fps, time, &warnings)?;
         let (name, slots) = (name.to_owned(), Vec::new());
         let part = Part { name, first_frame: 0, timeline, scene, selection, slots, to_source_space };
-        Ok(Self { parts: vec![part], objects, facts, aliases: Vec::new(), offset: DVec3::ZERO, warnings })
+        Ok(Self {
+            parts: vec![part],
+            objects,
+            facts,
+            aliases: Vec::new(),
+            offset: DVec3::ZERO,
+            derivation: None,
+            warnings: Arc::new(warnings),
+        })
+    }
+
+    /// A clip of the same length, whose frames `make` gets from this one's.
+    pub fn derived(
+        self,
+        objects: Vec<Object>,
+        material_slots: Vec<String>,
+        make: impl Fn(&Self, f64, &[&str]) -> Result<Frame> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            parts: self
+                .parts
+                .iter()
+                .map(|part| Part { slots: Vec::new(), to_source_space: DAffine3::IDENTITY, ..part.clone() })
+                .collect(),
+            objects,
+            facts: Facts { material_slots, ..self.facts.clone() },
+            aliases: Vec::new(),
+            offset: self.offset,
+            warnings: self.warnings.clone(),
+            derivation: Some(Box::new(move |frame, attributes| make(&self, frame, attributes))),
+        }
+    }
+
+    /// From the axes and unit of the file that a frame comes from.
+    pub fn source_space(&self, frame: usize) -> DAffine3 {
+        self.part_of(frame).to_source_space
     }
 
     /// Makes this point the origin of every frame.
@@ -154,8 +195,15 @@ impl Clip {
     pub fn frame_at(&self, frame: f64, attributes: &[&str]) -> Result<Frame> {
         let (part, name) = (self.part_of(frame as usize), || format!("frame {}", self.frame_name(frame)));
         let time = part.timeline.time(frame - part.first_frame as f64);
-        let sampled = part.scene.sampler.sample(time, &part.selection, &self.source_names(attributes), &self.warnings);
-        let mut objects = sampled.map_err(|error| error.about(&name()))?;
+        let wanted = self.source_names(attributes);
+        let mut objects = match &self.derivation {
+            Some(make) => make(frame, &wanted)?.objects,
+            None => part
+                .scene
+                .sampler
+                .sample(time, &part.selection, &wanted, &self.warnings)
+                .map_err(|error| error.about(&name()))?,
+        };
         for object in &mut objects {
             if part.to_source_space != DAffine3::IDENTITY {
                 object.transform = part.to_source_space * object.transform;

@@ -38,17 +38,29 @@ impl Surface {
     }
 }
 
-/// From a point to a triangle, which may have no area.
-pub fn distance_squared(point: Vec3, [a, b, c]: [Vec3; 3]) -> f32 {
-    let (normal, edges) = ((b - a).cross(c - a).normalize_or_zero(), [(a, b), (b, c), (c, a)]);
-    if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
-        return (point - a).dot(normal).powi(2);
+/// The shares of its corners that give a triangle's nearest point. It may have no area.
+pub fn barycentric(point: Vec3, corners: [Vec3; 3]) -> Vec3 {
+    let [a, b, c] = corners.map(|corner| corner - point);
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    let areas = Vec3::new(b.cross(c - b).dot(normal), c.cross(a - c).dot(normal), a.cross(b - a).dot(normal));
+    if areas.min_element() > 0.0 {
+        return areas / areas.element_sum();
     }
-    let to_edge = |(from, to): (Vec3, Vec3)| {
-        let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
-        point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
+    let on_edge = |(from, to): (usize, usize)| {
+        let (start, way) = ([a, b, c][from], corners[to] - corners[from]);
+        let along = (-start.dot(way) / way.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        ((start + way * along).length_squared(), Vec3::AXES[from].lerp(Vec3::AXES[to], along))
     };
-    edges.into_iter().map(to_edge).fold(f32::INFINITY, f32::min)
+    [(0, 1), (1, 2), (2, 0)]
+        .map(on_edge)
+        .into_iter()
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(Vec3::X, |nearest| nearest.1)
+}
+
+pub fn distance_squared(point: Vec3, corners: [Vec3; 3]) -> f32 {
+    let [a, b, c] = corners.map(|corner| corner - point);
+    (glam::Mat3::from_cols(a, b, c) * barycentric(point, corners)).length_squared()
 }
 
 #[test]

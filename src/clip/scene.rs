@@ -101,6 +101,8 @@ pub struct Facts {
     pub linked: Vec<PathBuf>,
     /// Whether it holds the points of a mesh whose faces are elsewhere.
     pub lacks_mesh: bool,
+    /// Whether it was opened for a level of detail that it has in a group.
+    pub has_lod_group: bool,
     /// Its first few polylines, which may be the outlines of cards.
     pub lines: Vec<Vec<Vec3>>,
     pub warnings: Vec<String>,
@@ -116,6 +118,7 @@ impl Default for Facts {
             metres_per_unit: 1.0,
             linked: Vec::new(),
             lacks_mesh: false,
+            has_lod_group: false,
             lines: Vec::new(),
             warnings: Vec::new(),
         }

@@ -25,6 +25,8 @@ pub mod names {
     pub const ALL: [&str; 8] = [NORMAL, UV, COLOR, ALPHA, VELOCITY, WIDTH, RADIUS, ID];
 
     pub const TANGENT: &str = "tangentu";
+    /// Twelve numbers for each joint of a skin.
+    pub const JOINTS: &str = "<joints>";
 
     // No file has these. They stand for whatever the settings choose.
     pub const SCALAR: &str = "<position alpha>";
@@ -169,7 +171,11 @@ impl Shape {
     }
 
     pub fn attribute_names(&self) -> impl Iterator<Item = &str> {
-        self.attributes.iter().map(|(name, _)| &**name).chain(self.ids.iter().map(|_| names::ID))
+        self.attributes
+            .iter()
+            .map(|(name, _)| &**name)
+            .filter(|&name| name != names::JOINTS)
+            .chain(self.ids.iter().map(|_| names::ID))
     }
 
     /// Adds or replaces an attribute, or warns that it does not fit.

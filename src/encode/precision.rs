@@ -39,7 +39,13 @@ fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
 }
 
 /// If nothing meets the tolerance, the most exact encoding that is allowed is returned; the caller judges it.
-pub fn best_encoding(encoder: &dyn Encoder, settings: &Settings, mode: Mode, tolerance: f32) -> Result<Encoded> {
+pub fn best_encoding(
+    encoder: &dyn Encoder,
+    settings: &Settings,
+    mode: Mode,
+    tolerance: f32,
+    keeps_repairs: &dyn Fn(&Bake) -> Result<bool>,
+) -> Result<Encoded> {
     let (wanted, allowed) = (settings.precision.and_then(|choice| choice.fixed()), candidates(settings, mode));
     let mut formats = Vec::from_iter(allowed.iter().copied().map(Format::usual));
     if mode == Mode::Rigid && allowed.contains(&Precision::Float) {
@@ -90,6 +96,8 @@ pub fn best_encoding(encoder: &dyn Encoder, settings: &Settings, mode: Mode, tol
             format!("{name} turn a normal by over {most_degrees}°")
         } else if encoder.spin_rounding(&bake)? > (tolerance - error.max_position).max(tolerance / 2.0) {
             format!("{name} put a fast spin off between frames")
+        } else if !keeps_repairs(&bake)? {
+            format!("{name} bring crossings back")
         } else {
             return finish(format, bake, error, shortfall);
         });

@@ -21,6 +21,8 @@ mod assets;
 
 mod watcher;
 
+mod weights;
+
 mod enums;
 
 mod guard;

@@ -9,6 +9,7 @@ pub mod manifest;
 pub mod mesh;
 pub mod paths;
 pub mod publish;
+pub mod skinned_gltf;
 pub mod text;
 pub mod yaml;
 
@@ -47,4 +48,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path)?.read_to_end(&mut bytes).or_cannot("read the file", path)?;
     Ok(bytes)
+}
+
+/// Writes a file unless one is there that lacks the `mark` near its start.
+pub fn replace_own(path: &Path, mark: &str, content: &[u8], force: bool) -> Result<()> {
+    let is_foreign =
+        |old: Vec<u8>| !old.is_empty() && !String::from_utf8_lossy(&old[..old.len().min(100)]).contains(mark);
+    if !force && std::fs::read(path).is_ok_and(is_foreign) {
+        let remedy = "choose another name, or replace it with --force";
+        return Err(
+            Error::new(ErrorKind::Conflict, "this file exists, and vatkit did not write it", remedy).in_file(path)
+        );
+    }
+    std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).or_cannot("make its folder", path)?;
+    std::fs::write(path, content).or_cannot("write the file", path)
 }

@@ -1,15 +1,20 @@
 //! A scene in, a measured bake out.
 
+use std::sync::Arc;
+
+use super::companions::{self, Companions};
 use super::takes::Take;
-use super::{attributes, companions, open};
+use super::{attributes, dressing, open, repairing};
 use crate::bake::{Bake, Shader};
 use crate::clip::Clip;
+use crate::dress::Fitting;
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::{Settings, Tolerance};
+use crate::repair::Repair;
 use crate::report::Report;
 use crate::text;
 use crate::vat3::axes::Target;
@@ -24,7 +29,9 @@ pub struct Baked {
 pub struct Study<'a> {
     pub clip: Clip,
     survey: Survey,
-    companions: &'a [Take],
+    companions: &'a Companions,
+    garments: Vec<Fitting>,
+    repair: Option<Arc<Repair>>,
     deck: Deck,
     target: Target,
     name: &'a str,
@@ -42,14 +49,15 @@ impl<'a> Study<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
-        let mut clip = open::joined(takes, mode)?;
+        let (clip, garments) = dressing::dress(open::joined(takes, mode)?, &takes[0], settings, progress)?;
+        let (mut clip, repair) = repairing::repair(clip, &takes[0].companions, settings, progress)?;
         if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
             clip.warnings
                 .add("SideFX's shaders know no clips, and play them all in turn; --shader vatkit keeps them apart");
         }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
         attributes::choose(&mut clip, settings, as_particles)?;
-        let (companions, with_uvs) = (&takes[0].companions[..], settings.fluid.surface_uvs.is_some());
+        let (companions, with_uvs) = (&takes[0].companions, settings.fluid.surface_uvs.is_some());
         let deck = companions::deck(companions, settings)?;
         let mut survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
         if settings.geometry.recenter == Some(true) {
@@ -57,7 +65,7 @@ impl<'a> Study<'a> {
             clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);
             survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
         }
-        Ok(Self { survey, clip, companions, deck, target, name, settings, progress })
+        Ok(Self { survey, clip, companions, garments, repair, deck, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
@@ -90,8 +98,15 @@ impl<'a> Study<'a> {
         let (mode, mode_reason, tolerance) = (plan.mode, plan.reason.clone(), self.job().tolerance(plan.mode));
         let encoder = plan.encoder()?;
         let given = companions::lods(self.companions, &self.job(), mode)?;
+        let keeps_repairs = |bake: &Bake| match &self.repair {
+            Some(repair) => repairing::keeps(repair, clip, bake, &encoder.vertex_sites(), self.progress),
+            None => Ok(true),
+        };
         let Encoded { mut bake, precision, reason, error } =
-            encode::best_encoding(&*encoder, settings, mode, tolerance)?;
+            encode::best_encoding(&*encoder, settings, mode, tolerance, &keeps_repairs)?;
+        if (precision == Precision::Float || settings.precision.is_some()) && !keeps_repairs(&bake)? {
+            clip.warnings.add(format!("rounding to {precision} brings crossings back; raise --gap or --precision"));
+        }
         let lods = encode::lods::add(&self.job(), &*encoder, &mut bake, &given)?;
         encode::warn_of_losses(&self.job(), &bake);
         if encoder.shows_cracks(precision) {
@@ -124,6 +139,8 @@ impl<'a> Study<'a> {
             offset: (settings.geometry.recenter == Some(true)).then_some(bake.offset + 0.0),
             compressed_normals: bake.playback.compressed_normals,
             lods,
+            garments: self.garments.clone(),
+            repair: self.repair.as_ref().map(|repair| repair.summary.clone()),
             data1: (bake.playback.sheet.x > 0.0).then_some([
                 bake.playback.sheet.x as u32,
                 bake.playback.sheet.y as u32,

@@ -1,5 +1,6 @@
-//! The files beside the cache that shape a bake: the user's own LODs and cards.
+//! The files beside the cache that shape a bake: the user's own LODs, cards, garments and props.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3};
@@ -13,8 +14,49 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
+use crate::progress::Progress;
 use crate::recipe::Settings;
+use crate::source;
 use crate::vat3::Mode;
+
+#[derive(Default)]
+pub struct Companions {
+    lods: Vec<Take>,
+    card: Option<Box<Take>>,
+    pub garments: Vec<Take>,
+    pub simulation: Option<Box<Take>>,
+    pub colliders: Vec<Take>,
+    pub rest: Option<Box<Take>>,
+}
+
+impl Companions {
+    pub fn open(settings: &Settings, progress: &Progress) -> Result<Self> {
+        let open = |file: &String| {
+            let own =
+                Settings { source_scale: settings.source_scale, source_up: settings.source_up, ..Settings::default() };
+            Ok(Take::plain(String::new(), file.into(), Arc::new(source::open(Path::new(file), None, progress)?), own))
+        };
+        let all = |files: &Option<Vec<String>>| files.iter().flatten().map(open).collect::<Result<_>>();
+        let one = |file: &Option<String>| file.as_ref().map(|file| open(file).map(Box::new)).transpose();
+        Ok(Self {
+            lods: all(&settings.geometry.lod_mesh)?,
+            card: one(&settings.sprite.card_file)?,
+            garments: all(&settings.transfer.garment)?,
+            simulation: one(&settings.transfer.simulation_mesh)?,
+            colliders: all(&settings.repair.collider)?,
+            rest: one(&settings.repair.rest_mesh)?,
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Take> {
+        let single = [&self.card, &self.simulation, &self.rest].into_iter().filter_map(Option::as_deref);
+        [&self.lods, &self.garments, &self.colliders].into_iter().flatten().chain(single)
+    }
+
+    pub fn has_garments(&self) -> bool {
+        !self.garments.is_empty() || self.simulation.is_some()
+    }
+}
 
 /// Only those of its aliases that concern the mesh.
 fn dress(clip: &mut Clip, settings: &Settings) {
@@ -25,10 +67,8 @@ fn dress(clip: &mut Clip, settings: &Settings) {
     );
 }
 
-/// `companions` begin with the LODs.
-pub fn lods(companions: &[Take], job: &Job, mode: Mode) -> Result<Vec<Given>> {
-    let files = job.settings.geometry.lod_mesh.as_deref().filter(|_| matches!(mode, Mode::Soft | Mode::Rigid));
-    let takes = &companions[..files.map_or(0, <[_]>::len)];
+pub fn lods(companions: &Companions, job: &Job, mode: Mode) -> Result<Vec<Given>> {
+    let takes = if matches!(mode, Mode::Soft | Mode::Rigid) { &companions.lods[..] } else { &[] };
     if takes.len() >= limits::LODS {
         return Err(Error::limit(format!("a mesh has {} LODs at most", limits::LODS), "give --lod-mesh fewer files"));
     }
@@ -42,11 +82,10 @@ pub fn lods(companions: &[Take], job: &Job, mode: Mode) -> Result<Vec<Given>> {
     takes.iter().map(|take| read(take).map_err(|error| error.in_file(&take.file))).collect()
 }
 
-/// `companions` end with the card's file, if there is one.
-pub fn deck(companions: &[Take], settings: &Settings) -> Result<Deck> {
+pub fn deck(companions: &Companions, settings: &Settings) -> Result<Deck> {
     let (sprite, attributes) = (&settings.sprite, &settings.attributes);
     let colors = [(&attributes.vertex_color, "--vertex-color"), (&attributes.vertex_alpha, "--vertex-alpha")];
-    let Some(take) = companions.last().filter(|_| sprite.card_file.is_some()) else {
+    let Some(take) = &companions.card else {
         return Ok(Deck::preset(sprite.card));
     };
     let read = || {

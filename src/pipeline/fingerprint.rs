@@ -94,7 +94,7 @@ impl Fingerprint {
 
 /// In an order that does not depend on how a reader came upon them.
 pub fn linked_files(takes: &[Take]) -> Vec<PathBuf> {
-    let all = takes.iter().chain(takes.iter().flat_map(|take| &take.companions));
+    let all = takes.iter().chain(takes.iter().flat_map(|take| take.companions.all()));
     let files = all.flat_map(|take| &take.scene.facts.linked).map(|file| paths::absolute(file));
     std::collections::BTreeSet::from_iter(files).into_iter().collect()
 }

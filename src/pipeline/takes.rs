@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use wildmatch::WildMatch;
 
+use super::companions::Companions;
 use crate::clip::Scene;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -19,13 +20,13 @@ pub struct Take {
     pub scene: Arc<Scene>,
     pub settings: Settings,
     pub warning: Option<String>,
-    /// The files of the user's own LODs and cards, which only the first take has.
-    pub companions: Vec<Take>,
+    /// Only the first take has any.
+    pub companions: Companions,
 }
 
 impl Take {
     pub fn plain(name: String, file: PathBuf, scene: Arc<Scene>, settings: Settings) -> Self {
-        Self { name, file, scene, settings, warning: None, companions: Vec::new() }
+        Self { name, file, scene, settings, warning: None, companions: Companions::default() }
     }
 }
 
@@ -63,13 +64,7 @@ pub fn open(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progress) -> R
         take_of(recipe, entry, scene_of(&file)?, &file).map_err(|error| error.in_file(&file))
     };
     let mut takes: Vec<Take> = entries.into_iter().map(take).collect::<Result<_>>()?;
-    let companion = |file: &String| {
-        let settings =
-            Settings { source_scale: settings.source_scale, source_up: settings.source_up, ..Settings::default() };
-        Ok(Take::plain(String::new(), file.into(), Arc::new(source::open(Path::new(file), None, progress)?), settings))
-    };
-    let files = settings.geometry.lod_mesh.iter().flatten().chain(&settings.sprite.card_file);
-    takes[0].companions = files.map(companion).collect::<Result<_>>()?;
+    takes[0].companions = Companions::open(settings, progress)?;
     Ok(takes)
 }
 

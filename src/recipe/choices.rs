@@ -29,8 +29,11 @@ choices! {
         Material = "material"
     }
     Overlaps { Keep = "keep", Merge = "merge", Delete = "delete" }
+    RenderSource { Simulation = "simulation", Body = "body" }
     Spin { Time = "time", Heading = "heading" }
     SurfaceUvs { Alphas = "alphas", RedGreen = "rg" }
+    TransferMethod { Inpaint = "inpaint", Closest = "closest" }
+    TransferTarget { Render = "render", Simulation = "simulation", Both = "both" }
     Turns { Multi = "multi", Short = "short" }
     Unwrap { Box = "box", Flatten = "flatten" }
 }

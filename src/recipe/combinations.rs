@@ -23,6 +23,8 @@ const RIVALS: &[(&[&str], &str)] = &[
     (&["lookup_format=png|tga", "lookup_precision=half"], "only EXR and TIFF hold half"),
     (&["without=rotation", "mode=rigid"], "pieces cannot play without their rotations"),
     (&["surface_uvs", "uvs=recompute"], "a fluid's UVs can only come from its source"),
+    (&["rest_frame", "rest_mesh"], "both give the rest pose"),
+    (&["show_repairs", "color", "without=color"], "both decide the colour texture"),
     (&["lods", "lod_mesh"], "LODs are either generated or your own"),
     (&["turns=short", "max_turns"], "the short path is half a turn at most"),
     (&["card", "card_file"], "both give the cards' shape"),
@@ -31,8 +33,12 @@ const RIVALS: &[(&[&str], &str)] = &[
     (&["flipbook", "shader=sidefx"], "SideFX's shaders play no flipbook"),
 ];
 
-/// Each key, and those that mean nothing without it.
+/// Keys, and the conditions that mean nothing without one of them.
 const NEEDED: &[(&str, &[&str])] = &[
+    ("garment or simulation_mesh", &["without_body"]),
+    ("garment", &["transfer_to=render|both"]),
+    ("simulation_mesh", &["transfer_to=simulation|both", "render_source=simulation"]),
+    ("untangle or collider", &["show_repairs", "rest_frame", "rest_mesh"]),
     ("fuse", &["fuse_group"]),
     ("card_file", &["card_variants"]),
     ("card_variants", &["card_id", "card_weight", "card_relative_size"]),
@@ -81,9 +87,11 @@ impl Settings {
                 ));
             }
         }
-        for (needed, keys) in NEEDED.iter().filter(|(needed, _)| typed(&stated, needed).is_none()) {
+        for (needed, keys) in
+            NEEDED.iter().filter(|(needed, _)| needed.split(" or ").all(|key| typed(&stated, key).is_none()))
+        {
             if let Some(flag) = keys.iter().find_map(|key| typed(&stated, key)) {
-                let needed = needed.replace('_', "-");
+                let needed = needed.replace('_', "-").replace(" or ", " or --");
                 return Err(Error::settings(format!("{flag} needs --{needed}"), "add that, or leave this out"));
             }
         }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::choices::{
-    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Origin, Output, Overlaps, Spin, SurfaceUvs,
-    Turns, Unwrap,
+    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Origin, Output, Overlaps, RenderSource, Spin,
+    SurfaceUvs, TransferMethod, TransferTarget, Turns, Unwrap,
 };
 use super::settings::one_or_many;
-use super::values::{Compression, Count, Length, Positive, Rates, Sheet};
+use super::values::{Compression, Count, Length, Placement, Positive, Rates, Sheet, Within};
 use crate::clip::shading::Weights;
 use crate::files::image::Format;
 use crate::limits::{LODS, TEXTURE_SIDE};
@@ -246,6 +246,108 @@ groups! {
         /// Selects the random draws [default: 0]
         #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
         pub flipbook_seed: Option<i64>,
+    }
+
+    "Garments" Transfer {
+        /// A mesh around the body's bind pose, which gets the body's skin weights; repeat it for more
+        #[arg(long, value_name = "FILE")]
+        #[serde(deserialize_with = "one_or_many")]
+        #[cfg_attr(test, schemars(extend("type" = ["array", "string", "null"])))]
+        pub garment: Option<Vec<String>>,
+
+        /// Bake the garments alone
+        #[arg(long, num_args = 0, default_missing_value = "true")]
+        pub without_body: Option<bool>,
+
+        /// A simpler mesh that gets its weights from the body, and hands them on to the garments
+        #[arg(long, value_name = "FILE")]
+        pub simulation_mesh: Option<String>,
+
+        /// Which meshes are written [default: render for a bake, both for transfer-weights]
+        #[arg(long, value_name = "MESHES", ignore_case = true)]
+        pub transfer_to: Option<TransferTarget>,
+
+        /// Where the garments get their weights [default: simulation, if there is such a mesh]
+        #[arg(long, value_name = "SOURCE", ignore_case = true)]
+        pub render_source: Option<RenderSource>,
+
+        /// Inpaint the vertices that have no match, or give all those of the nearest point [default: inpaint]
+        #[arg(long, value_name = "METHOD", ignore_case = true)]
+        pub transfer_method: Option<TransferMethod>,
+
+        /// How near the body a match is, as a share of the garment's diagonal; negative is no limit [default: 0.05]
+        #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+        pub transfer_radius: Option<Within<-1000, 1000>>,
+
+        /// How far a match's normal may be from the body's; negative is no limit [default: 30]
+        #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+        pub transfer_angle: Option<Within<-180, 180>>,
+
+        /// Also match vertices that face the body, as a lining does [default: true]
+        #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+        pub layered: Option<bool>,
+
+        /// How often inpainted weights are smoothed [default: 10]
+        #[arg(long, value_name = "PASSES")]
+        pub smoothing_passes: Option<u16>,
+
+        /// How far each pass moves a weight to its neighbours' [default: 0.1]
+        #[arg(long, value_name = "SHARE")]
+        pub smoothing_strength: Option<Within<0, 1>>,
+
+        /// Smooth the matched vertices near inpainted ones too
+        #[arg(long, num_args = 0, default_missing_value = "true")]
+        pub smooth_matched: Option<bool>,
+
+        /// The attribute, or Cd for red, that forces inpainting where it is not 0 [default: InpaintMask]
+        #[arg(long, value_name = "ATTRIBUTE")]
+        pub inpaint_mask: Option<String>,
+
+        /// The most joints for a vertex [default: 8]
+        #[arg(long, value_name = "JOINTS")]
+        pub max_influences: Option<Count<64>>,
+
+        /// The body's LOD that the weights come from [default: 0]
+        #[arg(long, value_name = "LEVEL")]
+        pub body_lod: Option<u32>,
+
+        /// What takes the body to where the garments are: X,Y,Z in metres, then 3 angles, then 1 or 3 scales
+        #[arg(long, value_name = "NUMBERS", allow_hyphen_values = true)]
+        #[cfg_attr(test, schemars(with = "Option<String>", extend("type" = ["string", "array", "null"])))]
+        pub body_transform: Option<Placement>,
+    }
+
+    "Repair" Repair {
+        /// Take the mesh out of itself on every frame
+        #[arg(long, num_args = 0, default_missing_value = "true")]
+        pub untangle: Option<bool>,
+
+        /// A prop or floor to push the mesh out of; repeat it for more
+        #[arg(long, value_name = "FILE")]
+        #[serde(deserialize_with = "one_or_many")]
+        #[cfg_attr(test, schemars(extend("type" = ["array", "string", "null"])))]
+        pub collider: Option<Vec<String>>,
+
+        /// The share of the lost volume that swells around a contact [default: 0.5, more for deep contacts]
+        #[arg(long, value_name = "SHARE")]
+        pub bulge: Option<Within<0, 2>>,
+
+        /// The room that is left at a contact, such as 2mm [default: 5% of the mean edge]
+        #[arg(long, value_name = "DISTANCE")]
+        #[cfg_attr(test, schemars(with = "Option<String>"))]
+        pub gap: Option<Length>,
+
+        /// The frame whose overlaps are meant, in the source's own numbers [default: the first]
+        #[arg(long, value_name = "FRAME", allow_negative_numbers = true)]
+        pub rest_frame: Option<i32>,
+
+        /// A file with that pose, if no frame has it
+        #[arg(long, value_name = "FILE")]
+        pub rest_mesh: Option<String>,
+
+        /// Colour the mesh red where it was moved, and white elsewhere
+        #[arg(long, num_args = 0, default_missing_value = "true")]
+        pub show_repairs: Option<bool>,
     }
 
     "Output" Files {

@@ -21,7 +21,7 @@ use document::{Document, Kind};
 pub use filter::Filter;
 use roots::Roots;
 pub use settings::{ClipSettings, Settings};
-pub use values::{Compression, Tolerance, Up};
+pub use values::{Compression, Count, Tolerance, Up};
 
 use crate::error::{Error, Result};
 use crate::files::manifest::Origin;

@@ -120,6 +120,12 @@ pub struct Settings {
     pub flipbook: groups::Flipbook,
     #[command(flatten)]
     #[serde(flatten)]
+    pub transfer: groups::Transfer,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub repair: groups::Repair,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub files: groups::Files,
 }
 
@@ -150,14 +156,17 @@ pub struct ClipSettings {
 
 impl Settings {
     /// The keys that describe one asset, and so have no place in `vatkit.json`.
-    pub const OF_ONE_ASSET: [&str; 5] = ["name", "clips", "mesh", "lod_mesh", "card_file"];
+    pub const OF_ONE_ASSET: [&str; 9] =
+        ["name", "clips", "mesh", "lod_mesh", "card_file", "garment", "simulation_mesh", "collider", "rest_mesh"];
 
     /// Every setting that names a file.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let clips = self.clips.iter_mut().flatten().filter_map(|clip| clip.source.as_mut());
+        let lists = [&mut self.geometry.lod_mesh, &mut self.transfer.garment, &mut self.repair.collider];
+        let single = [&mut self.sprite.card_file, &mut self.transfer.simulation_mesh, &mut self.repair.rest_mesh];
         (self.mesh.iter_mut().chain(clips))
-            .chain(self.geometry.lod_mesh.iter_mut().flatten())
-            .chain(&mut self.sprite.card_file)
+            .chain(lists.into_iter().flatten().flatten())
+            .chain(single.into_iter().flatten())
     }
 
     pub fn forced(force: bool) -> Self {

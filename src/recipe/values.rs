@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::ValueEnum;
+use glam::{DAffine3, DQuat, DVec3, EulerRot};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::SHEET_CELLS;
@@ -183,6 +184,67 @@ impl<const MOST: usize> TryFrom<serde_json::Value> for Count<MOST> {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(inline, !try_from, extend("minimum" = LEAST, "maximum" = MOST)))]
+#[serde(try_from = "serde_json::Value")]
+pub struct Within<const LEAST: i32, const MOST: i32>(pub f64);
+
+impl<const LEAST: i32, const MOST: i32> FromStr for Within<LEAST, MOST> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = text.trim().parse().ok().filter(|number| (f64::from(LEAST)..=f64::from(MOST)).contains(number));
+        number.map(Self).ok_or_else(|| format!("expected a number from {LEAST} to {MOST}, with a point for decimals"))
+    }
+}
+
+impl<const LEAST: i32, const MOST: i32> TryFrom<serde_json::Value> for Within<LEAST, MOST> {
+    type Error = String;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, String> {
+        value.to_string().parse()
+    }
+}
+
+/// A move, turns in degrees about X, then Y, then Z, and scales.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub struct Placement([f64; 9]);
+
+impl Placement {
+    pub fn affine(self) -> DAffine3 {
+        let [shift, turn, scale] = [0, 3, 6].map(|start| DVec3::from_slice(&self.0[start..]));
+        let [x, y, z] = turn.to_array().map(f64::to_radians);
+        DAffine3::from_scale_rotation_translation(scale, DQuat::from_euler(EulerRot::ZYX, z, y, x), shift)
+    }
+}
+
+impl FromStr for Placement {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = |word: &str| word.trim().parse().ok().filter(|number: &f64| number.abs() <= 1e9);
+        let numbers: Vec<f64> =
+            text.trim_matches(['[', ']']).split(',').map(number).collect::<Option<_>>().unwrap_or_default();
+        let mut all = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
+        match numbers.len() {
+            3 | 6 | 9 => all[..numbers.len()].copy_from_slice(&numbers),
+            7 => all = std::array::from_fn(|index| numbers[index.min(6)]),
+            _ => {
+                return Err(
+                    "expected 3, 6, 7 or 9 numbers between commas: a move, angles in degrees, and scales".into()
+                );
+            }
+        }
+        if all[6..].iter().all(|scale| scale.abs() >= 1e-9) {
+            Ok(Self(all))
+        } else {
+            Err("a scale of 0 cannot be undone".into())
+        }
+    }
+}
+
 /// A flipbook's columns and rows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "serde_json::Value")]
@@ -259,7 +321,7 @@ macro_rules! parsed_from_json {
         }
     )*};
 }
-parsed_from_json!(Tolerance, Length, Frames, Sheet, Rates);
+parsed_from_json!(Tolerance, Length, Frames, Sheet, Rates, Placement);
 
 #[cfg(test)]
 mod tests {

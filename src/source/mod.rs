@@ -72,10 +72,18 @@ pub fn open(source: &Path, wanted: Option<&RangeInclusive<i64>>, progress: &Prog
     scene.map_err(|error| error.in_file(source))
 }
 
+/// A file with another level of detail of its LOD groups, if it can have any.
+pub fn open_lod(source: &Path, level: usize, progress: &Progress) -> Result<Scene> {
+    match Format::of(source)? {
+        Format::Fbx => fbx::read(source, level, progress),
+        _ => open_file(source, progress),
+    }
+}
+
 fn open_file(path: &Path, progress: &Progress) -> Result<Scene> {
     match Format::of(path)? {
         Format::Alembic => alembic::read(CachedFile::open(path)?, progress),
-        Format::Fbx => fbx::read(path, progress),
+        Format::Fbx => fbx::read(path, 0, progress),
         Format::Gltf => gltf::read(path, progress),
         Format::Usd => usd::read(path, progress),
         Format::Pc2 | Format::Mdd | Format::Maya => point_cache::read(path),

@@ -44,6 +44,7 @@ static void results(const VatkitBake *bake) {
     BAD(vatkit_bake_copy_indices(NULL, 0, buffer, sizeof buffer, E)), BAD(vatkit_bake_copy_indices(bake, 0, NULL, 9999, E));
     BAD(vatkit_bake_copy_vertex_colors(NULL, 0, buffer, sizeof buffer, E));
     GIVES(RANGE, vatkit_bake_copy_vertex_colors(bake, 1, buffer, sizeof buffer, E));
+    BAD(vatkit_transfer_weights(NULL, NULL, E));
     BAD(vatkit_bake_copy_texture(NULL, 0, 0, buffer, sizeof buffer, E)), BAD(vatkit_bake_copy_texture(bake, 0, 0, NULL, 9999, E));
     BAD(vatkit_bake_copy_texture(bake, 0, 2, buffer, sizeof buffer, E));
     GIVES(RANGE, vatkit_bake_copy_vertices(bake, 1, buffer, sizeof buffer, E));

@@ -9,6 +9,7 @@
 mod asset;
 mod c_program;
 mod compare;
+mod crossings;
 mod exporters;
 mod obj;
 mod ogawa;
@@ -23,6 +24,7 @@ pub mod stock;
 pub use asset::*;
 pub use c_program::*;
 pub use compare::*;
+pub use crossings::*;
 pub use exporters::*;
 pub use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 pub use obj::*;

@@ -30,13 +30,14 @@ struct Take {
     stack: Option<usize>,
 }
 
-pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
+/// Of each LOD group, only this `level` is taken.
+pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     let scene = load(&contents(path)?, progress)?;
     let settings = &scene.settings;
     let fps = Some(settings.frames_per_second).filter(|fps| (0.01..1e5).contains(fps)).unwrap_or(24.0);
     let metres_per_unit = Some(settings.unit_meters).filter(|unit| unit.is_normal() && *unit > 0.0).unwrap_or(0.01);
     let mut facts = Facts { stated_fps: Some(fps), axes: axes(settings.axes), metres_per_unit, ..Facts::default() };
-    let models = model::list(&scene, path, &mut facts, progress)?;
+    let models = model::list(&scene, path, level, &mut facts, progress)?;
     // Exporters often add a take that animates nothing.
     let stacks = Vec::from_iter(
         (0..scene.anim_stacks.len()).filter(|&stack| curves(&scene.anim_stacks[stack]).next().is_some()),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
-use crate::clip::{Attribute, Facts, Object, Placed, Scope, Shape, Skin, Topology, names};
+use crate::clip::{Attribute, Facts, Joint, Object, Placed, Scope, Shape, Skin, Topology, names};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::source::point_cache::{self, Channel};
@@ -20,7 +20,13 @@ pub struct Model {
     cache: Option<(Channel, f64)>,
 }
 
-pub fn list(scene: &ufbx::Scene, file: &Path, facts: &mut Facts, progress: &Progress) -> Result<Vec<Model>> {
+pub fn list(
+    scene: &ufbx::Scene,
+    file: &Path,
+    level: usize,
+    facts: &mut Facts,
+    progress: &Progress,
+) -> Result<Vec<Model>> {
     let (mut models, mut shapes) = (Vec::new(), FxHashMap::<_, Arc<Shape>>::default());
     for (number, node) in scene.nodes.iter().enumerate() {
         progress.check()?;
@@ -38,7 +44,8 @@ pub fn list(scene: &ufbx::Scene, file: &Path, facts: &mut Facts, progress: &Prog
             }
             continue;
         };
-        if lineage(node).any(is_coarser_lod) {
+        facts.has_lod_group |= level > 0 && lineage(node).any(|node| level_of(node) == Some(level));
+        if lineage(node).filter_map(level_of).any(|own| own != level) {
             facts.skip(&path, "coarser level of detail");
             continue;
         }
@@ -54,7 +61,7 @@ pub fn list(scene: &ufbx::Scene, file: &Path, facts: &mut Facts, progress: &Prog
             .iter()
             .find_map(|deformer| open_cache(deformer, file, facts).transpose())
             .transpose()?;
-        let skin = mesh.skin_deformers.first().map(|skin| skin_of(skin, rest.points.len())).transpose()?;
+        let skin = mesh.skin_deformers.first().map(|skin| skin_of(skin, &rest.points)).transpose()?;
         let deforms = cache.is_some() || skin.is_some() || !mesh.blend_deformers.is_empty();
         let object = Object { skin: skin.map(Arc::new), ..Object::still(path, &rest) };
         models.push(Model { object: if deforms { object.deforming() } else { object }, node: number, rest, cache });
@@ -66,11 +73,9 @@ fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
     std::iter::successors(Some(node), |node| node.parent.as_deref())
 }
 
-fn is_coarser_lod(node: &ufbx::Node) -> bool {
-    let group = node.parent.as_deref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup);
-    group
-        .and_then(|group| group.children.first())
-        .is_some_and(|first| first.element.element_id != node.element.element_id)
+fn level_of(node: &ufbx::Node) -> Option<usize> {
+    let group = node.parent.as_deref().filter(|parent| parent.attrib_type == ufbx::ElementType::LodGroup)?;
+    group.children.iter().position(|child| child.element.element_id == node.element.element_id)
 }
 
 fn vector(vector: ufbx::Vec3) -> DVec3 {
@@ -107,10 +112,27 @@ fn rest_shape(mesh: &ufbx::Mesh, slots: &[u32], path: &str, facts: &mut Facts) -
     Ok(shape)
 }
 
-fn skin_of(deformer: &ufbx::SkinDeformer, point_count: usize) -> Result<Skin> {
-    let name = |cluster: &ufbx::SkinCluster| cluster.bone_node.as_ref().map(|bone| bone.element.name.to_string());
-    let joints = deformer.clusters.iter().map(|cluster| name(cluster).unwrap_or_default()).collect();
-    let mut skin = Skin { joints, influences: Vec::new() };
+/// From the mesh's own space to the bind pose.
+fn to_bind(deformer: &ufbx::SkinDeformer) -> DAffine3 {
+    deformer
+        .clusters
+        .first()
+        .map_or(DAffine3::IDENTITY, |first| affine(&first.bind_to_world) * affine(&first.geometry_to_bone))
+}
+
+fn skin_of(deformer: &ufbx::SkinDeformer, points: &[glam::Vec3]) -> Result<Skin> {
+    let (bones, point_count) =
+        (Vec::from_iter(deformer.clusters.iter().map(|cluster| cluster.bone_node.as_deref())), points.len());
+    let number = |node: &ufbx::Node| {
+        bones.iter().position(|bone| bone.is_some_and(|bone| bone.element.element_id == node.element.element_id))
+    };
+    let joint = |(cluster, bone): (&ufbx::SkinCluster, &Option<&ufbx::Node>)| Joint {
+        name: bone.map(|bone| bone.element.name.to_string()).unwrap_or_default(),
+        parent: bone.and_then(|bone| lineage(bone).skip(1).find_map(number)),
+        bind: affine(&cluster.bind_to_world),
+    };
+    let joints = deformer.clusters.iter().map(|cluster| &**cluster).zip(&bones).map(joint).collect();
+    let mut skin = Skin::new(joints, points.iter().map(|point| point.as_dvec3()), to_bind(deformer));
     let fits = deformer.vertices.iter().take(point_count).all(|vertex| {
         let weights = deformer.weights.iter().skip(vertex.weight_begin as usize).take(vertex.num_weights as usize);
         skin.push(weights.map(|weight| (weight.cluster_index, weight.weight as f32)))
@@ -171,6 +193,11 @@ impl Model {
             return Ok(Placed { transform, visible, shape: Arc::new(shape) });
         };
         let to_world = |point| affine(&ufbx::get_skin_vertex_matrix(skin, point, &node.geometry_to_world));
-        Ok(shape.skinned(transform, visible, to_world))
+        let (placed, from_bind) = (shape.skinned(transform, visible, to_world), to_bind(skin).inverse());
+        let (to_own, joints) = (
+            placed.transform.inverse(),
+            skin.clusters.iter().map(|cluster| affine(&cluster.geometry_to_world) * from_bind),
+        );
+        Ok(if attributes.contains(&names::JOINTS) { placed.with_joints(to_own, joints) } else { placed })
     }
 }

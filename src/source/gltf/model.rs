@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::animation::Pose;
 use super::document::{self, Document};
-use crate::clip::{Attribute, Facts, Object, Placed, Scope, Shape, Skin, Topology, names};
+use crate::clip::{Attribute, Facts, Joint, Object, Placed, Scope, Shape, Skin, Topology, names};
 use crate::error::{Error, Result};
 
 pub struct Model {
@@ -20,6 +20,7 @@ pub struct Model {
     mesh: Arc<Mesh>,
     /// Each joint's node and inverse bind matrix.
     joints: Vec<(usize, DAffine3)>,
+    from_bind: DAffine3,
 }
 
 /// Primitives with the same attributes, joined, so that a piece with two materials stays one piece.
@@ -63,14 +64,34 @@ impl Meshes {
             let bind = bind.filter(|_| joint.value() < root.nodes.len()).ok_or_else(|| missing("joint"))?;
             joints.push((joint.value(), DAffine3::from_mat4(bind)));
         }
+        let mut parents = vec![None; if joints.is_empty() { 0 } else { root.nodes.len() }];
+        for (parent, node) in root.nodes.iter().enumerate().take(parents.len()) {
+            node.children.iter().flatten().for_each(|child| parents[child.value()] = Some(parent));
+        }
+        let lineage = |node: usize| std::iter::successors(Some(node), |&node| parents[node]);
+        let at_rest = |&(node, bind): &(usize, DAffine3)| {
+            lineage(node).fold(bind, |below, node| Pose::at_rest(root, &root.nodes[node]).matrix() * below)
+        };
+        // If the nodes rest in the bind pose, they say where it stands; otherwise it is taken as it is stored.
+        let to_bind = joints.first().map(at_rest).filter(|&first| {
+            first.inverse().is_finite()
+                && joints.iter().all(|joint| (first.inverse() * at_rest(joint)).abs_diff_eq(DAffine3::IDENTITY, 0.01))
+        });
+        let to_bind = to_bind.unwrap_or_default();
+        let joint = |&(node, bind): &(usize, DAffine3)| Joint {
+            name: document::name(root, node),
+            parent: lineage(node).skip(1).find_map(|above| joints.iter().position(|joint| joint.0 == above)),
+            bind: to_bind * bind.inverse(),
+        };
         let model = |(number, mesh): (usize, &Arc<Mesh>)| {
             let mut object =
                 Object::still(if number == 0 { path.to_owned() } else { format!("{path}.{number}") }, &mesh.rest);
             if !joints.is_empty() {
-                let mut skin = Skin {
-                    joints: joints.iter().map(|(node, _)| document::name(root, *node)).collect(),
-                    influences: Vec::new(),
-                };
+                let mut skin = Skin::new(
+                    joints.iter().map(joint).collect(),
+                    mesh.rest.points.iter().map(|point| point.as_dvec3()),
+                    to_bind,
+                );
                 mesh.weights
                     .iter()
                     .all(|weights| skin.push(weights.iter().copied()))
@@ -84,6 +105,7 @@ impl Meshes {
                 node,
                 mesh: mesh.clone(),
                 joints: joints.clone(),
+                from_bind: to_bind.inverse(),
             })
         };
         self.0[&index.value()].iter().enumerate().map(model).collect()
@@ -213,6 +235,8 @@ impl Model {
         }
         let Some(skin) = &self.object.skin else { return Placed { transform, visible: true, shape: Arc::new(shape) } };
         let joints = Vec::from_iter(self.joints.iter().map(|(node, bind)| world[*node] * *bind));
-        shape.skinned(transform, true, |point| skin.matrix(point, &joints).unwrap_or(transform))
+        let placed = shape.skinned(transform, true, |point| skin.matrix(point, &joints).unwrap_or(transform));
+        let (to_own, moves) = (placed.transform.inverse(), joints.iter().map(|joint| *joint * self.from_bind));
+        if attributes.contains(&names::JOINTS) { placed.with_joints(to_own, moves) } else { placed }
     }
 }

@@ -138,7 +138,7 @@ impl Track {
         if kind != ObjectKind::Points {
             object.kind = kind;
         }
-        for attribute @ (name, ..) in &shape.attributes {
+        for attribute @ (name, ..) in shape.attributes.iter().filter(|own| own.0 != names::JOINTS) {
             object.note_attribute(name, !first.attributes.contains(attribute));
         }
         if shape.ids.is_some() {

@@ -125,6 +125,9 @@ impl Rig {
             Vec::from_iter(posed.iter().zip(joints).map(|(posed, joint)| *posed * joint.inverse_bind * *geometry_bind));
         let placed =
             shape.skinned(*geometry_bind, true, |point| skin.matrix(point, &matrices).unwrap_or(*geometry_bind));
+        let to_own = placed.transform.inverse();
+        let placed =
+            placed.with_joints(to_own, posed.iter().zip(joints).map(|(posed, joint)| *posed * joint.inverse_bind));
         // A skinned mesh follows its skeleton, not its own transform.
         let [skeleton, mesh] = chains
             .each_ref()
@@ -219,14 +222,19 @@ impl Skinning {
             indices.indices().into_iter().map(number).zip(weights.numbers.iter().map(|&weight| weight as f32)),
         );
         let per_point = layout.metadata("elementSize")?.numbers.first().map_or(1, |&size| size as usize).max(1);
-        let mut skin = Skin { joints: names, influences: Vec::new() };
-        let points = fixed(mesh, "points")?.vectors().len();
+        let geometry_bind =
+            inherited("primvars:skel:geomBindTransform")?.and_then(|(own, _)| own.matrix(0)).unwrap_or_default();
+        let listed = names.iter().zip(&joints).map(|(path, joint)| crate::clip::Joint {
+            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
+            parent: joint.parent,
+            bind: joint.inverse_bind.inverse(),
+        });
+        let mut skin = Skin::new(listed.collect(), fixed(mesh, "points")?.vectors().iter().copied(), geometry_bind);
+        let points = skin.bind_points.len();
         let repeats = if pairs.len() == per_point { points } else { 1 };
         if !pairs.repeat(repeats).chunks(per_point).all(|own| skin.push(own.iter().copied())) {
             return Err(Error::damaged("it is bound to a joint that its skeleton lacks"));
         }
-        let geometry_bind =
-            inherited("primvars:skel:geomBindTransform")?.and_then(|(own, _)| own.matrix(0)).unwrap_or_default();
         let chains = [Transform::chain(skeleton, times)?, Transform::chain(mesh, times)?];
         Ok(Some(Self { skin: Arc::new(skin), joints, geometry_bind, chains }))
     }

@@ -338,6 +338,12 @@ namespace Vatkit.Editor.Native
         [DllImport(__DllName, EntryPoint = "vatkit_watcher_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern void vatkit_watcher_free(VatkitWatcher* watcher);
 
+        /// <summary>
+        ///  Gives a mesh the skin weights of a body, as `vatkit transfer-weights` does. `counts` is optional.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "vatkit_transfer_weights", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern VatkitStatus vatkit_transfer_weights(VatkitTransfer* transfer, VatkitTransferCounts* counts, VatkitError** error);
+
 
     }
 
@@ -743,6 +749,81 @@ namespace Vatkit.Editor.Native
         ///  As `vatkit watch --json` prints it.
         /// </summary>
         public byte* json;
+    }
+
+    /// <summary>
+    ///  Two triangle meshes in one space, of any unit and handedness, and the buffers for the target's weights.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct VatkitTransfer
+    {
+        public uint struct_size;
+        public uint body_point_count;
+        public uint body_triangle_count;
+        /// <summary>
+        ///  The joints and weights that each point of the body has. Fill up with weights of 0.
+        /// </summary>
+        public uint body_influences;
+        public uint point_count;
+        public uint triangle_count;
+        /// <summary>
+        ///  The same for the target, from 1 to 64. Its weights are sorted, largest first, and add up to 1.
+        /// </summary>
+        public uint influences;
+        /// <summary>
+        ///  0, or point_count.
+        /// </summary>
+        public uint mask_count;
+        /// <summary>
+        ///  3 floats each.
+        /// </summary>
+        public float* body_points;
+        /// <summary>
+        ///  3 indices each.
+        /// </summary>
+        public uint* body_triangles;
+        public uint* body_joints;
+        public float* body_weights;
+        public float* points;
+        public uint* triangles;
+        /// <summary>
+        ///  A point whose value is not 0 is inpainted, however near the body.
+        /// </summary>
+        public float* mask;
+        /// <summary>
+        ///  Optional: a JSON object with a recipe's keys for the transfer, such as "transfer_radius" or "body_transform".
+        /// </summary>
+        public byte* settings_json;
+        /// <summary>
+        ///  These two get point_count * influences values each.
+        /// </summary>
+        public uint* joints;
+        public float* weights;
+        /// <summary>
+        ///  Optional. Called now and then on the caller's thread, with how much of the current stage is done. It cancels
+        ///  the transfer by returning anything but 0.
+        /// </summary>
+        public void* on_progress;
+        public void* user;
+    }
+
+    /// <summary>
+    ///  Points that are in one place count once.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct VatkitTransferCounts
+    {
+        public uint struct_size;
+        public uint matched;
+        public uint inpainted;
+        /// <summary>
+        ///  On parts without a match, which follow the nearest part that has one.
+        /// </summary>
+        public uint following;
+        /// <summary>
+        ///  In no triangle; or all, if nothing matched. They have the nearest point's weights.
+        /// </summary>
+        public uint loose;
     }
 
 

@@ -1,0 +1,102 @@
+//! Garments for a bake, or for a file of their own.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::companions::Companions;
+use super::open;
+use super::takes::{self, Take};
+use crate::clip::Clip;
+use crate::dress::{self, Body, Fitting, Garment, Joint};
+use crate::error::{Error, Result};
+use crate::files::{self, mesh, skinned_gltf};
+use crate::progress::Progress;
+use crate::recipe::choices::TransferTarget;
+use crate::recipe::{Recipe, Settings};
+use crate::source;
+
+fn fitted(
+    clip: &Clip,
+    take: &Take,
+    settings: &Settings,
+    usual: TransferTarget,
+    progress: &Progress,
+) -> Result<(Vec<Joint>, Vec<Garment>, Vec<Fitting>)> {
+    let (Companions { garments, simulation, .. }, settings) = (&take.companions, &settings.transfer);
+    let body = Body::of(clip).and_then(|body| match settings.body_lod {
+        None | Some(0) => Ok(body),
+        Some(level) => {
+            let scene = source::open_lod(&take.file, level as usize, progress)?;
+            let is_of_level = |&object: &usize| {
+                scene.facts.has_lod_group || dress::named_lod(scene.objects[object].name()) == Some(level as usize)
+            };
+            let chosen = Vec::from_iter((0..scene.objects.len()).filter(is_of_level));
+            if chosen.is_empty() {
+                return Err(Error::input(
+                    format!("the body has no LOD {level}"),
+                    format!("put it in an FBX LOD group, or end its name in LOD{level}"),
+                ));
+            }
+            body.with_mesh_of(Body::of(&open::clip_of(
+                &Take::plain(String::new(), take.file.clone(), scene.into(), take.settings.clone()),
+                chosen,
+            )?)?)
+        }
+    });
+    let Body { skinned, joints } = body.map_err(|error| error.in_file(&take.file))?;
+    let garment = |take: &Take| {
+        let (name, clip) =
+            (source::stem(&take.file).unwrap_or_default(), open::joined(std::slice::from_ref(take), None)?);
+        Garment::new(name, take.file.clone(), clip, settings).map_err(|error| error.in_file(&take.file))
+    };
+    let meshes =
+        (garments.iter().map(garment).collect::<Result<_>>()?, simulation.as_deref().map(garment).transpose()?);
+    let (garments, fittings) = dress::fit(&skinned, meshes, usual, settings, &clip.warnings, progress)?;
+    Ok((joints, garments, fittings))
+}
+
+/// `take` is the clip's first.
+pub fn dress(clip: Clip, take: &Take, settings: &Settings, progress: &Progress) -> Result<(Clip, Vec<Fitting>)> {
+    if !take.companions.has_garments() {
+        return Ok((clip, Vec::new()));
+    }
+    let (joints, garments, fittings) = fitted(&clip, take, settings, TransferTarget::Render, progress)?;
+    Ok((dress::worn(clip, joints, &garments, settings.transfer.without_body != Some(true)), fittings))
+}
+
+#[derive(Serialize)]
+pub struct Transferred {
+    pub path: String,
+    pub joint_count: usize,
+    pub garments: Vec<Fitting>,
+    pub warnings: Vec<String>,
+}
+
+pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Result<Transferred> {
+    if !mesh::is_glb(out) && !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
+        return Err(Error::settings(
+            "a skinned garment is written as glTF",
+            "give --out a name that ends in .glb or .gltf",
+        )
+        .in_file(out));
+    }
+    let takes = takes::open(recipe, None, progress)?;
+    if !takes[0].companions.has_garments() {
+        return Err(Error::settings("there is nothing to skin", "name a mesh with --garment"));
+    }
+    let clip = open::joined(&takes[..1], None)?;
+    let (joints, garments, fittings) = fitted(&clip, &takes[0], &recipe.settings, TransferTarget::Both, progress)?;
+    files::replace_own(
+        out,
+        skinned_gltf::GENERATOR,
+        &skinned_gltf::bytes(&garments, &joints, mesh::is_glb(out)),
+        recipe.settings.forces(),
+    )?;
+    Ok(Transferred {
+        path: out.to_string_lossy().into_owned(),
+        joint_count: joints.len(),
+        garments: fittings,
+        warnings: clip.warnings.list(),
+    })
+}

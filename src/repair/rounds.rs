@@ -1,0 +1,223 @@
+//! The repair of one frame: push, relax and hold, round after round.
+
+use glam::Vec3;
+
+use super::figure::{Figure, SAMPLES, at};
+use super::props::{Clearance, Prop, cuts};
+use super::tree::Posed;
+use crate::clip::Aabb;
+use crate::error::Result;
+use crate::progress::Progress;
+
+const MOST_ROUNDS: usize = 30;
+/// A ray that meets a face more nearly edge on than this only grazes it.
+const GRAZING: f32 = 0.05;
+/// A share of the body's volume.
+const UNNOTICED_LOSS: f32 = 0.01;
+
+pub struct Rounds<'a> {
+    pub figure: &'a Figure,
+    pub untangles: bool,
+    pub clearance: Clearance,
+    pub props: Vec<(&'a Prop, Posed<'a>)>,
+    /// Outside every prop, and on its right side.
+    pub anchors: &'a [Vec3],
+    pub progress: &'a Progress,
+}
+
+impl Rounds<'_> {
+    /// With itself, if that is to be repaired, and with the props.
+    pub fn count(&self, places: &[Vec3]) -> usize {
+        let own = if self.untangles { self.figure.crossings(places, |_| true).count } else { 0 };
+        own + self.cuts(places).len()
+    }
+
+    fn cuts(&self, places: &[Vec3]) -> Vec<([u32; 3], Vec3)> {
+        let Some(posed) = self.props.first().map(|_| self.figure.all.posed(places, |_| true)) else {
+            return Vec::new();
+        };
+        let found = self.props.iter().flat_map(|(_, prop)| cuts(&posed, prop));
+        // The two walls of a thin prop would cancel out, so a solid draws back along its own normal.
+        let way = |(triangle, normal): (usize, Vec3)| {
+            let corners = self.figure.all.triangles[triangle];
+            (
+                corners,
+                if self.figure.is_solid[corners[0] as usize] {
+                    (normal - 2.0 * posed.normal(triangle)).normalize_or_zero()
+                } else {
+                    normal
+                },
+            )
+        };
+        found.map(way).collect()
+    }
+
+    /// Keeps the vertices that are not at their anchors out of the props.
+    pub fn hold(&self, places: &mut [Vec3]) {
+        for (prop, posed) in &self.props {
+            let room = Aabb::of(posed.places.iter().copied());
+            for (place, &anchor) in places.iter_mut().zip(self.anchors).filter(|(place, anchor)| *place != *anchor) {
+                *place = prop.hold(posed, room, anchor, *place, self.clearance);
+            }
+        }
+    }
+
+    /// Until nothing crosses. Gives each vertex's buried share at the start, if any was buried.
+    pub fn run(&self, places: &mut [Vec3]) -> Result<Option<Vec<f32>>> {
+        let (figure, mut buried) = (self.figure, None);
+        let (mut is_live, mut best) = (vec![true; places.len()], (usize::MAX, places.to_vec()));
+        for round in 0..=MOST_ROUNDS {
+            self.progress.check()?;
+            let crossings = if self.untangles {
+                figure.crossings(places, |vertex| is_live[vertex as usize])
+            } else {
+                Default::default()
+            };
+            let solids = figure.solids.posed(places, |_| true);
+            let windings = if self.untangles { figure.windings(&solids, &crossings.marked) } else { Vec::new() };
+            let stuck = [crossings.cloth, self.cuts(places)].concat();
+            let faults = crossings.marked.len() + windings.len() + stuck.len();
+            if faults < best.0 {
+                best = (faults, places.to_vec());
+            }
+            if faults == 0 || round == MOST_ROUNDS {
+                break;
+            }
+            if round == 0 && !windings.is_empty() {
+                buried = Some(figure.buried_shares(&windings));
+            }
+            let mut marks = vec![0.0; places.len()];
+            let inverted = windings.iter().filter(|(_, own)| own.iter().any(|&winding| winding < 0));
+            let inverted = inverted.flat_map(|&(triangle, _)| figure.solids.triangles[triangle]);
+            crossings.marked.iter().copied().chain(inverted).for_each(|vertex| marks[vertex as usize] = 1.0);
+            let mut moves = self.pushes(&solids, &windings, &marks);
+            self.free_cloth(&solids, &stuck, &mut moves);
+            let mut moved = Vec::from_iter(
+                places.iter().zip(moves).map(|(&place, way)| if way == Vec3::ZERO { place } else { place + way }),
+            );
+            self.relax(&mut moved, &marks);
+            self.hold(&mut moved);
+            is_live = (0..places.len()).map(|vertex| marks[vertex] > 0.0 || moved[vertex] != places[vertex]).collect();
+            stuck.iter().flat_map(|(corners, _)| corners).for_each(|&vertex| is_live[vertex as usize] = true);
+            places.copy_from_slice(&moved);
+        }
+        places.copy_from_slice(&best.1);
+        Ok(buried)
+    }
+
+    /// Both sides of an overlap give way, each by half of its depth.
+    fn pushes(&self, solids: &Posed, windings: &[(usize, [i8; 4])], marks: &[f32]) -> Vec<Vec3> {
+        let (figure, mesh) = (self.figure, &self.figure.mesh);
+        let buried = || windings.iter().filter(|(_, own)| own.iter().any(|&winding| winding > 0));
+        let mut normals = vec![Vec3::ZERO; mesh.len()];
+        for triangle in buried().map(|&(triangle, _)| figure.solids.triangles[triangle]) {
+            triangle.iter().for_each(|&vertex| normals[vertex as usize] += mesh.area(triangle, solids.places));
+        }
+        let is_involved =
+            Vec::from_iter(normals.iter().zip(marks).map(|(&normal, &mark)| normal != Vec3::ZERO || mark > 0.0));
+        let normals = mesh.smoothed(normals, figure.passes(8));
+        let (mut sums, longest) = (vec![(Vec3::ZERO, 0.0); mesh.len()], figure.edge * figure.fineness().sqrt() / 2.0);
+        for &(triangle, windings) in buried() {
+            let corners = figure.solids.triangles[triangle];
+            for (shares, _) in SAMPLES.into_iter().zip(windings).filter(|&(_, winding)| winding > 0) {
+                let way =
+                    -at(shares, corners.map(|vertex| normals[vertex as usize].normalize_or_zero())).normalize_or_zero();
+                let (start, reach) = (at(shares, solids.corners(triangle)), figure.size / 4.0);
+                let exit = solids.first_hit([start, start + way * reach], |face| {
+                    face != triangle && solids.normal(face).dot(way) > 0.0
+                });
+                let counts = |&(face, _): &(usize, f32)| {
+                    solids.normal(face).dot(way) > GRAZING
+                        && figure.solids.triangles[face].iter().any(|&vertex| is_involved[vertex as usize])
+                };
+                let Some((_, share)) = exit.filter(counts) else { continue };
+                let push = way * ((share * reach / 2.0).min(longest) + self.clearance.gap);
+                for (vertex, share) in corners.into_iter().zip(shares.to_array()) {
+                    let (sum, weight) = &mut sums[vertex as usize];
+                    (*sum, *weight) = (*sum + push * share, *weight + share);
+                }
+            }
+        }
+        let mut moves = vec![Vec3::ZERO; mesh.len()];
+        let near = Vec::from_iter((0..mesh.len()).filter(|&vertex| normals[vertex] != Vec3::ZERO));
+        for _ in 0..4 {
+            // A vertex follows its own samples more as more of them count, so it never pops.
+            let spread = |&vertex: &usize| (sums[vertex].0 + 0.8 * mesh.mean(vertex, &moves)) / (sums[vertex].1 + 1.0);
+            let next = Vec::from_iter(near.iter().map(spread));
+            near.iter().zip(next).for_each(|(&vertex, way)| moves[vertex] = way);
+        }
+        moves
+    }
+
+    /// Cloth leaves a solid by the nearest way, and whatever is still cut moves off a little.
+    fn free_cloth(&self, solids: &Posed, stuck: &[([u32; 3], Vec3)], moves: &mut [Vec3]) {
+        if stuck.is_empty() {
+            return;
+        }
+        let (figure, mut ways) = (self.figure, vec![Vec3::ZERO; moves.len()]);
+        stuck.iter().for_each(|(corners, way)| corners.iter().for_each(|&vertex| ways[vertex as usize] += *way));
+        let mut pending = Vec::from_iter(
+            (0..ways.len()).filter(|&vertex| self.untangles && ways[vertex] != Vec3::ZERO && !figure.is_solid[vertex]),
+        );
+        ways.iter_mut().for_each(|way| *way = way.normalize_or_zero() * self.clearance.gap.max(0.1 * figure.edge));
+        let mut is_seen = vec![false; ways.len()];
+        while let Some(vertex) = pending.pop() {
+            let place = solids.places[vertex];
+            if !std::mem::replace(&mut is_seen[vertex], true) && solids.winding(place) > 0.5 {
+                ways[vertex] = self.clearance.expel(solids, place) - place;
+                pending.extend(figure.mesh.around(vertex).iter().map(|&next| next as usize));
+            }
+        }
+        let spread = figure.mesh.smoothed(ways.clone(), 2);
+        (0..ways.len())
+            .for_each(|vertex| moves[vertex] += if ways[vertex] == Vec3::ZERO { spread[vertex] } else { ways[vertex] });
+    }
+
+    fn relax(&self, places: &mut [Vec3], marks: &[f32]) {
+        let (mesh, shares) = (&self.figure.mesh, self.figure.mesh.smoothed(marks.to_vec(), self.figure.passes(2)));
+        let near = Vec::from_iter((0..places.len()).filter(|&vertex| shares[vertex] > 0.0));
+        for _ in 0..self.figure.passes(1) {
+            let next = Vec::from_iter(
+                near.iter().map(|&vertex| places[vertex].lerp(mesh.mean(vertex, places), shares[vertex].min(0.5))),
+            );
+            near.iter().zip(next).for_each(|(&vertex, place)| places[vertex] = place);
+        }
+    }
+
+    /// Gives back the share `amount` of the volume that was lost, in a ring around what was `buried`. Without an
+    /// amount that is a half, and more if the body would shrink noticeably.
+    pub fn bulge(&self, source: &[Vec3], places: &mut [Vec3], buried: Vec<f32>, amount: Option<f32>) -> Result<()> {
+        let (figure, mesh) = (self.figure, &self.figure.mesh);
+        let [wide, narrow] = [18, 2].map(|passes| mesh.smoothed(buried.clone(), figure.passes(passes)));
+        let rim = mesh.smoothed(
+            wide.iter().zip(narrow).map(|(wide, narrow)| wide * (1.0 - (2.0 * narrow).min(1.0))).collect(),
+            figure.passes(2),
+        );
+        let solids = || (0..places.len()).filter(|&vertex| figure.is_solid[vertex]);
+        let (solids, before) = (Vec::from_iter(solids()), mesh.areas(source));
+        let middle = Aabb::of(source.iter().copied());
+        let middle = (middle.min + middle.max) / 2.0;
+        let volume = solids.iter().map(|&vertex| (source[vertex] - middle).dot(before[vertex]) / 3.0).sum::<f32>();
+        let highest = source.iter().zip(&*places).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max) / 2.0;
+        let swell = |places: &mut [Vec3], given: &dyn Fn(f32) -> f32| {
+            let after = mesh.areas(places);
+            let lost = |&vertex: &usize| (source[vertex] - places[vertex]).dot(before[vertex] + after[vertex]) / 2.0;
+            let given = given(solids.iter().map(lost).sum());
+            let room: f32 = solids.iter().map(|&vertex| rim[vertex] * after[vertex].length()).sum();
+            for &vertex in solids.iter().filter(|&&vertex| rim[vertex] > 0.0 && given > 0.0) {
+                places[vertex] += after[vertex].normalize_or_zero() * (rim[vertex] * given / room).min(highest);
+            }
+            self.hold(places);
+            given > 0.0
+        };
+        swell(places, &|lost| amount.unwrap_or(0.5) * lost);
+        // The rim of a deep contact swells into the other side, and loses some again when it is pushed back.
+        for _ in (0..4).filter(|_| amount.is_none() && self.untangles) {
+            if !swell(places, &|lost| lost - UNNOTICED_LOSS * volume.abs()) {
+                break;
+            }
+            self.run(places)?;
+        }
+        Ok(())
+    }
+}
