@@ -169,10 +169,11 @@ impl Repair {
             for &(vertex, _) in &held[frame] {
                 buried.get_or_insert_with(|| std::mem::take(&mut pressed))[vertex as usize] = 1.0;
             }
-            buried.into_iter().try_for_each(|buried| rounds.bulge(&source, &mut places, buried, bulge))?;
-            Ok((before, moves(&source, &places)))
+            buried.iter().for_each(|buried| rounds.bulge(&source, &mut places, buried, bulge.unwrap_or(0.5)));
+            Ok((before, (moves(&source, &places), buried.filter(|_| bulge.is_none() && self.untangles))))
         })?;
-        (self.summary.crossings_before, self.moves) = first.into_iter().unzip();
+        let buried: Vec<_>;
+        (self.summary.crossings_before, (self.moves, buried)) = first.into_iter().unzip();
         self.summary.crossings_after = self.summary.crossings_before.clone();
         for _ in 0..2 {
             let steadied = progress.map("steadying", frames(), |frame| {
@@ -183,6 +184,7 @@ impl Repair {
                 let rounds = self.rounds(&prop_places, &anchors, progress);
                 rounds.hold(&mut places);
                 rounds.run(&mut places)?;
+                buried[frame].iter().try_for_each(|buried| rounds.top_up(&source, &mut places, buried))?;
                 let (moves, before) = (moves(&source, &places), self.summary.crossings_before[frame]);
                 let after = rounds.count(&moved(&source, &moves));
                 Ok(if after > before && held[frame].is_empty() { (before, Moves::new()) } else { (after, moves) })

@@ -13,7 +13,7 @@ const MOST_ROUNDS: usize = 30;
 /// A ray that meets a face more nearly edge on than this only grazes it.
 const GRAZING: f32 = 0.05;
 /// A share of the body's volume.
-const UNNOTICED_LOSS: f32 = 0.01;
+const NOTICED_LOSS: f32 = 0.015;
 
 pub struct Rounds<'a> {
     pub figure: &'a Figure,
@@ -184,38 +184,61 @@ impl Rounds<'_> {
         }
     }
 
-    /// Gives back the share `amount` of the volume that was lost, in a ring around what was `buried`. Without an
-    /// amount that is a half, and more if the body would shrink noticeably.
-    pub fn bulge(&self, source: &[Vec3], places: &mut [Vec3], buried: Vec<f32>, amount: Option<f32>) -> Result<()> {
+    /// The volume of the solids at `source`, and how much less it is at `places`.
+    fn volume_and_loss(&self, source: &[Vec3], places: &[Vec3]) -> (f32, f32) {
+        let [before, after] = [source, places].map(|places| self.figure.mesh.areas(places));
+        let centre = Aabb::of(source.iter().copied()).centre();
+        let (mut volume, mut loss) = (0.0, 0.0);
+        for vertex in (0..places.len()).filter(|&vertex| self.figure.is_solid[vertex]) {
+            volume += (source[vertex] - centre).dot(before[vertex]) / 3.0;
+            loss += (source[vertex] - places[vertex]).dot(before[vertex] + after[vertex]) / 2.0;
+        }
+        (volume, loss)
+    }
+
+    /// A ring around what was `buried`.
+    fn rim(&self, buried: &[f32]) -> Vec<f32> {
         let (figure, mesh) = (self.figure, &self.figure.mesh);
-        let [wide, narrow] = [18, 2].map(|passes| mesh.smoothed(buried.clone(), figure.passes(passes)));
+        let [wide, narrow] = [18, 2].map(|passes| mesh.smoothed(buried.to_vec(), figure.passes(passes)));
         let rim = mesh.smoothed(
             wide.iter().zip(narrow).map(|(wide, narrow)| wide * (1.0 - (2.0 * narrow).min(1.0))).collect(),
             figure.passes(2),
         );
-        let solids = || (0..places.len()).filter(|&vertex| figure.is_solid[vertex]);
-        let (solids, before) = (Vec::from_iter(solids()), mesh.areas(source));
-        let middle = Aabb::of(source.iter().copied());
-        let middle = (middle.min + middle.max) / 2.0;
-        let volume = solids.iter().map(|&vertex| (source[vertex] - middle).dot(before[vertex]) / 3.0).sum::<f32>();
+        // Smoothing leaves a trace far away, where nothing should move.
+        let faint = 0.01 * rim.iter().copied().fold(0.0, f32::max);
+        rim.iter()
+            .zip(&figure.is_solid)
+            .map(|(share, &is_solid)| if is_solid { (share - faint).max(0.0) } else { 0.0 })
+            .collect()
+    }
+
+    fn swell(&self, source: &[Vec3], places: &mut [Vec3], rim: &[f32], volume: f32) {
+        let areas = self.figure.mesh.areas(places);
+        let room: f32 = rim.iter().zip(&areas).map(|(share, area)| share * area.length()).sum();
         let highest = source.iter().zip(&*places).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max) / 2.0;
-        let swell = |places: &mut [Vec3], given: &dyn Fn(f32) -> f32| {
-            let after = mesh.areas(places);
-            let lost = |&vertex: &usize| (source[vertex] - places[vertex]).dot(before[vertex] + after[vertex]) / 2.0;
-            let given = given(solids.iter().map(lost).sum());
-            let room: f32 = solids.iter().map(|&vertex| rim[vertex] * after[vertex].length()).sum();
-            for &vertex in solids.iter().filter(|&&vertex| rim[vertex] > 0.0 && given > 0.0) {
-                places[vertex] += after[vertex].normalize_or_zero() * (rim[vertex] * given / room).min(highest);
-            }
-            self.hold(places);
-            given > 0.0
-        };
-        swell(places, &|lost| amount.unwrap_or(0.5) * lost);
-        // The rim of a deep contact swells into the other side, and loses some again when it is pushed back.
-        for _ in (0..4).filter(|_| amount.is_none() && self.untangles) {
-            if !swell(places, &|lost| lost - UNNOTICED_LOSS * volume.abs()) {
+        for vertex in (0..places.len()).filter(|&vertex| rim[vertex] > 0.0 && volume > 0.0) {
+            places[vertex] += areas[vertex].normalize_or_zero() * (rim[vertex] * volume / room).min(highest);
+        }
+        self.hold(places);
+    }
+
+    /// Gives back the share `amount` of the volume that was lost.
+    pub fn bulge(&self, source: &[Vec3], places: &mut [Vec3], buried: &[f32], amount: f32) {
+        let (_, loss) = self.volume_and_loss(source, places);
+        self.swell(source, places, &self.rim(buried), amount * loss);
+    }
+
+    /// Gives back more, if the body has shrunk noticeably. The rim of a deep contact swells into the other side, and
+    /// loses some again when it is pushed back, so this takes several tries.
+    pub fn top_up(&self, source: &[Vec3], places: &mut [Vec3], buried: &[f32]) -> Result<()> {
+        let mut rim = None;
+        for _ in 0..4 {
+            let (volume, loss) = self.volume_and_loss(source, places);
+            if loss <= NOTICED_LOSS * volume.abs() {
                 break;
             }
+            let wanted = loss - 0.5 * NOTICED_LOSS * volume.abs();
+            self.swell(source, places, rim.get_or_insert_with(|| self.rim(buried)), wanted);
             self.run(places)?;
         }
         Ok(())
