@@ -97,6 +97,7 @@ def main() -> None:
             tubes = [leg((0, 0, 0), 0), leg((0.002 * frame, 0.03, 0.115 - 0.001 * frame), 0.45)]
             write_tubes(folder / f"legs/legs.{frame + 1:04}.obj", tubes)
         flags: list[str | Path] = ["--untangle", "--rest-mesh", folder / "rest.obj", "--dry-run"]
+        flags += ["--source-fps", "24"]
         seconds, result = timed(options.vatkit, "bake", folder / "legs/legs.####.obj", *flags)
         print(f"untangle: {seconds / FRAMES:.3f} s a frame, {result['repair']}")
 
