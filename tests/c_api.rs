@@ -49,6 +49,8 @@ fn declared_functions() -> BTreeSet<String> {
     header
         .lines()
         .filter(|line| !line.trim_start().starts_with("//") && !line.starts_with('#'))
+        // A struct's callback is no function of the library.
+        .filter(|line| !line.contains(" (*"))
         .filter_map(name)
         .collect()
 }
