@@ -105,6 +105,9 @@ impl Figure {
             (self.all.posed(places, is_live), Crossings::default(), FxHashSet::default());
         let is_set_in = |triangle: [u32; 3]| triangle.iter().all(|&vertex| self.is_set_in[vertex as usize]);
         posed.near_pairs(&posed, |one, other| {
+            if lie_side_by_side([one, other].map(|triangle| self.all.triangles[triangle]), places) {
+                return;
+            }
             for (own, face) in [(one, other), (other, one)] {
                 let ([a, b, c], target) = (self.all.triangles[own], self.all.triangles[face]);
                 for edge in
@@ -179,4 +182,29 @@ impl Figure {
         };
         (0..self.mesh.len()).map(share).collect()
     }
+}
+
+/// A quick way out for most pairs, which are neighbours. Each edge of two that share an edge touches the other
+/// triangle; two that share a corner are apart if a plane through it has one on each side.
+fn lie_side_by_side([one, other]: [[u32; 3]; 2], places: &[Vec3]) -> bool {
+    let ways = |[tip, a, b]: [u32; 3]| [a, b].map(|end| places[end as usize] - places[tip as usize]);
+    let from = |[a, b, c]: [u32; 3], tip: u32| {
+        if a == tip {
+            [a, b, c]
+        } else if b == tip {
+            [b, c, a]
+        } else {
+            [c, a, b]
+        }
+    };
+    let tip = match one.map(|vertex| (vertex == other[0]) | (vertex == other[1]) | (vertex == other[2])) {
+        [false, false, false] => return false,
+        [true, false, false] => one[0],
+        [false, true, false] => one[1],
+        [false, false, true] => one[2],
+        _ => return true,
+    };
+    let ([a, b], [c, d]) = (ways(from(one, tip)), ways(from(other, tip)));
+    let across = (a + b).normalize_or_zero() - (c + d).normalize_or_zero();
+    across.dot(a).min(across.dot(b)) > 0.0 && across.dot(c).max(across.dot(d)) < 0.0
 }

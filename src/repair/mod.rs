@@ -175,7 +175,7 @@ impl Repair {
         let buried: Vec<_>;
         (self.summary.crossings_before, (self.moves, buried)) = first.into_iter().unzip();
         self.summary.crossings_after = self.summary.crossings_before.clone();
-        for _ in 0..2 {
+        for is_last in [false, true] {
             let steadied = progress.map("steadying", frames(), |frame| {
                 let Some((source, mut places)) = self.steadied(clip, frame)? else {
                     return Ok((self.summary.crossings_before[frame], Moves::new()));
@@ -186,7 +186,7 @@ impl Repair {
                 rounds.run(&mut places)?;
                 buried[frame].iter().try_for_each(|buried| rounds.top_up(&source, &mut places, buried))?;
                 let (moves, before) = (moves(&source, &places), self.summary.crossings_before[frame]);
-                let after = rounds.count(&moved(&source, &moves));
+                let after = if is_last { rounds.count(&moved(&source, &moves)) } else { 0 };
                 Ok(if after > before && held[frame].is_empty() { (before, Moves::new()) } else { (after, moves) })
             })?;
             (self.summary.crossings_after, self.moves) = steadied.into_iter().unzip();

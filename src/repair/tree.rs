@@ -134,28 +134,34 @@ impl Posed<'_> {
             let [a, b, c] = corners.map(Vec3A::from);
             (a.min(b).min(c), a.max(b).max(c))
         };
-        let meet = |a: (Vec3A, Vec3A), b: (Vec3A, Vec3A)| a.0.cmple(b.1).all() && b.0.cmple(a.1).all();
+        let meet = |a: (Vec3A, Vec3A), b: (Vec3A, Vec3A)| (a.0.cmple(b.1) & b.0.cmple(a.1)).all();
+        let is_near = |ours: usize, theirs: usize| {
+            let (a, b) = (&self.fits[ours], &other.fits[theirs]);
+            (a.is_live | b.is_live) & meet((a.low, a.high), (b.low, b.high))
+        };
+        pending.retain(|_| is_near(0, 0));
         while let Some((ours, theirs)) = pending.pop() {
-            let (a, b, is_one) = (&self.fits[ours], &other.fits[theirs], is_same && ours == theirs);
+            let is_one = is_same && ours == theirs;
+            let mut visit = |ours: usize, theirs: usize| {
+                if is_near(ours, theirs) {
+                    pending.push((ours, theirs));
+                }
+            };
             match (self.children(ours), other.children(theirs)) {
-                _ if !(a.is_live || b.is_live) || !meet((a.low, a.high), (b.low, b.high)) => {}
-                (Ok([first, second]), _) if is_one => {
-                    pending.extend([(first, first), (first, second), (second, second)])
-                }
-                (Ok(ours), Ok(theirs)) => {
-                    pending.extend(ours.into_iter().flat_map(|ours| theirs.map(|theirs| (ours, theirs))))
-                }
-                (Ok(ours), Err(_)) => pending.extend(ours.map(|ours| (ours, theirs))),
-                (Err(_), Ok(theirs)) => pending.extend(theirs.map(|theirs| (ours, theirs))),
+                (Ok([a, b]), _) if is_one => [(a, a), (a, b), (b, b)].into_iter().for_each(|(a, b)| visit(a, b)),
+                (Ok([a, b]), Ok([c, d])) => [(a, c), (a, d), (b, c), (b, d)].into_iter().for_each(|(a, b)| visit(a, b)),
+                (Ok(ours), Err(_)) => ours.into_iter().for_each(|ours| visit(ours, theirs)),
+                (Err(_), Ok(theirs)) => theirs.into_iter().for_each(|theirs| visit(ours, theirs)),
                 (Err(ours), Err(theirs)) => {
-                    for (own, room) in ours
-                        .map(|own| (own, bounds(self.corners(own))))
-                        .filter(|(_, room)| meet(*room, (b.low, b.high)))
-                    {
-                        let near = theirs
-                            .clone()
-                            .filter(|&their| (!is_one || own < their) && meet(room, bounds(other.corners(their))));
-                        near.for_each(|their| found(own, their));
+                    let mut rooms = [(Vec3A::ZERO, Vec3A::ZERO); LEAF];
+                    rooms.iter_mut().zip(theirs.clone()).for_each(|(room, their)| *room = bounds(other.corners(their)));
+                    for own in ours {
+                        let room = bounds(self.corners(own));
+                        for (their, &their_room) in theirs.clone().zip(&rooms) {
+                            if (!is_one | (own < their)) & meet(room, their_room) {
+                                found(own, their);
+                            }
+                        }
                     }
                 }
             }
