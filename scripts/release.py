@@ -25,7 +25,8 @@ PROGRAM, *LIBRARIES = {
     "linux": ["vatkit", "libvatkit.so"],
 }[sys.platform]
 EXAMPLE = "examples/flag.abc"
-FROM_SOURCE = ["README.md", "docs", "schemas", "include", "bindings/c", "bindings/shaders/VatDecode.hlsl", EXAMPLE]
+DECODERS = ["bindings/shaders/VatDecode.hlsl", "bindings/shaders/VatDecode.glsl"]
+FROM_SOURCE = ["README.md", "docs", "schemas", "include", "bindings/c", *DECODERS, EXAMPLE]
 PACKAGES = {"unity": "unity/com.vatkit.unity", "unreal": "unreal/VatKit"}
 # The least that `vatkit setup` takes for a project of each engine. Only a C++ project gets the whole Unreal plugin.
 PROJECTS = {

@@ -16,6 +16,7 @@ mod houdini;
 mod limits;
 mod pipeline;
 mod prepare;
+mod preview;
 mod progress;
 mod recipe;
 mod repair;

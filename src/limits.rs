@@ -11,3 +11,5 @@ pub const OBJECTS: usize = 1_000_000;
 pub const LODS: usize = 8;
 /// A half holds whole numbers up to here.
 pub const SHEET_CELLS: u32 = 2048;
+/// Of textures. A browser needs several times this to load the page.
+pub const PREVIEW_BYTES: u64 = 256_000_000;

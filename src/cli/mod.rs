@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::pipeline::stored::{self, Hints, pose_as_obj};
-use crate::pipeline::{self, adopt, inspect, verify};
+use crate::pipeline::{self, adopt, inspect, summary, verify};
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings, groups};
 use crate::source::usd;
@@ -124,6 +124,19 @@ enum AssetCommand {
         #[command(flatten)]
         hints: Hints,
     },
+    /// Write a web page that plays a bake or a Houdini export, and shows a bake's error
+    Preview {
+        /// A bake's folder, or any of its files
+        bake: PathBuf,
+        /// The file to write [default: ./NAME_preview.html]
+        #[arg(long, value_name = "FILE.html")]
+        out: Option<PathBuf>,
+        /// Replace a file that vatkit did not write
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        hints: Hints,
+    },
     /// Install or upgrade the Unity package or the Unreal plugin in a project, with the native library and this program
     Setup {
         /// The project's folder, or its .uproject file
@@ -157,8 +170,14 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn new(json: &impl serde::Serialize, text: String) -> Self {
-        Self { json: print::json(json), text, warnings: Vec::new(), problems: Vec::new(), failed: false }
+    fn new(json: &impl serde::Serialize, text: impl ToString) -> Self {
+        Self {
+            json: print::json(json),
+            text: text.to_string(),
+            warnings: Vec::new(),
+            problems: Vec::new(),
+            failed: false,
+        }
     }
 }
 
@@ -215,29 +234,34 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             let dir = out.unwrap_or_else(|| pipeline::default_folder(&recipe));
             if dry_run {
                 let manifest = pipeline::dry_run(&recipe, &dir, progress)?;
-                let outcome = Outcome::new(&manifest, print::planned(&manifest, &dir));
+                let outcome = Outcome::new(&manifest, summary::planned(&manifest, &dir));
                 return Ok(Outcome { warnings: manifest.report.warnings, ..outcome });
             }
             let published = pipeline::publish(&recipe, &dir, progress)?;
-            let outcome = Outcome::new(&published.manifest, print::published(&published, &dir));
+            let outcome = Outcome::new(&published.manifest, summary::published(&published, &dir));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
         }
         AssetCommand::TransferWeights { body, out, force, transfer } => {
             let recipe = Recipe::load(&body, &Settings { transfer: *transfer, ..Settings::forced(force) })?;
             let done = pipeline::dressing::transfer_weights(&recipe, &out, progress)?;
-            Ok(Outcome { warnings: done.warnings.clone(), ..Outcome::new(&done, print::transferred(&done)) })
+            Ok(Outcome { warnings: done.warnings.clone(), ..Outcome::new(&done, summary::transferred(&done)) })
         }
         AssetCommand::Inspect { path, hints } => {
             let description = inspect::inspect(&path, &hints, progress)?;
-            Ok(Outcome::new(&description, print::description(&description)))
+            Ok(Outcome::new(&description, summary::description(&description)))
         }
         AssetCommand::Decode { bake, frame, clip, out, force, hints } => {
             decode(&bake, &hints, clip.as_deref(), frame, &out, force, progress)
         }
         AssetCommand::Verify { bake, hints } => {
             let verdict = verify::verify(&bake, &hints, progress)?;
-            let outcome = Outcome::new(&verdict, print::verdict(&verdict));
+            let outcome = Outcome::new(&verdict, summary::verdict(&verdict));
             Ok(Outcome { failed: !verdict.ok, problems: verdict.problems, warnings: verdict.warnings, ..outcome })
+        }
+        AssetCommand::Preview { bake, out, force, hints } => {
+            let done = crate::preview::write(&bake, &hints, out, force, progress)?;
+            let text = format!("Wrote {} ({}); open it in a browser", done.path, text::bytes(done.bytes));
+            Ok(Outcome { warnings: done.warnings.clone(), ..Outcome::new(&done, text) })
         }
         AssetCommand::Setup { project, library, force } => {
             let done = crate::engine::setup(&project, library.as_deref(), force, progress)?;
@@ -254,7 +278,7 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
         }
         AssetCommand::Adopt { export, force, hints } => {
             let adopted = adopt::adopt(&export, &hints, force, progress)?;
-            let outcome = Outcome::new(&adopted, print::adopted(&adopted));
+            let outcome = Outcome::new(&adopted, summary::adopted(&adopted));
             let remaining = adopted.remaining.iter().map(|flaw| format!("{flaw}; {}", flaw.remedy));
             Ok(Outcome { warnings: remaining.chain(adopted.warnings).collect(), ..outcome })
         }

@@ -149,7 +149,9 @@ impl Timeline {
         let fastest = (samplings.iter().filter(|_| animated))
             .filter_map(|sampling| Some((sampling, sampling.step(stated_fps)?)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
-        let source_step = fastest.map_or_else(|| assumed_fps().recip(), |(_, step)| step);
+        let counts_frames = samplings.first().is_some_and(|sampling| !sampling.in_seconds);
+        let still_step = || if counts_frames { 1.0 } else { assumed_fps().recip() };
+        let source_step = fastest.map_or_else(still_step, |(_, step)| step);
         let source_fps = match fastest {
             Some((sampling, step)) if sampling.in_seconds => settings.source_fps.unwrap_or(exact_rate(step.recip())),
             _ => assumed_fps(),

@@ -10,6 +10,23 @@ use crate::error::Result;
 use crate::progress::{Progress, batches};
 use crate::report::MeasuredError;
 
+/// How one vertex differs from its source on one frame, in source space.
+#[derive(Clone, Copy, Default)]
+pub struct Deviation {
+    /// From the decoded place to the source's.
+    pub way: Vec3,
+    /// The length of the way, or the error of a card's edge if that is larger.
+    pub distance: f32,
+    /// `None` for a vertex that stands for nothing on this frame.
+    pub site: Option<Site>,
+}
+
+impl Deviation {
+    pub fn new(decoded: Vec3, expected: Vec3, site: Site) -> Self {
+        Self { way: expected - decoded, distance: decoded.distance(expected), site: Some(site) }
+    }
+}
+
 /// The worst that one frame has shown.
 #[derive(Clone, Copy, Default)]
 pub struct Miss {
@@ -37,7 +54,7 @@ impl Miss {
         }
     }
 
-    fn distance(self) -> f32 {
+    pub fn distance(self) -> f32 {
         self.distance_squared.sqrt()
     }
 }

@@ -36,7 +36,7 @@ impl Moment<'_> {
         self.pose_with(view, |vertex| if stock { stock_random(self.player.address(vertex)) } else { 0.0 })
     }
 
-    /// The positions alone, of a soft or rigid mesh.
+    /// The positions alone, of any mesh but cards.
     pub fn places(&self) -> Vec<Vec3> {
         let count = self.player.mesh.positions.len();
         match self.player.bake.mode {

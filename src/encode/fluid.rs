@@ -11,7 +11,7 @@ use crate::clip::shading::{Shading, classes_of_like_values, source_uvs};
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Frame, names};
-use crate::decode::measure::{self, Miss};
+use crate::decode::measure::{self, Deviation, Miss};
 use crate::error::{Error, Result};
 use crate::files::image;
 use crate::limits::TEXTURE_SIDE;
@@ -272,6 +272,18 @@ impl Encoder for Fluid<'_> {
         let (_, shading) = self.pose(self.job.survey.fullest_frame, &[], &mut posed)?;
         let points = shading.triangles.points.iter().map(|&point| posed.points[point as usize].lane(0));
         Ok(self.storage(Format::usual(precision))?.largest_rounding(points))
+    }
+
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
+        let places = assemble::player(&self.job, bake, self.slot_count())?.at(frame as f64).places();
+        let source = self.job.clip.frame(frame, &[names::FUSED])?;
+        let (points, mut deviations) = (source.world_points(), vec![Deviation::default(); self.slot_count()]);
+        let triangles = surface(&self.job, &source, &points);
+        let vertices = self.seat(&triangles)?.into_iter().flat_map(|seat| 3 * seat..3 * seat + 3);
+        for (vertex, (&point, &site)) in vertices.zip(triangles.points.iter().zip(&triangles.sites)) {
+            deviations[vertex] = Deviation::new(bake.target.source_point(places[vertex]), points[point as usize], site);
+        }
+        Ok(deviations)
     }
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {

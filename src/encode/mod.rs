@@ -18,6 +18,7 @@ use storage::Format;
 
 use crate::bake::{Bake, Shader};
 use crate::clip::{Clip, Site};
+use crate::decode::measure::Deviation;
 use crate::error::Result;
 use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
@@ -82,6 +83,9 @@ pub trait Encoder: Sync {
 
     /// Decodes every vertex of every frame and compares it with the source, stopping early above `give_up`.
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError>;
+
+    /// What `measure` finds on one frame, for each vertex in turn.
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>>;
 
     /// The largest error at the source's sub-frames, if it has any.
     fn measure_between_frames(&self, _bake: &Bake) -> Result<Option<f32>> {

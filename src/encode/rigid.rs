@@ -10,7 +10,7 @@ use crate::bake::{Bake, Mesh};
 use crate::clip::groups::Groups;
 use crate::clip::paint::{LARGEST, Paint};
 use crate::clip::{Aabb, Frame, Site};
-use crate::decode::measure::{self, Miss};
+use crate::decode::measure::{self, Deviation, Miss};
 use crate::decode::{PiecePose, Player};
 use crate::error::{Error, Result};
 use crate::prepare::pieces::Pieces;
@@ -346,6 +346,14 @@ impl Encoder for Rigid<'_> {
             );
             Ok(vec![miss])
         })
+    }
+
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
+        let (player, mut deviations) = (assemble::player(&self.job, bake, self.vertices.len())?, Vec::new());
+        self.compare(&player, frame as f64, &self.job.clip.frame(frame, &[])?, |index, _, decoded, expected| {
+            deviations.push(Deviation::new(decoded, expected, self.vertices[index].site));
+        });
+        Ok(deviations)
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {

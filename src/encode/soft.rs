@@ -13,7 +13,7 @@ use crate::clip::paint::Paint;
 use crate::clip::shading::Shading;
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::{Aabb, Frame, Site, names};
-use crate::decode::measure::{self, Miss};
+use crate::decode::measure::{self, Deviation, Miss};
 use crate::error::Result;
 use crate::prepare::rest::Rest;
 use crate::prepare::vanishing::Vanishing;
@@ -252,6 +252,18 @@ impl Encoder for Soft<'_> {
                 Ok(misses)
             },
         )
+    }
+
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
+        let (player, source) =
+            (assemble::player(&self.job, bake, self.vertices.len())?, self.job.clip.frame(frame, &[])?);
+        let points = source.world_points();
+        let deviation = |(&Vertex { point, site, .. }, place): (&Vertex, glam::Vec3)| {
+            let object = site.object as usize;
+            let collapsed = self.vanishing.point(frame, object).filter(|_| !source.objects[object].visible);
+            Deviation::new(bake.target.source_point(place), collapsed.unwrap_or(points[point as usize]), site)
+        };
+        Ok(self.vertices.iter().zip(player.at(frame as f64).places()).map(deviation).collect())
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {

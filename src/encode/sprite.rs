@@ -9,7 +9,7 @@ use crate::bake::{Bake, Mesh, Submesh};
 use crate::clip::Aabb;
 use crate::clip::paint::Paint;
 use crate::decode::Moment;
-use crate::decode::measure::{self, Miss};
+use crate::decode::measure::{self, Deviation, Miss};
 use crate::error::{Error, Result};
 use crate::prepare::flipbook::Flipbook;
 use crate::prepare::particles::{self, Particle, Slots};
@@ -168,6 +168,19 @@ impl Encoder for Sprite<'_> {
             }
             Ok(vec![miss])
         })
+    }
+
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
+        let mut deviations = vec![Deviation::default(); self.starts[self.slots.count]];
+        let player = assemble::player(&self.job, bake, deviations.len())?;
+        let (moment, particles) = (player.at(frame as f64), particles::read(self.job.clip, frame as f64)?);
+        for (particle, &slot) in particles.iter().zip(&self.slots.of_particle[frame]) {
+            let (corners, mut miss) = (self.starts[slot as usize]..self.starts[slot as usize + 1], Miss::default());
+            self.compare(bake, &moment, slot, particle, &mut miss);
+            let way = particle.position - bake.target.source_point(moment.particle(corners.start).centre);
+            deviations[corners].fill(Deviation { way, distance: miss.distance(), site: Some(particle.site) });
+        }
+        Ok(deviations)
     }
 
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {

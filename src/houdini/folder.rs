@@ -15,6 +15,7 @@ const SUBFOLDERS: [&str; 4] = ["geo", "tex", "unity", "data"];
 const IMAGE_EXTENSIONS: [&str; 5] = ["exr", "tiff", "tif", "png", "tga"];
 
 /// Paths are relative to `dir`, with forward slashes.
+#[derive(Clone)]
 pub struct Folder {
     pub dir: PathBuf,
     pub name: String,

@@ -31,7 +31,7 @@ pub struct Study<'a> {
     survey: Survey,
     companions: &'a Companions,
     garments: Vec<Fitting>,
-    repair: Option<Arc<Repair>>,
+    pub repair: Option<Arc<Repair>>,
     deck: Deck,
     target: Target,
     name: &'a str,

@@ -29,6 +29,25 @@ pub enum Description {
     Export(Box<ExportInfo>),
 }
 
+impl Description {
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Cache(cache) => &cache.warnings,
+            Self::Bake(bake) => &bake.manifest.report.warnings,
+            Self::Export(export) => &export.warnings,
+        }
+    }
+
+    /// Empty for a cache.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Cache(_) => "",
+            Self::Bake(bake) => &bake.manifest.report.name,
+            Self::Export(export) => &export.name,
+        }
+    }
+}
+
 /// Paths are relative to the export's folder.
 #[derive(Serialize)]
 pub struct ExportInfo {

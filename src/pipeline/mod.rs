@@ -11,6 +11,7 @@ mod open;
 mod publishing;
 mod repairing;
 pub mod stored;
+pub mod summary;
 pub mod takes;
 pub mod verify;
 

@@ -6,18 +6,22 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
+use super::baking::Study;
 use super::inspect::{BakeInfo, Description, ExportInfo};
+use super::{Fingerprint, takes};
 use crate::bake::Bake;
 use crate::decode::{Player, View};
-use crate::engine;
+use crate::encode::Encoder;
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::houdini::{Export, Folder, Given};
 use crate::progress::Progress;
+use crate::recipe::Recipe;
 use crate::texture::Role;
 use crate::vat3::Mode;
 use crate::vat3::axes::Axes;
 use crate::vat3::bounds::Embedded;
+use crate::{engine, source};
 
 /// What the files may leave open.
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -55,7 +59,7 @@ pub fn load(path: &Path, hints: &Hints, progress: &Progress) -> Result<Loaded> {
     Asset::open(path, hints)?.load(hints, progress)
 }
 
-pub(super) enum Asset {
+pub enum Asset {
     Bake(Box<Stored>),
     Export(Folder),
 }
@@ -74,18 +78,18 @@ impl Asset {
         Self::find(path, hints)?.ok_or_else(missing)
     }
 
-    pub fn load(self, hints: &Hints, progress: &Progress) -> Result<Loaded> {
+    pub fn load(&self, hints: &Hints, progress: &Progress) -> Result<Loaded> {
         Ok(match self {
             Self::Bake(stored) => {
                 let bake = stored.load()?;
                 let embedded = Embedded::as_shaders_read(bake.playback.bounds, bake.target);
                 Loaded {
                     bake,
-                    description: Description::Bake(BakeInfo { manifest: Box::new(stored.manifest), embedded }),
+                    description: Description::Bake(BakeInfo { manifest: Box::new(stored.manifest.clone()), embedded }),
                 }
             }
             Self::Export(folder) => {
-                let export = Export::read(folder, hints.given(false), progress)?;
+                let export = Export::read(folder.clone(), hints.given(false), progress)?;
                 Loaded { description: Description::Export(Box::new(ExportInfo::of(&export))), bake: export.bake }
             }
         })
@@ -122,6 +126,33 @@ impl Stored {
 
     pub fn load(&self) -> Result<Bake> {
         engine::import(&self.dir, &self.manifest)
+    }
+
+    /// Prepares the source as it was for this bake, if it has not changed since.
+    pub fn with_source<T>(
+        &self,
+        progress: &Progress,
+        work: impl FnOnce(&Study, &dyn Encoder) -> Result<T>,
+    ) -> Result<T> {
+        if self.manifest.origin.recipe.get("source").is_none() {
+            return Err(
+                Error::input("the bake was made from memory", "bake it from a file").in_file(&self.manifest_path)
+            );
+        }
+        let recipe = Recipe::recorded(&self.manifest.origin, &self.dir)?;
+        if !source::files(&recipe.source).is_ok_and(|files| files.iter().any(|file| file.is_file())) {
+            let remedy = "restore it, or bake from its new place";
+            return Err(Error::input("the source is missing", remedy).in_file(&recipe.source));
+        }
+        let fingerprint = Fingerprint::take(&recipe, progress)?;
+        if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.dir, progress) {
+            return Err(
+                Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file)
+            );
+        }
+        let (takes, mode) = (takes::open(&recipe, None, progress)?, Some(self.manifest.report.mode));
+        let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, progress)?;
+        work(&study, &*study.plan(mode)?.encoder()?)
     }
 }
 

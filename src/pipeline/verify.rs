@@ -4,17 +4,14 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::baking::Study;
 use super::stored::{Asset, Hints, Stored};
-use super::{Fingerprint, takes};
 use crate::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::houdini::Export;
 use crate::progress::Progress;
-use crate::recipe::Recipe;
 use crate::report::MeasuredError;
+use crate::text;
 use crate::vat3::axes::Target;
-use crate::{source, text};
 
 #[derive(Serialize)]
 pub struct Verdict {
@@ -66,7 +63,7 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
         return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
     }
     let claimed = stored.manifest.report.error.max_position;
-    let measured = fresh_recipe(stored, progress).and_then(|recipe| measure(stored, &recipe, progress));
+    let measured = measure(stored, progress);
     progress.check()?;
     match &measured {
         Ok(error) if error.max_position > claimed * 1.01 + 1e-6 => {
@@ -84,26 +81,10 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
     Ok(Verdict { ok: problems.is_empty(), name, problems, warnings: Vec::new(), error: measured.ok() })
 }
 
-/// The recorded recipe, if its source is still what was baked.
-fn fresh_recipe(stored: &Stored, progress: &Progress) -> Result<Recipe> {
-    let recipe = Recipe::recorded(&stored.manifest.origin, &stored.dir)?;
-    if !source::files(&recipe.source).is_ok_and(|files| files.iter().any(|file| file.is_file())) {
-        return Err(
-            Error::input("the source is missing", "restore it, or bake from its new place").in_file(&recipe.source)
-        );
-    }
-    let fingerprint = Fingerprint::take(&recipe, progress)?;
-    if let Some(file) = fingerprint.first_change(&stored.manifest.origin.sources, &stored.dir, progress) {
-        return Err(Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file));
-    }
-    Ok(recipe)
-}
-
-fn measure(stored: &Stored, recipe: &Recipe, progress: &Progress) -> Result<MeasuredError> {
-    let (bake, mode) = (stored.load()?, Some(stored.manifest.report.mode));
-    let takes = takes::open(recipe, None, progress)?;
-    let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, progress)?;
-    let encoder = study.plan(mode)?.encoder()?;
-    let error = encoder.measure(&bake, f32::INFINITY)?;
-    Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })
+fn measure(stored: &Stored, progress: &Progress) -> Result<MeasuredError> {
+    stored.with_source(progress, |_, encoder| {
+        let bake = stored.load()?;
+        let error = encoder.measure(&bake, f32::INFINITY)?;
+        Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })
+    })
 }

@@ -19,6 +19,12 @@ pub fn repaired(clip: Clip, repair: Arc<Repair>, shows_repairs: bool) -> Clip {
 }
 
 impl Repair {
+    /// How far each of the clip's points is moved on a frame.
+    pub fn point_moves(&self, frame: usize) -> Vec<Vec3> {
+        let ways = super::moved(&vec![Vec3::ZERO; self.figure.mesh.len()], &self.moves[frame]);
+        self.figure.mesh.vertex_of.iter().map(|&vertex| ways[vertex as usize]).collect()
+    }
+
     fn apply(&self, clip: &Clip, time: f64, attributes: &[&str], shows_repairs: bool) -> Result<Frame> {
         let (mut frame, mesh, share) = (clip.frame_at(time, attributes)?, &self.figure.mesh, time.fract() as f32);
         let (now, next) = (&self.moves[time as usize], &self.moves[clip.next_frame(time as usize)]);

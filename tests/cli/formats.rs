@@ -284,3 +284,14 @@ fn packed_pieces_are_rigid_follow_their_names_and_spin_as_w_says() {
         asset.assert_shows(frame, &truth, 0.006);
     }
 }
+
+#[test]
+fn one_frame_of_a_sequence_keeps_its_number() {
+    let sandbox = Sandbox::empty();
+    for frame in 1..=3 {
+        sandbox.write(&format!("s/a_{frame}.obj"), format!("v 0 0 0\nv {frame} 0 0\nv 0 1 0\nf 1 2 3\n"));
+    }
+    let manifest = sandbox.json("bake s --frames 2 --out out");
+    assert_eq!((&manifest["frame_count"], &manifest["bounds"]["max"][0]), (&json!(1), &json!(2.0)));
+    assert_eq!(sandbox.json("inspect s/a_2.obj")["first_frame"], 1.0);
+}

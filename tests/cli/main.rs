@@ -22,6 +22,7 @@ mod lods;
 mod loops;
 mod outputs;
 mod precision;
+mod preview;
 mod production_scenes;
 mod public_caches;
 mod publishing;

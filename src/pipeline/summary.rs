@@ -1,0 +1,236 @@
+//! Results as people read them.
+
+use std::path::Path;
+
+use super::adopt::Adopted;
+use super::dressing::Transferred;
+use super::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
+use super::verify::Verdict;
+use crate::clip::ObjectKind;
+use crate::dress::Fitting;
+use crate::engine::Published;
+use crate::files::manifest::{Manifest, TextureFile};
+use crate::report::{Engine, Lod, MeasuredError};
+use crate::text::{self, count, length, significant};
+use crate::vat3::Mode;
+use crate::vat3::axes::Target;
+use crate::vat3::bounds::Embedded;
+
+const OBJECTS_SHOWN: usize = 12;
+
+/// A heading, and labelled lines below it.
+pub struct Table {
+    heading: String,
+    rows: Vec<(&'static str, String)>,
+}
+
+impl std::fmt::Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.heading)?;
+        let mut last = "";
+        self.rows.iter().try_for_each(|(label, value)| {
+            let shown = if std::mem::replace(&mut last, label) == *label { "" } else { label };
+            write!(f, "\n  {shown:<10} {value}")
+        })
+    }
+}
+
+impl Table {
+    fn new(heading: String) -> Self {
+        Self { heading, rows: Vec::new() }
+    }
+
+    fn row(&mut self, label: &'static str, value: impl std::fmt::Display) {
+        self.rows.push((label, value.to_string()));
+    }
+
+    fn rows(&mut self, label: &'static str, values: impl IntoIterator<Item = String>) {
+        values.into_iter().for_each(|value| self.row(label, value));
+    }
+
+    fn manifest(&mut self, manifest: &Manifest) {
+        let report = &manifest.report;
+        let Target { axes, units_per_metre } = report.target;
+        match report.engine {
+            Engine::Custom => {
+                self.row("engine", format_args!("custom: {axes} axes, {units_per_metre} units per metre"))
+            }
+            engine => self.row("engine", engine),
+        }
+        self.row("mode", format_args!("{}: {}", report.mode, report.mode_reason));
+        self.row("frames", format_args!("{} at {} fps", report.frame_count, significant(report.fps, 5)));
+        self.row("precision", format_args!("{}: {}", report.precision, report.precision_reason));
+        self.row(
+            "textures",
+            format_args!("{}; {} on the GPU", sizes(&manifest.textures), text::bytes(manifest.texture_bytes)),
+        );
+        self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
+        self.row("error", measured(&report.error));
+        let lod = |lod: &Lod| format!("{}, within {}", count(lod.triangle_count, "triangle"), length(lod.error));
+        self.rows("garments", report.garments.iter().map(fitting));
+        self.rows(
+            "repair",
+            report.repair.iter().map(|repair| {
+                let [before, after] = [&repair.crossings_before, &repair.crossings_after]
+                    .map(|counts| counts.iter().max().copied().unwrap_or(0));
+                format!(
+                    "up to {} on a frame before, {after} after; moved by up to {}",
+                    count(before, "crossing"),
+                    length(repair.largest_correction)
+                )
+            }),
+        );
+        self.rows("LODs", report.lods.iter().map(lod));
+        self.rows(
+            "offset",
+            report.offset.map(|offset| format!("{} in the engine's axes and unit", report.target.point(offset) + 0.0)),
+        );
+    }
+
+    fn embedded(&mut self, embedded: &Embedded, mode: Mode) {
+        let mut facts = vec![
+            format!("{} textures", if embedded.hdr { "HDR" } else { "8-bit" }),
+            count(1 + usize::from(embedded.split_positions), "position texture"),
+            format!("{} per frame", count(embedded.rows_per_frame, "row")),
+            format!(
+                "{:.1}% of the width and {:.1}% of the height used",
+                embedded.used.x * 100.0,
+                embedded.used.y * 100.0
+            ),
+            format!("largest scale {}", significant(embedded.max_scale.into(), 4)),
+        ];
+        match mode {
+            Mode::Rigid => {
+                facts.push(format!("largest spin {} turns per frame", significant(embedded.max_spin.into(), 4)))
+            }
+            Mode::Fluid => facts.push(format!("{} lookup table", if embedded.hdr_lookup() { "HDR" } else { "8-bit" })),
+            Mode::Soft | Mode::Sprite => {}
+        }
+        self.rows("embedded", facts);
+    }
+}
+
+fn sizes(textures: &[TextureFile]) -> String {
+    textures.iter().map(|t| format!("{} {}×{}", t.role, t.width, t.height)).collect::<Vec<_>>().join(", ")
+}
+
+fn measured(error: &MeasuredError) -> String {
+    let between =
+        error.max_between_frames.map(|between| format!(", {} between frames", length(between))).unwrap_or_default();
+    format!("at most {}{between}; normals within {:.2}°", length(error.max_position), error.max_normal_degrees)
+}
+
+pub fn published(published: &Published, dir: &Path) -> Table {
+    let (name, dir) = (&published.manifest.report.name, dir.display());
+    let mut table = Table::new(match published.changed_files {
+        0 => format!("{name} in {dir} is up to date"),
+        changed => format!("Baked {name} into {dir} ({} written)", count(changed, "file")),
+    });
+    table.manifest(&published.manifest);
+    table
+}
+
+fn fitting(Fitting { name, tally }: &Fitting) -> String {
+    format!("{name}: {} matched, {} inpainted", count(tally.matched, "point"), tally.inpainted)
+}
+
+pub fn transferred(done: &Transferred) -> Table {
+    let mut table = Table::new(format!("Wrote {} with {}", done.path, count(done.joint_count, "joint")));
+    table.rows("garments", done.garments.iter().map(fitting));
+    table
+}
+
+pub fn planned(manifest: &Manifest, dir: &Path) -> Table {
+    let mut table =
+        Table::new(format!("Would bake {} into {}; nothing was written", manifest.report.name, dir.display()));
+    table.manifest(manifest);
+    table
+}
+
+pub fn description(description: &Description) -> Table {
+    match description {
+        Description::Cache(cache) => cache_description(cache),
+        Description::Export(export) => export_description(export),
+        Description::Bake(BakeInfo { manifest, embedded }) => {
+            let mut table = Table::new(format!("{}, a bake", manifest.report.name));
+            table.manifest(manifest);
+            table.embedded(embedded, manifest.report.mode);
+            table.rows("source", manifest.origin.sources.iter().map(|source| source.path.clone()));
+            table.rows("warnings", manifest.report.warnings.iter().cloned());
+            table
+        }
+    }
+}
+
+/// For a preview, which lists textures, materials and warnings in its own way. A label's values are on lines of their own.
+pub fn facts(described: &Description) -> Vec<(&'static str, String)> {
+    let mut rows = description(described).rows;
+    rows.retain(|(label, _)| !["textures", "materials", "warnings", "source", "files"].contains(label));
+    let joined = |run: &[(&'static str, String)]| (run[0].0, Vec::from_iter(run.iter().map(|row| &*row.1)).join("\n"));
+    rows.chunk_by(|a, b| a.0 == b.0).map(joined).collect()
+}
+
+fn export_description(export: &ExportInfo) -> Table {
+    let mut table = Table::new(format!("{}, a Houdini export", export.name));
+    table.row("mode", format_args!("{}: {}", export.mode, export.mode_reason));
+    table.row("axes", format_args!("{}: {}", export.axes, export.axes_reason));
+    table.row("units", format_args!("{} per metre", export.units_per_metre));
+    let rate = export.fps.map_or("an unknown rate".into(), |fps| format!("{} fps", significant(fps.into(), 5)));
+    table.row("frames", format_args!("{} at {rate}", export.frame_count));
+    table.row("textures", sizes(&export.textures));
+    table.row("bounds", format_args!("{} to {}", export.coded_bounds.min, export.coded_bounds.max));
+    table.embedded(&export.embedded, export.mode);
+    table.rows("files", [&export.mesh].into_iter().chain(&export.material).chain(&export.data).cloned());
+    table.rows("warnings", export.warnings.iter().cloned());
+    table
+}
+
+pub fn adopted(adopted: &Adopted) -> Table {
+    let mut table = Table::new(match adopted.changed_files {
+        0 => format!("{} is up to date", adopted.name),
+        changed => format!("Adopted {} ({} written)", adopted.name, count(changed, "file")),
+    });
+    table.row("mode", adopted.mode);
+    table.row("material", &adopted.material);
+    table
+}
+
+fn cache_description(cache: &CacheInfo) -> Table {
+    let mut table = Table::new(format!("A cache of {}", count(cache.objects.len(), "object")));
+    table.row("mode", format_args!("{}: {}", cache.mode, cache.mode_reason));
+    let fps = significant(cache.fps, 5);
+    table.row(
+        "frames",
+        format_args!("{} at {fps} fps, numbered {} to {}", cache.frame_count, cache.first_frame, cache.last_frame),
+    );
+    let topology = if cache.constant_topology { "constant" } else { "changing" };
+    table.row("points", format_args!("{} on the first frame; {topology} topology", cache.point_count));
+    table.rows(
+        "size",
+        cache.bounds_first.or(cache.bounds_last).map(|bounds| bounds.size().to_array().map(length).join(" × ")),
+    );
+    let object = |object: &ObjectInfo| {
+        let faces = (object.kind != ObjectKind::Points).then(|| count(object.face_count, "face"));
+        let facts: Vec<String> =
+            [count(object.point_count, "point")].into_iter().chain(faces).chain(object.attributes.clone()).collect();
+        format!("{}: {}", object.path, facts.join(", "))
+    };
+    let more = cache
+        .objects
+        .len()
+        .checked_sub(OBJECTS_SHOWN + 1)
+        .map(|more| format!("and {} more; --json lists all", more + 1));
+    table.rows("objects", cache.objects.iter().take(OBJECTS_SHOWN).map(object).chain(more));
+    table.rows("materials", (!cache.material_slots.is_empty()).then(|| text::some_of(&cache.material_slots)));
+    table.rows("warnings", cache.warnings.iter().cloned());
+    table
+}
+
+pub fn verdict(verdict: &Verdict) -> Table {
+    let mut table = Table::new(match verdict.problems.len() {
+        0 => format!("{} is in order", verdict.name),
+        problems => format!("{} has {}", verdict.name, count(problems, "problem")),
+    });
+    table.rows("error", verdict.error.as_ref().map(measured));
+    table
+}

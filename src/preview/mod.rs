@@ -1,0 +1,82 @@
+//! One HTML file that plays a bake from its real texels, and shows where it differs from its source.
+
+mod blobs;
+mod comparison;
+mod page;
+mod stage;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{self, paths};
+use crate::pipeline::stored::{Asset, Hints, Loaded};
+use crate::pipeline::summary;
+use crate::progress::Progress;
+use crate::{limits, text};
+use blobs::Blobs;
+
+#[derive(Serialize)]
+pub struct Previewed {
+    pub path: String,
+    pub bytes: u64,
+    pub frame_count: usize,
+    /// The frames that have a heat map; 0 without a source.
+    pub compared_frames: usize,
+    pub warnings: Vec<String>,
+}
+
+/// `out` defaults to `./NAME_preview.html`, outside the bake's folder, which an engine imports.
+pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, progress: &Progress) -> Result<Previewed> {
+    let is_html = |out: &Path| {
+        out.extension().is_some_and(|end| ["html", "htm"].map(Into::into).contains(&end.to_ascii_lowercase()))
+    };
+    if let Some(out) = out.as_ref().filter(|out| !is_html(out)) {
+        return Err(Error::settings("a preview is a web page", "give --out a name that ends in .html").in_file(out));
+    }
+    let asset = Asset::open(path, hints)?;
+    if let Asset::Bake(stored) = &asset {
+        check_size(stored.manifest.texture_bytes, stored.manifest.report.frame_count).map_err(|e| e.in_file(path))?;
+    }
+    let Loaded { bake, description } = asset.load(hints, progress)?;
+    check_size(bake.texture_bytes(), bake.frame_count()).map_err(|error| error.in_file(path))?;
+
+    let (mut blobs, mut warnings) = (Blobs::new(progress), Vec::new());
+    let comparison = match &asset {
+        Asset::Export(_) => None,
+        Asset::Bake(stored) => match comparison::of(stored, &bake, &mut blobs, progress) {
+            Err(error) if error.kind != ErrorKind::Cancelled => {
+                warnings.push(format!("the page shows no error: {error}; {}", error.remedy));
+                None
+            }
+            comparison => Some(comparison?),
+        },
+    };
+    let compared_frames = comparison.as_ref().map_or(0, |comparison| comparison.frames.len());
+    let data = json!({
+        "name": description.name(),
+        "facts": summary::facts(&description),
+        "warnings": description.warnings(),
+        "stage": stage::of(&bake, &mut blobs).map_err(|error| error.in_file(path))?,
+        "comparison": comparison,
+    });
+    let html = page::assemble(&data, &blobs);
+    let out = out.unwrap_or_else(|| format!("{}_preview.html", paths::safe_name(description.name())).into());
+    files::replace_own(&out, page::SIGNATURE, html.as_bytes(), force)?;
+    let (path, bytes) = (out.to_string_lossy().into_owned(), html.len() as u64);
+    Ok(Previewed { path, bytes, frame_count: bake.frame_count(), compared_frames, warnings })
+}
+
+fn check_size(bytes: u64, frames: usize) -> Result<()> {
+    if bytes <= limits::PREVIEW_BYTES {
+        return Ok(());
+    }
+    let (size, limit) = (text::bytes(bytes), text::bytes(limits::PREVIEW_BYTES));
+    let fitting = (frames as f64 * limits::PREVIEW_BYTES as f64 / bytes as f64).max(1.0) as usize;
+    Err(Error::limit(
+        format!("the textures take {size}, and a preview holds {limit}"),
+        format!("bake up to {fitting} of the {frames} frames into another folder with --frames, and preview that"),
+    ))
+}

@@ -1,0 +1,50 @@
+layout(location = 0) in vec3 restPosition;
+layout(location = 1) in vec3 restNormal;
+layout(location = 2) in vec4 restTangent;
+layout(location = 3) in vec4 uv01;
+layout(location = 4) in vec4 uv23;
+layout(location = 5) in vec4 vertexColour;
+// To the source, and the error, as shares of the frame's largest.
+layout(location = 6) in vec4 way;
+
+uniform VatClip clip;
+uniform VatCodes exportedCodes;
+uniform bool isExport;
+uniform float frame, seconds, wayScale, ringSize;
+// The share of the way to the eye by which edges stand off their faces.
+uniform float lift;
+
+out vec3 position, normal, tangent, bitangent, fade;
+out vec4 colour;
+out vec2 uv;
+out float heat;
+flat out uint piece;
+
+void main()
+{
+    mat3 toSource = mat3(VatToSource(vec3(1, 0, 0)), VatToSource(vec3(0, 1, 0)), VatToSource(vec3(0, 0, 1)));
+    VatVertex vertex = VatVertex(restPosition, restNormal, restTangent, uv01.xy, uv01.zw, uv23.xy, uv23.zw);
+    // Some exports have bounds that a shader misreads, and vatkit has worked out what their exporter meant.
+    VatCodes codes = VatReadCodes();
+    if (isExport)
+        codes = exportedCodes;
+    VatPose pose = VatDecode(codes, VatFrameAt(clip, frame), vertex, VatView(transpose(viewToWorld) * toSource, seconds));
+
+    position = toSource * pose.position / (VAT_UNITS_PER_METRE) + way.xyz * wayScale;
+    normal = toSource * pose.normal;
+    tangent = toSource * pose.tangent.xyz;
+    bitangent = toSource * cross(pose.normal, pose.tangent.xyz) * pose.tangent.w;
+    colour = vat.hasColor ? pose.color : vertexColour;
+    uv = pose.uv;
+    fade = pose.fade;
+    heat = way.w;
+    // A piece may have several slots, but has one pivot.
+    piece = 0u;
+    for (int lane = 0; lane < 4; lane++)
+    {
+        piece = (piece ^ floatBitsToUint(uv23[lane])) * 2654435761u;
+        piece ^= piece >> 15;
+    }
+    gl_Position = Project(mix(position, eye, lift));
+    gl_PointSize = ringSize;
+}

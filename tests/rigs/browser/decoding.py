@@ -1,0 +1,68 @@
+"""The page's vertices, read back from the GPU, against the CPU decoder's."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from common import CACHES, Tally, require
+from library import Bake
+from tab import Studio
+
+FRAMES = {"soft": "1-12", "rigid": "1-12", "fluid": "8-11", "sprite": "10-21"}
+OPTIONS = [
+    *[(mode, f"--precision {precision}") for mode in CACHES for precision in ("8bit", "16bit", "half", "float")],
+    *[(mode, "--engine unreal --pad --split-positions") for mode in CACHES],
+    ("soft", "--axes right-z --units-per-metre 39.37 --compress-normals --loop"),
+    ("soft", "--shader sidefx --color uv"),
+    ("rigid", "--axes right-y --pivot-accuracy very-high --smooth-trajectories"),
+    ("fluid", "--axes right-z --lookup-precision half"),
+    ("sprite", "--axes right-y --flipbook 4x4 --card hexagon"),
+    ("sprite", "--axes right-z --spin heading --position-alpha age"),
+]
+EXPORTS = ["bonjour-rigid-unity", "bonjour-soft-unity", "fw-fluid-png", "fw-rigid-exr", "fw-soft-png", "fw-sprite-png"]
+# By VatkitAxes: the source's x, y and z as rows.
+TO_SOURCE = [
+    [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    [[1, 0, 0], [0, 0, 1], [0, -1, 0]],
+    [[-1, 0, 0], [0, 1, 0], [0, 0, 1]],
+    [[1, 0, 0], [0, 0, 1], [0, 1, 0]],
+]
+
+
+def matches(studio: Studio, asset: Path) -> str:
+    with Bake(studio.program, asset) as bake, studio.show(asset, viewport={"width": 200, "height": 400}) as tab:
+        info, worst, seen = bake.info, {}, 0
+        triangles, has_color = bake.triangles(), "col" in bake.asset().textures
+        turn = np.array(TO_SOURCE[info.axes]).T
+        diagonal = np.linalg.norm(np.subtract(info.box[3:], info.box[:3]))
+        for frame in (0, 0.5, info.frames // 2, info.frames // 2 + 0.5, info.frames - 1, info.frames - 0.5):
+            tab.go(frame)
+            gpu, cpu = tab.vertices(bake.mesh.vertices, from_front=True), bake.decode(frame)
+            # A fluid's unused triangles may collapse anywhere.
+            unused = np.ptp(cpu["position"][triangles], axis=1).max(axis=1) == 0
+            require(not np.ptp(gpu["position"][triangles[unused]], axis=1).any(), "an unused triangle shows")
+            shown = np.isin(np.arange(bake.mesh.vertices), triangles[~unused]) & cpu["visible"]
+            seen += shown.sum()
+            gaps = {"position": (gpu["position"] * info.units - cpu["position"] @ turn)[shown] / diagonal}
+            gaps |= {name: (gpu[name] - cpu[name] @ turn)[shown] for name in ("normal", "tangent")}
+            gaps["uv"] = (gpu["uv"] - cpu["uv"])[shown]
+            if has_color:
+                gaps["color"] = (gpu["color"] - cpu["color"])[shown]
+            worst = {name: np.abs(gap).max(initial=worst.get(name, 0)) for name, gap in gaps.items()}
+        require(seen > 0, "nothing shows")
+        note = ", ".join(f"{name} {gap:.1e}" for name, gap in worst.items())
+        require(worst["position"] < 5e-5 and all(gap < 2e-3 for gap in worst.values()), note)
+        return note
+
+
+def bake_matches(studio: Studio, mode: str, flags: str) -> str:
+    fixed = ["--mode", mode, "--frames", FRAMES[mode]]
+    return matches(studio, studio.bake(CACHES[mode], *fixed, *flags.split())[0])
+
+
+def check(studio: Studio, tally: Tally) -> None:
+    for mode, flags in OPTIONS:
+        tally.check(f"{mode} {flags}", bake_matches, studio, mode, flags)
+    for name in EXPORTS:
+        tally.check(name, matches, studio, studio.shared / "data/houdini-vat3" / name)

@@ -1,0 +1,46 @@
+"""Opens previews in headless Chromium, which is found on PATH or in CHROMIUM.
+
+usage: run.py VATKIT SHARED
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "shaders"))
+
+import comparing
+import decoding
+import telling
+import using
+from common import Tally
+from playwright.sync_api import sync_playwright
+from tab import Studio
+
+
+@contextmanager
+def open_studio(program: str, shared: str) -> Iterator[Studio]:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
+        with playwright.chromium.launch(executable_path=chromium, args=flags) as browser:
+            yield Studio(program, Path(shared).resolve(), Path(folder), browser)
+
+
+def main() -> int:
+    tally = Tally()
+    with open_studio(*sys.argv[1:]) as studio:
+        decoding.check(studio, tally)
+        for check in using.CHECKS + comparing.CHECKS + telling.CHECKS:
+            tally.check(check.__name__.replace("_", " "), check, studio)
+    return tally.finish()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
