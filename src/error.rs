@@ -69,6 +69,11 @@ impl Error {
         Self::unfinished(format!("the file is cut short or damaged: {cause}"), remedy)
     }
 
+    pub fn changed() -> Self {
+        let remedy = "wait for the export to finish, then bake again";
+        Self::new(ErrorKind::Io, "the file changed while it was being baked", remedy)
+    }
+
     pub fn internal(cause: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Internal, format!("internal error: {cause}"), "report this to vatkit, with the input")
     }

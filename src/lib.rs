@@ -11,8 +11,11 @@ mod error;
 #[allow(unsafe_code)]
 mod ffi;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod held;
 mod houdini;
+mod large_pages;
 mod limits;
 mod pipeline;
 mod prepare;

@@ -2,6 +2,10 @@
 
 /// The largest texture that every target platform loads without shrinking it.
 pub const TEXTURE_SIDE: usize = 8192;
+/// The largest that any engine loads, and so the most that `--max-texture-size` allows.
+pub const LARGEST_TEXTURE_SIDE: usize = 16384;
+/// Of all of a bake's textures, unless `--max-texture-memory` says otherwise.
+pub const TEXTURE_MIB: usize = 4096;
 pub const FRAMES: usize = 100_000;
 pub const POINTS_PER_FRAME: usize = 50_000_000;
 pub const HIERARCHY_DEPTH: usize = 256;

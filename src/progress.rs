@@ -76,6 +76,22 @@ impl Progress {
         self.advance(items, work)
     }
 
+    /// Gives each thread a few frames in a row, since threads on neighbouring frames would wait for the same pages
+    /// of a file.
+    pub fn map_frames<S: Default, T: Send>(
+        &self,
+        stage: &'static str,
+        count: usize,
+        work: impl Fn(&mut S, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let runs = batches(count, (count / (4 * thread_count())).clamp(1, 8));
+        self.begin(stage, runs.len());
+        let each = |scratch: &mut S, frames: Range<usize>| {
+            frames.map(|frame| self.check().and_then(|()| work(scratch, frame))).collect::<Result<Vec<T>>>()
+        };
+        Ok(self.advance_with(runs, each)?.into_iter().flatten().collect())
+    }
+
     pub fn advance<I: Send, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
@@ -101,6 +117,21 @@ impl Progress {
         let mut results = shared.run();
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Runs two tasks, side by side if there is a core to spare. The first one's error comes first.
+    ///
+    /// The first runs on this thread, so the memory that it frees serves what follows: each thread has a heap of its own.
+    pub fn join<A: Send, B: Send>(
+        &self,
+        first: impl FnOnce() -> Result<A> + Send,
+        second: impl FnOnce() -> Result<B> + Send,
+    ) -> Result<(A, B)> {
+        let (mut a, mut b) = (None, None);
+        let tasks: [Box<dyn FnOnce() -> Result<()> + Send>; 2] =
+            [Box::new(|| first().map(|done| a = Some(done))), Box::new(|| second().map(|done| b = Some(done)))];
+        self.advance(tasks.into_iter(), |task| task())?;
+        a.zip(b).ok_or_else(|| Error::internal("a task did not run"))
     }
 
     fn take_core(&self) -> bool {
@@ -155,6 +186,23 @@ impl<I: Send, Q: Iterator<Item = (usize, I)> + Send, W: Sync> Loop<'_, Q, W> {
         let (index, item) = queue.next_if(|_| !self.failed.load(Relaxed))?;
         Some((index, item, queue.peek().is_some()))
     }
+}
+
+/// Runs `filler` in whatever time `work` leaves a core idle. With one thread, it runs afterwards.
+pub fn fill_gaps<A, B: Send>(
+    work: impl FnOnce() -> Result<A>,
+    filler: impl Fn() -> Result<B> + Sync,
+) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let behind = || {
+            lower_priority();
+            catching_panics(&filler)
+        };
+        let helper = (thread_count() > 1).then(|| thread().spawn_scoped(scope, behind).ok()).flatten();
+        let done = work();
+        let filled = helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        Ok((done?, filled.unwrap_or_else(&filler)?))
+    })
 }
 
 pub fn batches(count: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {

@@ -6,8 +6,8 @@ use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::text;
 use crate::vat3::{Precision, to_byte, to_short};
+use crate::{large_pages, text};
 
 /// Texels converted at once: few enough that a run of each of several frames stays in the first-level cache.
 pub const RUN: usize = 64;
@@ -75,6 +75,11 @@ pub struct Texture {
     pub texels: Texels,
 }
 
+fn no_memory(texels: usize, precision: Precision) -> Error {
+    let size = text::bytes((texels * precision.bytes_per_texel()) as u64);
+    Error::limit(format!("there is no memory for a texture of {size}"), "bake fewer frames, with --frames")
+}
+
 impl Texture {
     /// All zero. Running out of memory is an error here, where an ordinary allocation would abort the editor.
     pub fn new(role: Role, width: usize, height: usize, precision: Precision) -> Result<Self> {
@@ -85,11 +90,10 @@ impl Texture {
             Precision::Half => bytemuck::try_zeroed_vec(count).map(Texels::Half),
             Precision::Float => bytemuck::try_zeroed_vec(count).map(Texels::Float),
         };
-        let texels = texels.map_err(|()| {
-            let size = text::bytes((count * precision.bytes_per_texel()) as u64);
-            Error::limit(format!("there is no memory for a texture of {size}"), "bake fewer frames, with --frames")
-        })?;
-        Ok(Self { role, width, height, uses_alpha: true, texels })
+        let texels = texels.map_err(|()| no_memory(count, precision))?;
+        let mut texture = Self { role, width, height, uses_alpha: true, texels };
+        large_pages::ask_for(texture.bytes_mut());
+        Ok(texture)
     }
 
     pub fn without_alpha(self) -> Self {
@@ -122,6 +126,17 @@ impl Texture {
         }
     }
 
+    /// Keeps the texels in their order, and adds zeros at the end as needed.
+    pub fn reflow(&mut self, width: usize, height: usize) -> Result<()> {
+        let (count, precision) = (width * height, self.precision());
+        for_any!(Texels, &mut self.texels, texels => {
+            texels.try_reserve(count.saturating_sub(texels.len())).map_err(|_| no_memory(count, precision))?;
+            texels.resize(count, Default::default());
+        });
+        (self.width, self.height) = (width, height);
+        Ok(())
+    }
+
     /// Cut or padded at the right and the bottom.
     pub fn resized(&self, width: usize, height: usize) -> Result<Self> {
         let mut new = Self { uses_alpha: self.uses_alpha, ..Self::new(self.role, width, height, self.precision())? };
@@ -152,22 +167,29 @@ impl Texture {
             Texels::Byte(texels) => Vec4::from(texels[index].map(f32::from)) / 255.0,
             Texels::Short(texels) => Vec4::from(texels[index].map(f32::from)) / 65535.0,
             Texels::Half(texels) => {
-                let mut wide = [0.0; 4];
-                texels[index].convert_to_f32_slice(&mut wide);
-                wide.into()
+                // Eight at once take the processor's direct way.
+                let mut wide = [0.0; 8];
+                [texels[index]; 2].as_flattened().convert_to_f32_slice(&mut wide);
+                Vec4::from_slice(&wide)
             }
             Texels::Float(texels) => texels[index].into(),
         }
     }
 
-    /// Point sampling with repeat; v = 0 is the bottom of the image.
+    /// The column, and the row from the top. Point sampling with repeat; v = 0 is the bottom of the image.
     #[inline]
-    fn index(&self, uv: Vec2) -> usize {
+    pub fn place(&self, uv: Vec2) -> [usize; 2] {
         let wrap = |share: f32, size: i32| match share * size as f32 {
             at if at >= 0.0 && at < size as f32 => at as i32 as usize,
             at => (at.floor() as i64).rem_euclid(size.into()) as usize,
         };
-        (self.height - 1 - wrap(uv.y, self.height as i32)) * self.width + wrap(uv.x, self.width as i32)
+        [wrap(uv.x, self.width as i32), self.height - 1 - wrap(uv.y, self.height as i32)]
+    }
+
+    #[inline]
+    fn index(&self, uv: Vec2) -> usize {
+        let [column, row] = self.place(uv);
+        row * self.width + column
     }
 
     pub fn sample(&self, uv: Vec2) -> Vec4 {
@@ -208,6 +230,20 @@ impl<'a> Rows<'a> {
             Self::Short(texels) => Rows::Short(front(texels, count)),
             Self::Half(texels) => Rows::Half(front(texels, count)),
             Self::Float(texels) => Rows::Float(front(texels, count)),
+        }
+    }
+
+    /// The texels from `start` on, as a shader reads them.
+    pub fn read(&self, start: usize, values: &mut [Vec4]) {
+        let (range, lanes): (_, &mut [f32]) = (start..start + values.len(), bytemuck::cast_slice_mut(values));
+        fn scale<T: Copy + Into<f32>>(texels: &[[T; 4]], lanes: &mut [f32], steps: f32) {
+            lanes.iter_mut().zip(texels.as_flattened()).for_each(|(lane, &step)| *lane = step.into() / steps);
+        }
+        match self {
+            Self::Byte(texels) => scale(&texels[range], lanes, 255.0),
+            Self::Short(texels) => scale(&texels[range], lanes, 65535.0),
+            Self::Half(texels) => texels[range].as_flattened().convert_to_f32_slice(lanes),
+            Self::Float(texels) => lanes.copy_from_slice(texels[range].as_flattened()),
         }
     }
 

@@ -12,7 +12,7 @@ pub type Alias = (&'static str, Option<String>);
 impl Clip {
     /// Fails unless some object has the attribute that `flag` asks for.
     pub fn require(&self, attribute: &str, flag: &str) -> Result<()> {
-        if self.objects().any(|object| object.has(attribute)) {
+        if self.has(attribute) {
             return Ok(());
         }
         let known = self.objects().flat_map(|object| &object.attributes).map(|info| info.name.as_str());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DQuat, DVec3, Mat3, Vec3};
 
 use super::Shape;
+use super::lanes::vectorised;
 
 #[derive(Clone, Debug)]
 pub struct Placed {
@@ -27,6 +28,15 @@ impl Placed {
         self.transform.transform_point3(self.shape.points[point].as_dvec3()).as_vec3()
     }
 
+    pub fn world_points(&self) -> Cow<'_, [Vec3]> {
+        if self.transform == DAffine3::IDENTITY {
+            return Cow::Borrowed(&self.shape.points);
+        }
+        let mut points = self.shape.points.clone();
+        transform_all(&self.transform, &mut points);
+        Cow::Owned(points)
+    }
+
     /// The share `t` of the way to the next sample. Where the two shapes differ in kind, the nearer one is used.
     pub fn blended(&self, next: &Self, t: f64) -> Self {
         let (near, far, share) = if t > 0.5 { (next, self, 1.0 - t) } else { (self, next, t) };
@@ -35,6 +45,11 @@ impl Placed {
             Arc::make_mut(&mut shape).blend_towards(&far.shape, share as f32);
         }
         Self { transform: blend_transforms(self.transform, next.transform, t), visible: self.visible, shape }
+    }
+
+    /// Cheap, but false for equal shapes that were read apart.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shape, &other.shape) && self.transform == other.transform && self.visible == other.visible
     }
 
     pub fn is_mirrored(&self) -> bool {
@@ -55,6 +70,15 @@ impl Placed {
     }
 }
 
+vectorised! {
+    fn transform_all(transform: &DAffine3, points: &mut [Vec3]) {
+        let transform = *transform;
+        for point in points {
+            *point = transform.transform_point3(point.as_dvec3()).as_vec3();
+        }
+    }
+}
+
 pub(super) fn normal_matrix(matrix: DMat3) -> Mat3 {
     let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
     let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
@@ -65,14 +89,14 @@ pub(super) fn normal_matrix(matrix: DMat3) -> Mat3 {
 impl Frame {
     /// The points of all objects, hidden ones too, end to end.
     pub fn world_points(&self) -> Cow<'_, [Vec3]> {
-        if let [only] = &self.objects[..]
-            && only.transform == DAffine3::IDENTITY
-        {
-            return Cow::Borrowed(&only.shape.points);
+        if let [only] = &self.objects[..] {
+            return only.world_points();
         }
         let mut points = Vec::with_capacity(self.objects.iter().map(|object| object.shape.points.len()).sum());
         for object in &self.objects {
-            points.extend((0..object.shape.points.len()).map(|point| object.world_point(point)));
+            let start = points.len();
+            points.extend(&object.shape.points);
+            transform_all(&object.transform, &mut points[start..]);
         }
         Cow::Owned(points)
     }

@@ -2,6 +2,7 @@
 
 /// Items in groups that can be split further. Groups keep their order, so neighbours in the source stay
 /// neighbours in a texture.
+#[derive(Clone)]
 pub struct Groups {
     /// Each item's group.
     pub of_item: Vec<u32>,
@@ -34,6 +35,7 @@ impl Groups {
         self.starts.len() - 1
     }
 
+    #[inline]
     pub fn members(&self, group: usize) -> &[u32] {
         &self.members[self.starts[group] as usize..self.starts[group + 1] as usize]
     }

@@ -6,6 +6,7 @@ mod frame;
 pub mod groups;
 mod joining;
 pub mod lanes;
+pub mod names;
 pub mod nearest;
 pub mod paint;
 mod scene;
@@ -14,6 +15,7 @@ mod shape;
 mod skin;
 pub mod tangent_frames;
 mod timeline;
+mod topology;
 pub mod triangulate;
 pub mod unwrap;
 pub mod welded;
@@ -27,9 +29,10 @@ pub use aabb::Aabb;
 pub use aliases::Alias;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use scene::{AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Sampler, Scene};
-pub use shape::{Attribute, Scope, Shape, Site, Topology, names};
+pub use shape::{Attribute, Scope, Shape, Site};
 pub use skin::{Joint, Skin};
 pub use timeline::{Sampling, TimeSettings, Timeline};
+pub use topology::Topology;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -154,6 +157,10 @@ impl Clip {
         self.objects.iter()
     }
 
+    pub fn has(&self, attribute: &str) -> bool {
+        self.objects().any(|object| object.has(attribute))
+    }
+
     pub fn has_only_points(&self) -> bool {
         self.objects().all(|object| object.kind == ObjectKind::Points)
     }
@@ -204,12 +211,14 @@ impl Clip {
                 .sample(time, &part.selection, &wanted, &self.warnings)
                 .map_err(|error| error.about(&name()))?,
         };
-        for object in &mut objects {
-            if part.to_source_space != DAffine3::IDENTITY {
-                object.transform = part.to_source_space * object.transform;
+        if part.to_source_space != DAffine3::IDENTITY {
+            objects.iter_mut().for_each(|object| object.transform = part.to_source_space * object.transform);
+        }
+        if !(part.slots.is_empty() && self.aliases.is_empty()) {
+            for object in &mut objects {
+                object.renumber_slots(&part.slots);
+                self.apply_aliases(attributes, object);
             }
-            object.renumber_slots(&part.slots);
-            self.apply_aliases(attributes, object);
         }
         let points: usize = objects.iter().map(|object| object.shape.points.len()).sum();
         if points > limits::POINTS_PER_FRAME {

@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::triangulate::Triangles;
 use super::{Attribute, Frame, Scope, Shape, Site, names};
 
 /// What a half can hold.
@@ -87,12 +88,12 @@ impl Frame {
         }
     }
 
-    /// One for each site, or none if no object has any.
-    pub fn vertex_colors(&self, sites: &[Site]) -> Vec<Vec4> {
+    /// One for each corner, or none if no object has any.
+    pub fn vertex_colors(&self, triangles: &Triangles) -> Vec<Vec4> {
         let of =
             |object: usize| Colors::of(&self.objects[object].shape, [names::VERTEX_COLOR, names::VERTEX_ALPHA], false);
         let objects = Vec::from_iter((0..self.objects.len()).map(of));
         let exist = objects.iter().any(|colors| colors.span().is_some());
-        sites.iter().filter(|_| exist).map(|&site| objects[site.object as usize].at(site)).collect()
+        triangles.sites().take_while(|_| exist).map(|site| objects[site.object as usize].at(site)).collect()
     }
 }

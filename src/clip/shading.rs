@@ -1,10 +1,12 @@
 //! Which corners of a mesh share a normal and a tangent.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use super::groups::{Groups, Sets};
 use super::triangulate::Triangles;
-use super::{Frame, Site, names};
+use super::{Frame, names};
 
 /// The cosine of 60.1°, so that the edges of a hexagonal prism do not fall either side of 60° by rounding.
 const CUSP_COSINE: f32 = 0.498_488;
@@ -22,7 +24,7 @@ pub enum Weights {
 
 /// A mesh's structure for shading, fixed on one pose and valid for all.
 pub struct Shading {
-    pub triangles: Triangles,
+    pub triangles: Arc<Triangles>,
     /// Per corner.
     pub uvs: Vec<Vec2>,
     /// Corners that share a normal.
@@ -40,7 +42,7 @@ impl Shading {
     /// `normal_class` tells apart the corners at a point where the source has normals; elsewhere edges sharper
     /// than 60° do.
     pub fn new(
-        triangles: Triangles,
+        triangles: Arc<Triangles>,
         by_point: &Groups,
         uvs: Vec<Vec2>,
         weights: Weights,
@@ -71,16 +73,17 @@ impl Shading {
         Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights }
     }
 
-    /// A corner of each group that shares a normal.
-    pub fn normal_sites(&self) -> Vec<Site> {
-        self.smooth.firsts().map(|corner| self.triangles.sites[corner]).collect()
+    /// The group of [`Self::smooth`] that one of [`Self::tangents`] is part of.
+    #[inline(always)]
+    pub fn smooth_group(&self, tangent_group: usize) -> usize {
+        self.smooth.of_item[self.tangents.members(tangent_group)[0] as usize] as usize
     }
 }
 
 /// Each corner's UV, or `None` where its object has none.
-pub fn source_uvs(frame: &Frame, sites: &[Site]) -> Vec<Option<Vec2>> {
+pub fn source_uvs(frame: &Frame, triangles: &Triangles) -> Vec<Option<Vec2>> {
     let attributes: Vec<_> = frame.objects.iter().map(|object| object.shape.attribute(names::UV)).collect();
-    sites.iter().map(|&site| attributes[site.object as usize].map(|uv| uv.vector(site).truncate())).collect()
+    triangles.sites().map(|site| attributes[site.object as usize].map(|uv| uv.vector(site).truncate())).collect()
 }
 
 /// Numbers the corners at each point so that those with nearly the same value get the same number.

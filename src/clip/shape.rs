@@ -1,52 +1,13 @@
 //! One object's geometry at one time, in its own space.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Placed};
+use super::{Facts, Placed, Topology, names};
 use crate::error::{Error, Result};
-
-/// The attributes that vatkit understands. Readers give a file's own under these names, and others under theirs.
-pub mod names {
-    pub const NORMAL: &str = "N";
-    pub const UV: &str = "uv";
-    pub const COLOR: &str = "Cd";
-    pub const ALPHA: &str = "Alpha";
-    pub const VELOCITY: &str = "v";
-    /// Angular velocity, in radians per second.
-    pub const SPIN: &str = "w";
-    pub const WIDTH: &str = "width";
-    pub const RADIUS: &str = "pscale";
-    pub const ID: &str = "id";
-    pub const ALL: [&str; 8] = [NORMAL, UV, COLOR, ALPHA, VELOCITY, WIDTH, RADIUS, ID];
-
-    pub const TANGENT: &str = "tangentu";
-    /// Twelve numbers for each joint of a skin.
-    pub const JOINTS: &str = "<joints>";
-
-    // No file has these. They stand for whatever the settings choose.
-    pub const SCALAR: &str = "<position alpha>";
-    pub const SPARE_COLOR: &str = "<spare colour>";
-    pub const SPARE_ALPHA: &str = "<spare alpha>";
-    pub const VERTEX_COLOR: &str = "<vertex colour>";
-    pub const VERTEX_ALPHA: &str = "<vertex alpha>";
-    pub const KEPT_TANGENT: &str = "<tangent>";
-    pub const FUSED: &str = "<fuse group>";
-    pub const OWN: [&str; 7] = [SCALAR, SPARE_COLOR, SPARE_ALPHA, VERTEX_COLOR, VERTEX_ALPHA, KEPT_TANGENT, FUSED];
-
-    /// The numbers that each value must have.
-    pub fn least_arity(name: &str) -> usize {
-        match name {
-            NORMAL | COLOR | VELOCITY => 3,
-            UV => 2,
-            _ => 1,
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
@@ -55,20 +16,6 @@ pub struct Shape {
     pub topology: Arc<Topology>,
     pub ids: Option<Vec<u64>>,
     pub attributes: Vec<(String, Arc<Attribute>)>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Topology {
-    face_ends: Vec<u32>,
-    /// The point at each polygon corner.
-    pub corners: Vec<u32>,
-    /// The file's winding is kept so that per-corner attributes need no reordering.
-    pub clockwise: bool,
-    /// An index into the clip's material slots for each face; empty if all use slot 0.
-    pub materials: Vec<u32>,
-    points_needed: usize,
-    /// Whether some point below `points_needed` is in no face.
-    has_gaps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,45 +41,6 @@ pub struct Site {
     pub face: u32,
     pub corner: u32,
     pub point: u32,
-}
-
-impl Topology {
-    pub fn new(face_sizes: &[u32], corners: Vec<u32>, clockwise: bool) -> Result<Self> {
-        let total: u64 = face_sizes.iter().map(|&size| u64::from(size)).sum();
-        if total != corners.len() as u64 || total > u64::from(u32::MAX) {
-            let message = format!("its faces have {total} corners in all, but {} are listed", corners.len());
-            return Err(Error::input(message, "repair the mesh and export it again"));
-        }
-        let ends = face_sizes.iter().scan(0, |end, size| {
-            *end += size;
-            Some(*end)
-        });
-        let points_needed = corners.iter().max().map_or(0, |&last| last as usize + 1);
-        // Each corner uses one point, so beyond their number there are gaps, and no table is needed.
-        let mut used = vec![false; points_needed.min(corners.len() + 1)];
-        corners.iter().filter(|&&point| point as usize <= corners.len()).for_each(|&point| used[point as usize] = true);
-        let has_gaps = used.contains(&false);
-        Ok(Self { has_gaps, face_ends: ends.collect(), corners, clockwise, materials: Vec::new(), points_needed })
-    }
-
-    /// A list that is too short is ignored.
-    pub fn with_materials(self, materials: Vec<u32>) -> Self {
-        let is_needed = materials.len() == self.face_count() && materials.iter().any(|&slot| slot != 0);
-        Self { materials: if is_needed { materials } else { Vec::new() }, ..self }
-    }
-
-    pub fn face_count(&self) -> usize {
-        self.face_ends.len()
-    }
-
-    /// Each face's range in `corners`.
-    pub fn faces(&self) -> impl Iterator<Item = Range<usize>> {
-        self.face_ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
-    }
-
-    pub fn material(&self, face: usize) -> u32 {
-        self.materials.get(face).copied().unwrap_or(0)
-    }
 }
 
 impl Attribute {

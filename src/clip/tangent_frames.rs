@@ -1,19 +1,25 @@
 //! Normals and MikkTSpace tangents of a posed mesh, on `N` frames at once.
 
-use glam::Vec3;
-use multiversion::multiversion;
+use std::f32::consts::{FRAC_PI_4, PI};
+use std::ops::Range;
 
-use super::lanes::{Lanes, TINY, Vectors};
+use glam::Vec3;
+
+use super::lanes::{Vectors, vectorised};
 use super::shading::{Shading, Weights};
 use super::{Frame, Site, names};
+
+/// Squared lengths below this are zero: the smallest normal f32, with room for rounding.
+const TINY: f32 = 1e-36;
 
 /// Kept between calls, since mapping fresh memory would cost more than the arithmetic.
 #[derive(Default)]
 pub struct TangentFrames<const N: usize> {
     pub points: Vec<Vectors<N>>,
-    /// Per group of [`Shading::smooth`].
+    /// The groups of [`Shading::tangents`] that the lists below are for. A few at a time stay in the processor's cache.
+    pub groups: Range<usize>,
     pub normals: Vec<Vectors<N>>,
-    /// Per group of [`Shading::tangents`], at right angles to its normal.
+    /// At right angles to the normals.
     pub tangents: Vec<Vectors<N>>,
 }
 
@@ -21,54 +27,53 @@ impl<const N: usize> TangentFrames<N> {
     /// Puts one pose in each lane. Spare lanes repeat the last pose.
     pub fn set_points(&mut self, poses: &[&[Vec3]]) {
         let poses: [&[Vec3]; N] = std::array::from_fn(|lane| poses[lane.min(poses.len() - 1)]);
-        self.points.clear();
-        self.points.extend((0..poses[0].len()).map(|point| {
-            let mut lanes = Vectors::ZERO;
-            poses.iter().enumerate().for_each(|(lane, pose)| lanes.set_lane(lane, pose[point]));
-            lanes
-        }));
+        self.points.resize(poses[0].len(), Vectors::ZERO);
+        transpose(poses, &mut self.points);
     }
 
     /// Makes normals from the faces.
-    pub fn generate_normals(&mut self, shading: &Shading) {
-        self.normals.clear();
-        self.normals.resize(shading.smooth.len(), Vectors::ZERO);
-        sum_normals(shading, &self.points, &mut self.normals);
+    pub fn generate_normals(&mut self, shading: &Shading, groups: Range<usize>) {
+        self.normals.resize(groups.len(), Vectors::ZERO);
+        sum_normals(shading, &self.points, groups.start, &mut self.normals);
+        self.groups = groups;
     }
 
-    /// Replaces a lane's normals by the frame's own, where it has usable ones and `applies` to the group.
-    pub fn take_source_normals(&mut self, lane: usize, frame: &Frame, sites: &[Site], applies: impl Fn(usize) -> bool) {
-        let mut group = 0;
-        for run in sites.chunk_by(|a, b| a.object == b.object) {
-            let object = &frame.objects[run[0].object as usize];
-            if let Some(normals) = object.shape.attribute(names::NORMAL) {
-                let matrix = object.normal_matrix();
-                for (group, &site) in (group..).zip(run).filter(|(group, _)| applies(*group)) {
-                    if let Some(normal) = (matrix * normals.vector(site)).try_normalize() {
-                        self.normals[group].set_lane(lane, normal);
-                    }
-                }
-            }
-            group += run.len();
+    /// Replaces a lane's normals by the frame's own, where it has usable ones and `applies`.
+    pub fn take_source_normals(
+        &mut self,
+        lane: usize,
+        frame: &Frame,
+        shading: &Shading,
+        applies: impl Fn(Site) -> bool,
+    ) {
+        let mut known = None;
+        for (normal, group) in self.normals.iter_mut().zip(self.groups.clone()) {
+            let site = shading.triangles.site(shading.smooth.members(shading.smooth_group(group))[0] as usize);
+            let (_, source) = known.take_if(|(object, _)| *object == site.object).unwrap_or_else(|| {
+                let object = &frame.objects[site.object as usize];
+                (site.object, object.shape.attribute(names::NORMAL).map(|values| (values, object.normal_matrix())))
+            });
+            known = Some((site.object, source));
+            let own = source
+                .filter(|_| applies(site))
+                .and_then(|(values, turn)| (turn * values.vector(site)).try_normalize());
+            own.into_iter().for_each(|own| normal.set_lane(lane, own));
         }
     }
 
     pub fn generate_tangents(&mut self, shading: &Shading) {
-        self.tangents.clear();
-        self.tangents.resize(shading.tangents.len(), Vectors::ZERO);
-        sum_tangents(shading, &self.points, &self.normals, &mut self.tangents);
+        self.tangents.resize(self.groups.len(), Vectors::ZERO);
+        sum_tangents(shading, &self.points, self.groups.start, &self.normals, &mut self.tangents);
     }
 
     /// Replaces a lane's tangents by the frame's own, if the settings keep those.
     pub fn take_source_tangents(&mut self, lane: usize, frame: &Frame, shading: &Shading) {
-        let given = Vec::from_iter(frame.objects.iter().map(|object| object.shape.attribute(names::KEPT_TANGENT)));
-        let is_any = given.iter().any(Option::is_some);
-        for (tangent, corner) in self.tangents.iter_mut().zip(shading.tangents.firsts()).take_while(|_| is_any) {
-            let (site, normal) =
-                (shading.triangles.sites[corner], self.normals[shading.smooth.of_item[corner] as usize].lane(lane));
-            let Some(values) = given[site.object as usize] else { continue };
-            let direction = frame.objects[site.object as usize].transform.transform_vector3(values.vector(site).into());
-            let direction = direction.normalize_or_zero().as_vec3().reject_from_normalized(normal);
+        for ((tangent, normal), group) in self.tangents.iter_mut().zip(&self.normals).zip(self.groups.clone()) {
+            let site = shading.triangles.site(shading.tangents.members(group)[0] as usize);
+            let object = &frame.objects[site.object as usize];
+            let Some(values) = object.shape.attribute(names::KEPT_TANGENT) else { continue };
+            let direction = object.transform.transform_vector3(values.vector(site).into());
+            let direction = direction.normalize_or_zero().as_vec3().reject_from_normalized(normal.lane(lane));
             if direction.length_squared() > 1e-6 {
                 tangent.set_lane(lane, direction.normalize());
             }
@@ -76,53 +81,117 @@ impl<const N: usize> TangentFrames<N> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn sum_normals<const N: usize>(shading: &Shading, points: &[Vectors<N>], normals: &mut [Vectors<N>]) {
-    let groups = shading.smooth.of_item.as_chunks::<3>().0;
-    for (&[a, b, c], groups) in shading.triangles.triples().iter().zip(groups) {
-        let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
-        if shading.weights == Weights::Area {
-            groups.iter().for_each(|&group| normals[group as usize] += (b - a).cross(c - a));
-            continue;
+vectorised! {
+    fn transpose<const N: usize>(poses: [&[Vec3]; N], points: &mut [Vectors<N>]) {
+        // A few points of each pose are copied side by side first, so that the shuffling has a constant stride.
+        const BLOCK: usize = 16;
+        let mut block = [[Vec3::ZERO; BLOCK]; N];
+        for (first, points) in (0..).step_by(BLOCK).zip(points.chunks_mut(BLOCK)) {
+            for (copy, pose) in block.iter_mut().zip(poses) {
+                match pose[first..].first_chunk() {
+                    Some(whole) => *copy = *whole,
+                    None => copy[..points.len()].copy_from_slice(&pose[first..]),
+                }
+            }
+            for (index, point) in points.iter_mut().enumerate().take(BLOCK) {
+                (0..N).for_each(|lane| point.set_lane(lane, block[lane][index]));
+            }
         }
-        let (ab, bc, ac) = ((b - a).unit(), (c - b).unit(), (c - a).unit());
-        // Rounding alone decides which way a sliver faces.
-        let normal = ab.cross(ac).or(1e-9, Vectors::ZERO).unit();
-        let (at_a, at_c) = (ab.dot(ac).acos(), ac.dot(bc).acos());
-        normals[groups[0] as usize] += normal * at_a;
-        normals[groups[1] as usize] += normal * (Lanes::splat(std::f32::consts::PI) - at_a - at_c);
-        normals[groups[2] as usize] += normal * at_c;
-    }
-    for normal in normals {
-        *normal = normal.or(TINY, Vectors::splat(Vec3::Y)).unit();
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn sum_tangents<const N: usize>(
-    shading: &Shading,
-    points: &[Vectors<N>],
-    normals: &[Vectors<N>],
-    tangents: &mut [Vectors<N>],
-) {
-    for (triangle, (&[a, b, c], u)) in shading.triangles.triples().iter().zip(&shading.u_directions).enumerate() {
-        let (a, b, c) = (points[a as usize], points[b as usize], points[c as usize]);
-        let along_u = (b - a) * Lanes::splat(u.x) + (c - a) * Lanes::splat(u.y);
-        let mut add = |corner: usize, first: Vectors<N>, second: Vectors<N>| {
-            let normal = normals[shading.smooth.of_item[corner] as usize];
-            let (first, second) = (first.reject(normal), second.reject(normal));
-            let angle = (first.dot(second) * (first.dot(first) * second.dot(second)).inverse_sqrt()).acos();
-            let tangent = along_u.reject(normal);
-            tangents[shading.tangents.of_item[corner] as usize] +=
-                tangent * (angle * tangent.dot(tangent).inverse_sqrt());
-        };
-        for (corner, (first, second)) in [(b - a, c - a), (c - b, a - b), (a - c, b - c)].into_iter().enumerate() {
-            add(3 * triangle + corner, first, second);
+/// `atan2` for a sine that is not negative. It is within 1e-4 rad (Hastings's polynomial), which is ample for a weight.
+#[inline(always)]
+fn angle(sine: f32, cosine: f32) -> f32 {
+    let t = (sine - cosine.abs()) / (sine + cosine.abs() + TINY);
+    let square = t * t;
+    let acute = FRAC_PI_4 + t * (((square * -0.038_992_9 + 0.146_276_6) * square - 0.321_181_9) * square + 0.999_215);
+    if cosine < 0.0 { PI - acute } else { acute }
+}
+
+#[inline(always)]
+fn length(vector: Vec3) -> f32 {
+    (vector.length_squared() + TINY).sqrt()
+}
+
+/// The unit vector along `vector` if its squared length is above `least`, else along `fallback`.
+#[inline(always)]
+fn unit_or(vector: Vec3, least: f32, fallback: Vec3) -> Vec3 {
+    let chosen = if vector.length_squared() > least { vector } else { fallback };
+    chosen * (1.0 / length(chosen))
+}
+
+/// The corner itself, the next of its triangle, and the one before.
+#[inline(always)]
+fn around(corner: u32) -> [usize; 3] {
+    let (first, own) = (corner as usize / 3 * 3, corner as usize % 3);
+    [first + own, first + [1, 2, 0][own], first + [2, 0, 1][own]]
+}
+
+vectorised! {
+    fn sum_normals<const N: usize>(shading: &Shading, points: &[Vectors<N>], first: usize, normals: &mut [Vectors<N>]) {
+        let by_area = shading.weights == Weights::Area;
+        for index in 0..normals.len() {
+            let group = shading.smooth_group(first + index);
+            if index > 0 && group == shading.smooth_group(first + index - 1) {
+                normals[index] = normals[index - 1];
+                continue;
+            }
+            let mut sum = Vectors::<N>::ZERO;
+            for &corner in shading.smooth.members(group) {
+                let [a, b, c] = around(corner);
+                let point = |corner: usize| &points[shading.triangles.points[corner] as usize];
+                let (a, b, c) = (point(a), point(b), point(c));
+                for lane in 0..N {
+                    let (ab, ac) = (b.lane(lane) - a.lane(lane), c.lane(lane) - a.lane(lane));
+                    let (across, cosine) = (ab.cross(ac), ab.dot(ac));
+                    let sine = length(across);
+                    let by_angle = angle(sine, cosine) / sine;
+                    // Rounding alone decides which way a sliver faces.
+                    let by_angle = if sine > 3e-5 * cosine.abs() { by_angle } else { 0.0 };
+                    sum.set_lane(lane, sum.lane(lane) + across * if by_area { 1.0 } else { by_angle });
+                }
+            }
+            for lane in 0..N {
+                sum.set_lane(lane, unit_or(sum.lane(lane), 1e4 * TINY, Vec3::Y));
+            }
+            normals[index] = sum;
         }
     }
-    for (tangent, corner) in tangents.iter_mut().zip(shading.tangents.firsts()) {
-        let normal = normals[shading.smooth.of_item[corner] as usize];
-        let any = Vectors::splat(Vec3::X).reject(normal).or(1e-2, Vectors::splat(Vec3::Z).reject(normal));
-        *tangent = tangent.reject(normal).or(1e-8, any).unit();
+}
+
+vectorised! {
+    fn sum_tangents<const N: usize>(
+        shading: &Shading,
+        points: &[Vectors<N>],
+        first: usize,
+        normals: &[Vectors<N>],
+        tangents: &mut [Vectors<N>],
+    ) {
+        for (group, (normals, tangents)) in (first..).zip(normals.iter().zip(tangents)) {
+            let mut sum = Vectors::<N>::ZERO;
+            for &corner in shading.tangents.members(group) {
+                let ([a, b, c], u) = (around(corner), shading.u_directions[corner as usize / 3]);
+                let shares = [-u.x - u.y, u.x, u.y];
+                let (of_b, of_c) = (shares[b % 3], shares[c % 3]);
+                let point = |corner: usize| &points[shading.triangles.points[corner] as usize];
+                let (a, b, c) = (point(a), point(b), point(c));
+                for lane in 0..N {
+                    let normal = normals.lane(lane);
+                    let flat = |edge: Vec3| edge - normal * edge.dot(normal);
+                    let (ab, ac) = (flat(b.lane(lane) - a.lane(lane)), flat(c.lane(lane) - a.lane(lane)));
+                    let along_u = ab * of_b + ac * of_c;
+                    let weight = angle(ab.cross(ac).dot(normal).abs(), ab.dot(ac)) / length(along_u);
+                    sum.set_lane(lane, sum.lane(lane) + along_u * weight);
+                }
+            }
+            for lane in 0..N {
+                let normal = normals.lane(lane);
+                let flat = |vector: Vec3| vector - normal * vector.dot(normal);
+                let any = if normal.x * normal.x < 0.99 { flat(Vec3::X) } else { flat(Vec3::Z) };
+                sum.set_lane(lane, unit_or(flat(sum.lane(lane)), 1e-8, any));
+            }
+            *tangents = sum;
+        }
     }
 }

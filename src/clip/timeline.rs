@@ -58,6 +58,8 @@ impl Sampling {
 
     pub fn time(&self, sample: usize) -> f64 {
         match self.period {
+            // The usual case, spared two divisions for each piece on each frame.
+            Some(period) if self.times.len() == 1 => self.times[0] + period * sample as f64,
             Some(period) => self.times[sample % self.times.len()] + period * (sample / self.times.len()) as f64,
             None => self.times[sample.min(self.times.len() - 1)],
         }
@@ -68,7 +70,7 @@ impl Sampling {
     }
 
     pub fn bracket(&self, time: f64) -> Bracket {
-        let cycles = self.period.map_or(0.0, |period| ((time - self.times[0]) / period).floor().max(0.0));
+        let cycles = self.period.map_or(0.0, |period| ((time - self.times[0]) / period) as i64 as f64).max(0.0);
         let within = time - cycles * self.period.unwrap_or(0.0);
         let passed = self.times.partition_point(|&own| own <= within);
         let before = (cycles as usize).saturating_mul(self.times.len()).saturating_add(passed).saturating_sub(1);
@@ -93,7 +95,7 @@ impl Sampling {
         let smallest = times.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
         let step = span / (span / smallest).round();
         let on_grid = step > 1e-3 && times.iter().all(|time| is_whole((time - times[0]) / step));
-        let even = on_grid && (span / step).round() as usize + 1 == times.len();
+        let even = on_grid && (span / step).round() + 1.0 == times.len() as f64;
         stated_fps.filter(|_| !even).map(f64::recip).or(on_grid.then_some(step))
     }
 }
@@ -250,6 +252,13 @@ mod tests {
 
     fn timeline(samplings: Vec<Sampling>, stated: Option<f64>, settings: TimeSettings) -> Timeline {
         Timeline::new(samplings, stated, &settings, &Warnings::default()).unwrap()
+    }
+
+    #[test]
+    fn an_absurd_last_time_is_past_the_limit() {
+        let sampling = Sampling { times: [0.0, 1.0, 1e30].into(), period: None, count: 3, in_seconds: true };
+        let refused = Timeline::new(vec![sampling], Some(24.0), &TimeSettings::default(), &Warnings::default());
+        assert_eq!(refused.unwrap_err().kind, crate::error::ErrorKind::Limit);
     }
 
     #[test]

@@ -10,7 +10,13 @@ use super::{Frame, Placed, Site};
 pub struct Triangles {
     /// Each corner's index into the frame's world points.
     pub points: Vec<u32>,
-    pub sites: Vec<Site>,
+    /// Each corner's number among those of its object.
+    corners: Vec<u32>,
+    /// Per triangle: its object, and its face of that.
+    faces: Vec<[u32; 2]>,
+    point_starts: Vec<usize>,
+    /// What `points` was before any were merged; else empty.
+    unmerged: Vec<u32>,
     /// Per triangle: its material slot, and the unit normal of the polygon that it came from (zero without area).
     pub materials: Vec<u32>,
     pub polygon_normals: Vec<Vec3>,
@@ -39,7 +45,17 @@ impl Triangles {
     /// Triangulates the frame's faces as they lie in `points`. Triangles that repeat a point are left out, and so
     /// are those without area unless `may_open` says that other frames could give them some.
     pub fn new(frame: &Frame, points: &[Vec3], parts: &[Part], may_open: bool) -> Self {
-        let mut mesh = Self::default();
+        let present = frame.objects.iter().zip(parts).filter(|(_, part)| **part != Part::Absent);
+        let most: usize = present.map(|(object, _)| object.shape.topology.triangle_count()).sum();
+        let mut mesh = Self {
+            points: Vec::with_capacity(3 * most),
+            corners: Vec::with_capacity(3 * most),
+            faces: Vec::with_capacity(most),
+            point_starts: frame.point_starts(),
+            unmerged: Vec::new(),
+            materials: Vec::with_capacity(most),
+            polygon_normals: Vec::with_capacity(most),
+        };
         let (mut outline, mut cut) = (Vec::new(), Vec::new());
         for (object, (placed, start)) in frame.objects.iter().zip(frame.point_starts()).enumerate() {
             let topology = &placed.shape.topology;
@@ -58,15 +74,9 @@ impl Triangles {
                     if p == q || q == r || r == p || (!may_open && flat()) {
                         continue;
                     }
-                    for (corner, point) in corners.into_iter().zip([p, q, r]) {
-                        mesh.points.push(start as u32 + point);
-                        mesh.sites.push(Site {
-                            object: object as u32,
-                            face: face as u32,
-                            corner: corner as u32,
-                            point,
-                        });
-                    }
+                    mesh.points.extend([p, q, r].map(|point| start as u32 + point));
+                    mesh.corners.extend(corners.map(|corner| corner as u32));
+                    mesh.faces.push([object as u32, face as u32]);
                     mesh.materials.push(topology.material(face));
                     mesh.polygon_normals.push(if reversed { -normal } else { normal });
                 }
@@ -75,13 +85,31 @@ impl Triangles {
         mesh
     }
 
+    /// Puts each corner on its point's host. Its site stays its own.
+    pub fn merge_points(&mut self, hosts: &[u32]) {
+        let merged = self.points.iter().map(|&point| hosts[point as usize]).collect();
+        self.unmerged = std::mem::replace(&mut self.points, merged);
+    }
+
     pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
         fn kept<T: Copy>(values: &[T], each: usize, keeps: impl Fn(usize) -> bool) -> Vec<T> {
             values.iter().enumerate().filter(|(index, _)| keeps(index / each)).map(|(_, value)| *value).collect()
         }
-        (self.points, self.sites) = (kept(&self.points, 3, &keeps), kept(&self.sites, 3, &keeps));
+        (self.points, self.corners) = (kept(&self.points, 3, &keeps), kept(&self.corners, 3, &keeps));
+        (self.faces, self.unmerged) = (kept(&self.faces, 1, &keeps), kept(&self.unmerged, 3, &keeps));
         (self.materials, self.polygon_normals) =
             (kept(&self.materials, 1, &keeps), kept(&self.polygon_normals, 1, &keeps));
+    }
+
+    #[inline]
+    pub fn site(&self, corner: usize) -> Site {
+        let [object, face] = self.faces[corner / 3];
+        let point = self.unmerged.get(corner).unwrap_or(&self.points[corner]);
+        Site { object, face, corner: self.corners[corner], point: point - self.point_starts[object as usize] as u32 }
+    }
+
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = Site> {
+        (0..self.points.len()).map(|corner| self.site(corner))
     }
 
     pub fn len(&self) -> usize {

@@ -40,18 +40,30 @@ impl Miss {
     /// Both in source space.
     #[inline]
     pub fn position(&mut self, decoded: Vec3, expected: Vec3, site: Site) {
-        let squared = decoded.distance_squared(expected);
+        self.at(decoded.distance_squared(expected), || site);
+    }
+
+    #[inline]
+    pub fn at(&mut self, squared: f32, site: impl FnOnce() -> Site) {
         if squared > self.distance_squared || squared.is_nan() {
-            (self.distance_squared, self.site) = (squared.min(f32::INFINITY), site);
+            (self.distance_squared, self.site) = (squared.min(f32::INFINITY), site());
         }
     }
 
     #[inline]
     pub fn normal(&mut self, decoded: Vec3, expected: Vec3) {
-        let squared = decoded.distance_squared(expected);
+        self.chord(decoded.distance_squared(expected));
+    }
+
+    #[inline]
+    pub fn chord(&mut self, squared: f32) {
         if squared > self.chord_squared || squared.is_nan() {
             self.chord_squared = squared.min(4.0);
         }
+    }
+
+    pub fn normal_distance(self) -> f32 {
+        self.chord_squared.sqrt()
     }
 
     pub fn distance(self) -> f32 {
@@ -76,21 +88,26 @@ pub fn whole_frames<S: Default>(
         gave_up.fetch_or(misses.iter().any(|miss| miss.distance() > give_up), Relaxed);
         Ok(frames.zip(misses))
     })?;
+    Ok(worst_of(clip, checked.into_iter().flatten()))
+}
+
+/// Each miss comes with its frame, in rising order.
+pub fn worst_of(clip: &Clip, misses: impl IntoIterator<Item = (usize, Miss)>) -> MeasuredError {
     let (mut worst_frame, mut worst, mut chord_squared) = (0, Miss::default(), 0.0_f32);
-    for (frame, miss) in checked.into_iter().flatten() {
+    for (frame, miss) in misses {
         chord_squared = chord_squared.max(miss.chord_squared);
         if miss.distance_squared > worst.distance_squared {
             (worst_frame, worst) = (frame, miss);
         }
     }
-    Ok(MeasuredError {
+    MeasuredError {
         max_position: worst.distance(),
         max_normal_degrees: (2.0 * f64::from(chord_squared.sqrt() / 2.0).min(1.0).asin()).to_degrees() as f32,
         worst_frame,
         worst_object: clip.object(worst.site.object as usize).path.clone(),
         worst_point: worst.site.point as usize,
         max_between_frames: None,
-    })
+    }
 }
 
 /// The largest miss at the source's samples between frames. `check` gets a frame and the times that follow it.

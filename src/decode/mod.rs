@@ -6,6 +6,7 @@ mod golden_tests;
 pub mod measure;
 mod pieces;
 mod pose;
+pub mod runs;
 mod surface;
 
 use glam::{Vec2, Vec3, Vec3A, Vec4};

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::{Moment, Player};
+use crate::bake::Shader;
 use crate::texture::Role;
 use crate::vat3::normals::rotate;
 use crate::vat3::pieces::{turn, unpack_alpha, unpack_rotation};
@@ -61,7 +62,8 @@ impl Moment<'_> {
         };
         let (mut centre, mut rotation, mut size, spin) = key(self.elapsed[0]);
         let first_frame = self.index.saturating_add(1) % playback.frames as i64 == 1;
-        if let Some(blend) = self.blend {
+        // Our shaders do not read the next frame on a whole one.
+        if let Some(blend) = self.blend.filter(|&blend| blend > 0.0 || playback.shader == Shader::Sidefx) {
             let (next_centre, next_rotation, next_size, _) = key(self.elapsed[1]);
             size += (next_size - size) * blend;
             if playback.smooth_trajectories && !first_frame {

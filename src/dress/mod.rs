@@ -61,10 +61,10 @@ impl Garment {
             return Err(Error::input("a garment needs faces with finite points", "export it as a polygon mesh"));
         }
         let mut mask = vec![false; points.len()];
-        for site in &triangles.sites {
+        for site in triangles.sites() {
             let values = frame.objects[site.object as usize].shape.attribute(mask_name);
             mask[starts[site.object as usize] + site.point as usize] |=
-                values.is_some_and(|values| values.scalar(*site) != 0.0);
+                values.is_some_and(|values| values.scalar(site) != 0.0);
         }
         // A colour that is a mask is not the garment's look.
         for object in frame.objects.iter_mut().filter(|_| mask_name == names::COLOR) {
@@ -103,9 +103,7 @@ pub fn fit(
 ) -> Result<(Vec<Garment>, Vec<Fitting>)> {
     if let Some(mask) = &settings.inpaint_mask {
         let all = Vec::from_iter(render.iter().chain(&simulation));
-        if let Some(holder) =
-            all.iter().find(|garment| garment.clip.objects().any(|object| object.has(mask))).or(all.first())
-        {
+        if let Some(holder) = all.iter().find(|garment| garment.clip.has(mask)).or(all.first()) {
             holder.clip.require(mask, "--inpaint-mask").map_err(|error| error.in_file(&holder.file))?;
         }
     }

@@ -7,10 +7,9 @@ use super::storage::Storage;
 use crate::bake::{Bake, ClipRange, Mesh, Playback, Shader, Submesh};
 use crate::clip::Aabb;
 use crate::clip::groups::Groups;
-use crate::clip::shading::Shading;
 use crate::decode::Player;
 use crate::error::{Error, Result};
-use crate::prepare::rest::Rest;
+use crate::prepare::rest::{Rest, Surface};
 use crate::report::Engine;
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
@@ -21,28 +20,21 @@ const HELPER_VERTICES: usize = 6;
 const DEBUG_PLANE_VERTICES: usize = 4;
 
 /// The rest pose in source space, a vertex for each group of corners, with its surface UVs as set 0.
-pub fn rest_mesh(rest: &Rest, shading: &Shading, vertices: &Groups) -> Result<Mesh> {
-    let frames = rest.tangent_frames(shading)?;
-    let tangent = |corner: usize| {
-        let group = shading.tangents.of_item[corner] as usize;
-        frames.tangents[group].lane(0).extend(shading.handedness[group])
-    };
+pub fn rest_mesh(rest: &Rest, surface: &Surface, vertices: &Groups) -> Mesh {
+    let groups = || vertices.firsts().map(|corner| surface.group_of_corner[corner] as usize);
     let mut submeshes: Vec<Submesh> = Vec::new();
-    for (&corners, &slot) in vertices.of_item.as_chunks().0.iter().zip(&shading.triangles.materials) {
+    for (&corners, &slot) in vertices.of_item.as_chunks().0.iter().zip(&rest.triangles.materials) {
         submeshes.extend((submeshes.len()..=slot as usize).map(|slot| Submesh { slot, triangles: Vec::new() }));
         submeshes[slot as usize].triangles.push(corners);
     }
-    Ok(Mesh {
-        positions: vertices.firsts().map(|corner| rest.points[shading.triangles.points[corner] as usize]).collect(),
-        normals: vertices
-            .firsts()
-            .map(|corner| frames.normals[shading.smooth.of_item[corner] as usize].lane(0))
-            .collect(),
-        tangents: vertices.firsts().map(tangent).collect(),
+    Mesh {
+        positions: vertices.firsts().map(|corner| rest.points[rest.triangles.points[corner] as usize]).collect(),
+        normals: groups().map(|group| surface.normals[group]).collect(),
+        tangents: groups().map(|group| surface.tangents[group].extend(surface.handedness[group])).collect(),
         colors: vertices.firsts().filter_map(|corner| rest.vertex_colors.get(corner).copied()).collect(),
-        uv_sets: vec![vertices.firsts().map(|corner| shading.uvs[corner]).collect()],
+        uv_sets: vec![groups().map(|group| surface.uvs[group]).collect()],
         submeshes,
-    })
+    }
 }
 
 /// Flat outlines in about the unit square, on a grid inside the bounds, for modes whose shaders ignore the mesh's

@@ -38,7 +38,7 @@ pub fn warn_of_losses(job: &Job, bake: &Bake) {
     let shares = held(Role::Pos).map(|own| if bake.mode == Mode::Rigid { Span(0.0, 1.0) } else { own });
     check("--position-alpha", scalar, shares.map(|Span(low, high)| Span(low, high * largest * 1.001)));
 
-    let has = |name: &str| job.clip.objects().any(|object| object.has(name));
+    let has = |name: &str| job.clip.has(name);
     if is_taken && has(names::COLOR) && spare.is_none() {
         warnings.add("the colour texture holds other data, so the colours are left out; --spare-color Cd keeps them");
     }

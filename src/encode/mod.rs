@@ -1,12 +1,14 @@
 //! From a clip to a measured bake: the four encoders, and the choice among them.
 
 mod assemble;
+mod data;
 mod fluid;
 pub mod lods;
 mod losses;
 mod mode;
 mod precision;
 mod rigid;
+pub mod size;
 mod soft;
 mod sprite;
 mod storage;
@@ -52,7 +54,14 @@ impl Job<'_> {
     }
 
     fn layout(&self, slots: usize) -> Result<Layout> {
-        Layout::at_most(self.settings.textures.width.map(|width| width.0), "--width", slots, self.clip.frame_count())
+        let textures = &self.settings.textures;
+        Layout::at_most(
+            textures.width.map(|width| width.0),
+            "--width",
+            slots,
+            self.clip.frame_count(),
+            textures.longest_side(),
+        )
     }
 }
 
@@ -74,7 +83,8 @@ pub trait Encoder: Sync {
         false
     }
 
-    fn encode(&self, format: Format) -> Result<Bake>;
+    /// With what [`Self::measure`] would give, where that can be had on the way.
+    fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)>;
 
     /// An error that this precision is sure to reach, found from one frame, which spares hopeless attempts.
     fn least_error(&self, _precision: Precision) -> Result<f32> {

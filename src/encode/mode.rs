@@ -5,9 +5,10 @@ use super::rigid::Rigid;
 use super::soft::Soft;
 use super::sprite::Sprite;
 use super::{Encoder, Job};
+use crate::clip::shading::Shading;
 use crate::error::{Error, Result};
 use crate::prepare::pieces::{Pieces, Slack};
-use crate::prepare::rest::Rest;
+use crate::prepare::rest::{Rest, Surface};
 use crate::recipe::Tolerance;
 use crate::recipe::choices::Output;
 use crate::text;
@@ -19,13 +20,21 @@ pub struct Plan<'a> {
     pub reason: String,
     job: Job<'a>,
     rest: Option<Rest<'a>>,
+    shaded: Option<(Shading, Surface)>,
     pieces: Option<Pieces>,
 }
 
-/// Plans the `wanted` mode, or the one that suits the clip.
-pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
+/// Plans the `wanted` mode, or the one that suits the clip. If it `will_encode`, a spare core shades the mesh meanwhile.
+pub fn plan(job: Job<'_>, wanted: Option<Mode>, will_encode: bool) -> Result<Plan<'_>> {
     let plan = |mode: Mode, reason: String, rest, pieces| {
-        Ok(Plan { mode, reason: wanted.map_or(reason, |_| "set by --mode".to_owned()), job, rest, pieces })
+        Ok(Plan {
+            mode,
+            reason: wanted.map_or(reason, |_| "set by --mode".to_owned()),
+            job,
+            rest,
+            shaded: None,
+            pieces,
+        })
     };
     let tracks = match (wanted, &job.survey.tracks) {
         (Some(mode @ (Mode::Sprite | Mode::Fluid)), _) => return plan(mode, String::new(), None, None),
@@ -46,21 +55,33 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>) -> Result<Plan<'_>> {
         );
     }
     let slack = Slack::new(job.tolerance(Mode::Rigid), job.tolerance == Tolerance::DEFAULT, job.survey.bounds.reach());
-    match Pieces::discover(job.clip, &rest, slack, wanted.is_some(), job.progress)? {
+    let (shaded, pieces) = job.progress.join(
+        // Split normals make the shading depend on the mode.
+        || (will_encode && !rest.has_split_normals()).then(|| rest.shaded(&[])).transpose(),
+        || Pieces::discover(job.clip, &rest, slack, wanted.is_some(), job.progress),
+    )?;
+    let plan = match pieces {
         Ok(pieces) => {
             let reason =
                 format!("the mesh moves as {} within the tolerance", text::count(pieces.list.len(), "rigid piece"));
             plan(Mode::Rigid, reason, Some(rest), Some(pieces))
         }
         Err(cause) => plan(Mode::Soft, format!("the topology is constant, and {cause}"), Some(rest), None),
-    }
+    };
+    plan.map(|plan| Plan { shaded, ..plan })
 }
 
 impl<'a> Plan<'a> {
     pub fn encoder(self) -> Result<Box<dyn Encoder + 'a>> {
+        let shaded = |rest: &Rest, frames: &[usize]| self.shaded.map_or_else(|| rest.shaded(frames), Ok);
         Ok(match (self.rest, self.pieces) {
-            (Some(rest), Some(pieces)) => Box::new(Rigid::new(self.job, &rest, pieces)?),
-            (Some(rest), None) => Box::new(Soft::new(self.job, &rest)?),
+            (Some(rest), Some(pieces)) => {
+                let (_, surface) = shaded(&rest, &rest.frames)?;
+                Box::new(Rigid::new(self.job, &rest, surface, pieces)?)
+            }
+            (Some(rest), None) => {
+                Box::new(Soft::new(self.job, &rest, shaded(&rest, &Vec::from_iter(0..self.job.clip.frame_count()))?)?)
+            }
             (None, _) if self.mode == Mode::Fluid => Box::new(Fluid::new(self.job)?),
             (None, _) => Box::new(Sprite::new(self.job)?),
         })

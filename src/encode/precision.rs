@@ -58,6 +58,10 @@ pub fn best_encoding(
     };
     let finest = formats.pop().unwrap_or(Format::usual(Precision::Float));
 
+    let measured = |format: Format, give_up: f32| {
+        let (bake, error) = encoder.encode(format)?;
+        error.map_or_else(|| encoder.measure(&bake, give_up), Ok).map(|error| (bake, error))
+    };
     let mut shortfall = None;
     let finish = |format: Format, bake: Bake, mut error: MeasuredError, shortfall: Option<String>| {
         error.max_between_frames = encoder.measure_between_frames(&bake)?;
@@ -88,8 +92,7 @@ pub fn best_encoding(
             shortfall = Some(format!("{name} would show cracks between pieces at rest"));
             continue;
         }
-        let bake = encoder.encode(format)?;
-        let error = encoder.measure(&bake, tolerance)?;
+        let (bake, error) = measured(format, tolerance)?;
         shortfall = Some(if error.max_position > tolerance {
             misses
         } else if error.max_normal_degrees > most_degrees {
@@ -102,7 +105,6 @@ pub fn best_encoding(
             return finish(format, bake, error, shortfall);
         });
     }
-    let bake = encoder.encode(finest)?;
-    let error = encoder.measure(&bake, f32::INFINITY)?;
+    let (bake, error) = measured(finest, f32::INFINITY)?;
     finish(finest, bake, error, shortfall)
 }

@@ -1,37 +1,37 @@
 //! Soft mode: an offset and a tangent frame for each vertex on each frame.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use glam::Vec4;
-use multiversion::multiversion;
+use glam::{Vec3, Vec4};
 
-use super::storage::{DataRows, Format, Storage};
+use super::data::DataRows;
+use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble};
 use crate::bake::{Bake, Mesh};
-use crate::clip::lanes::Vectors;
 use crate::clip::paint::Paint;
 use crate::clip::shading::Shading;
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::{Aabb, Frame, Site, names};
+use crate::decode::Player;
 use crate::decode::measure::{self, Deviation, Miss};
-use crate::error::Result;
-use crate::prepare::rest::Rest;
+use crate::decode::runs::Expected;
+use crate::error::{Error, Result};
+use crate::prepare::rest::{Rest, Surface};
 use crate::prepare::vanishing::Vanishing;
 use crate::progress::batches;
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role};
 use crate::vat3::bounds::Embedded;
 use crate::vat3::layout::Layout;
-use crate::vat3::normals::frame_rotation;
 use crate::vat3::{Mode, Precision};
 
 /// Frames encoded at once, one in each SIMD lane.
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// Each vertex has a slot of its own. These are its indices into [`TangentFrames`].
 struct Vertex {
     point: u32,
-    normal: u32,
     tangent: u32,
     site: Site,
 }
@@ -39,7 +39,7 @@ struct Vertex {
 pub struct Soft<'a> {
     job: Job<'a>,
     shading: Shading,
-    normal_sites: Vec<Site>,
+    has_normals: bool,
     vertices: Vec<Vertex>,
     /// In source space.
     mesh: Mesh,
@@ -51,19 +51,17 @@ pub struct Soft<'a> {
 }
 
 impl<'a> Soft<'a> {
-    pub fn new(job: Job<'a>, rest: &Rest) -> Result<Self> {
-        let shading = rest.shading(&(0..job.clip.frame_count()).collect::<Vec<_>>())?;
-        let paints = rest.paint_classes(job.survey)?;
-        let groups = rest.split_by_vertex_color(&shading.tangents.split_by_key(|corner| paints[corner]));
+    pub fn new(job: Job<'a>, rest: &Rest, (shading, surface): (Shading, Surface)) -> Result<Self> {
+        let by_paint = rest.split_by_paint(job.survey, &shading.tangents)?;
+        let groups = rest.split_by_vertex_color(by_paint.unwrap_or_else(|| shading.tangents.clone()));
         let layout = job.layout(groups.len())?;
         let vertex = |corner: usize| Vertex {
             point: shading.triangles.points[corner],
-            normal: shading.smooth.of_item[corner],
             tangent: shading.tangents.of_item[corner],
-            site: shading.triangles.sites[corner],
+            site: shading.triangles.site(corner),
         };
         let vertices: Vec<Vertex> = groups.firsts().map(vertex).collect();
-        let mut mesh = assemble::rest_mesh(rest, &shading, &groups)?;
+        let mut mesh = assemble::rest_mesh(rest, &surface, &groups);
         mesh.uv_sets.push((0..vertices.len()).map(|slot| layout.address(slot)).collect());
 
         let vanishing = Vanishing::new(job.clip, job.survey, job.progress)?;
@@ -81,7 +79,7 @@ impl<'a> Soft<'a> {
         }
         Ok(Self {
             job,
-            normal_sites: shading.normal_sites(),
+            has_normals: job.clip.has(names::NORMAL),
             shading,
             vertices,
             mesh,
@@ -100,28 +98,89 @@ impl<'a> Soft<'a> {
         Storage::new(&self.job, Mode::Soft, format, content, self.layout, Embedded::PLAIN)
     }
 
-    /// Reads up to [`LANES`] frames, and leaves their points and normals in `out`.
-    fn pose(&self, range: Range<usize>, attributes: &[&str], out: &mut TangentFrames<LANES>) -> Result<Vec<Frame>> {
+    /// Reads up to [`LANES`] frames, and leaves their points in `out`.
+    fn read(&self, range: Range<usize>, attributes: &[&str], out: &mut TangentFrames<LANES>) -> Result<Vec<Frame>> {
         let frames: Vec<Frame> = range.map(|index| self.job.clip.frame(index, attributes)).collect::<Result<_>>()?;
-        let points: Vec<_> = frames.iter().map(Frame::world_points).collect();
-        out.set_points(&points.iter().map(|pose| &pose[..]).collect::<Vec<_>>());
-        out.generate_normals(&self.shading);
-        for (lane, frame) in frames.iter().enumerate() {
-            out.take_source_normals(lane, frame, &self.normal_sites, |_| true);
+        if frames.iter().any(|frame| frame.point_starts() != self.point_starts) {
+            return Err(Error::changed());
         }
+        let points = Vec::from_iter(frames.iter().map(Frame::world_points));
+        out.set_points(&Vec::from_iter(points.iter().map(|pose| &pose[..])));
         drop(points);
         Ok(frames)
     }
 
-    fn collapse_hidden(&self, first: usize, frames: &[Frame], points: &mut [Vectors<LANES>]) {
-        for (lane, frame) in frames.iter().enumerate() {
-            for (number, object) in frame.objects.iter().enumerate() {
-                if let (false, Some(centre)) = (object.visible, self.vanishing.point(first + lane, number)) {
-                    let own = &mut points[self.point_starts[number]..self.point_starts[number + 1]];
-                    own.iter_mut().for_each(|point| point.set_lane(lane, centre));
-                }
+    /// Leaves the normals of a run of vertices in `out`.
+    fn shade(&self, vertices: &[Vertex], frames: &[Frame], out: &mut TangentFrames<LANES>) {
+        let groups = vertices[0].tangent as usize..vertices[vertices.len() - 1].tangent as usize + 1;
+        out.generate_normals(&self.shading, groups);
+        for (lane, frame) in frames.iter().enumerate().filter(|_| self.has_normals) {
+            out.take_source_normals(lane, frame, &self.shading, |_| true);
+        }
+    }
+
+    /// A frame's world points, with those of hidden objects collapsed.
+    fn shown_points<'f>(&self, index: usize, frame: &'f Frame) -> Cow<'f, [Vec3]> {
+        let mut points = frame.world_points();
+        for (number, object) in frame.objects.iter().enumerate() {
+            if let (false, Some(centre)) = (object.visible, self.vanishing.point(index, number)) {
+                points.to_mut()[self.point_starts[number]..self.point_starts[number + 1]].fill(centre);
             }
         }
+        points
+    }
+
+    /// Fills the rows of some frames, and measures them.
+    fn encode_frames(
+        &self,
+        storage: &Storage,
+        range: Range<usize>,
+        mut rows: DataRows,
+        scratch: &mut TangentFrames<LANES>,
+    ) -> Result<Vec<Miss>> {
+        let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::KEPT_TANGENT]].concat();
+        let frames = self.read(range.clone(), &attributes, scratch)?;
+        frames.iter().for_each(|frame| self.warn_of_mirroring(frame));
+        let shown = Vec::from_iter(range.zip(&frames).map(|(index, frame)| self.shown_points(index, frame)));
+        let paints = Vec::from_iter(frames.iter().map(|frame| frame.paint(false)));
+        let (keeps_tangents, mut misses) =
+            (self.job.clip.has(names::KEPT_TANGENT), vec![Miss::default(); frames.len()]);
+        let (mut turns, [mut points, mut normals]) = (Vec::new(), [[Vec3::ZERO; RUN]; 2]);
+        let [mut offsets, mut rotations] = [[Vec4::ZERO; RUN]; 2];
+        for run in batches(self.vertices.len(), RUN) {
+            let (vertices, rests, count) = (&self.vertices[run.clone()], &self.mesh.positions[run.clone()], run.len());
+            self.shade(vertices, &frames, scratch);
+            scratch.generate_tangents(&self.shading);
+            for (lane, frame) in frames.iter().enumerate().filter(|_| keeps_tangents) {
+                scratch.take_source_tangents(lane, frame, &self.shading);
+            }
+            storage.tangent_frames(scratch, &mut turns);
+            let (points, normals) = (&mut points[..count], &mut normals[..count]);
+            let (offsets, rotations) = (&mut offsets[..count], &mut rotations[..count]);
+            for (lane, (paint, miss)) in paints.iter().zip(&mut misses).enumerate().take(LANES) {
+                let (start, shown) = (lane * self.layout.texels_per_frame() + run.start, &shown[lane][..]);
+                for (index, vertex) in vertices.iter().enumerate() {
+                    let group = vertex.tangent as usize - scratch.groups.start;
+                    (points[index], normals[index]) = (shown[vertex.point as usize], scratch.normals[group].lane(lane));
+                    rotations[index] = turns[group][lane];
+                }
+                storage.offsets(points, rests, offsets);
+                if let Some(codes) = storage.normal_codes {
+                    offsets.iter_mut().zip(&*normals).for_each(|(texel, &normal)| texel.w = codes.pack(normal));
+                } else if storage.holds_scalar {
+                    offsets
+                        .iter_mut()
+                        .zip(vertices)
+                        .for_each(|(texel, vertex)| texel.w = storage.scalar(paint(vertex.site)));
+                }
+                rows.write_positions(start, offsets);
+                rows.write(Role::Rot, start, rotations);
+                rows.write_colors(start, vertices.iter().map(|vertex| paint(vertex.site)));
+                let expected = Expected { rests, points, normals, site: &|index| vertices[index].site };
+                rows.compare(storage.reading(), start, &expected, miss);
+            }
+        }
+        Ok(misses)
     }
 
     fn warn_of_mirroring(&self, frame: &Frame) {
@@ -139,45 +198,6 @@ impl<'a> Soft<'a> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn write_rows(
-    soft: &Soft,
-    storage: &Storage,
-    frames: &TangentFrames<LANES>,
-    paints: &[impl Fn(Site) -> Paint],
-    rows: &mut DataRows,
-) {
-    let (mut offsets, mut rotations) = ([[Vec4::ZERO; RUN]; LANES], [[Vec4::ZERO; RUN]; LANES]);
-    for (chunk, (vertices, rests)) in soft.vertices.chunks(RUN).zip(soft.mesh.positions.chunks(RUN)).enumerate() {
-        for (index, (vertex, &rest)) in vertices.iter().zip(rests).enumerate() {
-            let offset = frames.points[vertex.point as usize] - Vectors::splat(rest);
-            let [x, y, z, w] =
-                frame_rotation(frames.normals[vertex.normal as usize], frames.tangents[vertex.tangent as usize]);
-            for lane in 0..LANES {
-                offsets[lane][index] = storage.position(offset.lane(lane), 1.0);
-                rotations[lane][index] = storage.tangent_frame([x.0[lane], y.0[lane], z.0[lane], w.0[lane]]);
-            }
-        }
-        for (lane, paint) in paints.iter().enumerate() {
-            let (start, offsets) =
-                (lane * soft.layout.texels_per_frame() + chunk * RUN, &mut offsets[lane][..vertices.len()]);
-            if let Some(codes) = storage.normal_codes {
-                offsets.iter_mut().zip(vertices).for_each(|(texel, vertex)| {
-                    texel.w = codes.pack(frames.normals[vertex.normal as usize].lane(lane))
-                });
-            } else if storage.holds_scalar {
-                offsets
-                    .iter_mut()
-                    .zip(vertices)
-                    .for_each(|(texel, vertex)| texel.w = storage.scalar(paint(vertex.site)));
-            }
-            rows.write_positions(start, offsets);
-            rows.write(Role::Rot, start, &rotations[lane][..vertices.len()]);
-            rows.write_colors(start, vertices.iter().map(|vertex| paint(vertex.site)));
-        }
-    }
-}
-
 impl Encoder for Soft<'_> {
     fn slot_count(&self) -> usize {
         self.vertices.len()
@@ -187,31 +207,19 @@ impl Encoder for Soft<'_> {
         self.vertices.iter().map(|vertex| vertex.site).collect()
     }
 
-    fn encode(&self, format: Format) -> Result<Bake> {
+    fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         let mut data = storage.data(self.layout.width, self.layout.height())?;
-        let (mut left, attributes) =
-            (data.rows(), [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::KEPT_TANGENT]].concat());
+        let mut left = data.rows();
         let work = batches(self.job.clip.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));
         self.job.progress.begin("encoding", work.len());
-        self.job.progress.advance_with(work, |scratch: &mut TangentFrames<LANES>, (mut rows, range)| {
-            let frames = self.pose(range.clone(), &attributes, scratch)?;
-            scratch.generate_tangents(&self.shading);
-            for (lane, frame) in frames.iter().enumerate() {
-                scratch.take_source_tangents(lane, frame, &self.shading);
-                self.warn_of_mirroring(frame);
-            }
-            self.collapse_hidden(range.start, &frames, &mut scratch.points);
-            write_rows(
-                self,
-                &storage,
-                scratch,
-                &Vec::from_iter(frames.iter().map(|frame| frame.paint(false))),
-                &mut rows,
-            );
-            Ok(())
-        })?;
-        assemble::bake(&self.job, Mode::Soft, &storage, self.layout, self.mesh.clone(), data.0)
+        let misses = self
+            .job
+            .progress
+            .advance_with(work, |scratch, (rows, range)| self.encode_frames(&storage, range, rows, scratch))?;
+        let bake = assemble::bake(&self.job, Mode::Soft, &storage, self.layout, self.mesh.clone(), data.0)?;
+        let counts = storage.holds_normals() && Player::new(&bake)?.reads_in_order(self.vertices.len(), self.layout);
+        Ok((bake, counts.then(|| measure::worst_of(self.job.clip, misses.into_iter().flatten().enumerate()))))
     }
 
     fn least_error(&self, precision: Precision) -> Result<f32> {
@@ -234,17 +242,22 @@ impl Encoder for Soft<'_> {
             LANES,
             give_up,
             |expected: &mut TangentFrames<LANES>, range| {
-                let frames = self.pose(range.clone(), &[names::NORMAL], expected)?;
-                self.collapse_hidden(range.start, &frames, &mut expected.points);
-                let moments: Vec<_> = range.map(|frame| player.at(frame as f64)).collect();
-                let mut misses = vec![Miss::default(); moments.len()];
-                for chunk in batches(self.vertices.len(), RUN) {
-                    for (lane, (moment, miss)) in moments.iter().zip(&mut misses).enumerate() {
-                        let (points, normals) = (moment.points(chunk.clone()), moment.normals(chunk.clone()));
-                        for (index, vertex) in self.vertices[chunk.clone()].iter().enumerate() {
-                            let point = expected.points[vertex.point as usize].lane(lane);
-                            miss.position(target.source_point(points[index].into()), point, vertex.site);
-                            let normal = expected.normals[vertex.normal as usize].lane(lane);
+                let frames = self.read(range.clone(), &[names::NORMAL], expected)?;
+                let shown = Vec::from_iter(
+                    range.zip(&frames).map(|(index, frame)| (player.at(index as f64), self.shown_points(index, frame))),
+                );
+                let mut misses = vec![Miss::default(); frames.len()];
+                for run in batches(self.vertices.len(), RUN) {
+                    self.shade(&self.vertices[run.clone()], &frames, expected);
+                    for (lane, ((moment, shown), miss)) in shown.iter().zip(&mut misses).enumerate() {
+                        let (points, normals) = (moment.points(run.clone()), moment.normals(run.clone()));
+                        for (index, vertex) in self.vertices[run.clone()].iter().enumerate() {
+                            miss.position(
+                                target.source_point(points[index].into()),
+                                shown[vertex.point as usize],
+                                vertex.site,
+                            );
+                            let normal = expected.normals[vertex.tangent as usize - expected.groups.start].lane(lane);
                             miss.normal(target.axes.source_vector(normals[index].into()), normal);
                         }
                     }
@@ -257,11 +270,9 @@ impl Encoder for Soft<'_> {
     fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
         let (player, source) =
             (assemble::player(&self.job, bake, self.vertices.len())?, self.job.clip.frame(frame, &[])?);
-        let points = source.world_points();
-        let deviation = |(&Vertex { point, site, .. }, place): (&Vertex, glam::Vec3)| {
-            let object = site.object as usize;
-            let collapsed = self.vanishing.point(frame, object).filter(|_| !source.objects[object].visible);
-            Deviation::new(bake.target.source_point(place), collapsed.unwrap_or(points[point as usize]), site)
+        let points = self.shown_points(frame, &source);
+        let deviation = |(vertex, place): (&Vertex, Vec3)| {
+            Deviation::new(bake.target.source_point(place), points[vertex.point as usize], vertex.site)
         };
         Ok(self.vertices.iter().zip(player.at(frame as f64).places()).map(deviation).collect())
     }

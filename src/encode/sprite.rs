@@ -95,7 +95,7 @@ impl Encoder for Sprite<'_> {
         self.slots.count
     }
 
-    fn encode(&self, format: Format) -> Result<Bake> {
+    fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, clip) = (self.storage(format)?, self.job.clip);
         let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
         let (mut data, mut attributes) =
@@ -145,7 +145,7 @@ impl Encoder for Sprite<'_> {
         (playback.cards_spin, playback.spin_from_heading) = (spin.is_some(), spin == Some(Spin::Heading));
         playback.tints = !playback.spin_from_heading;
         playback.sheet = self.flipbook.map_or(Vec2::ZERO, |flipbook| flipbook.sheet.map(|count| count as f32).into());
-        Ok(bake)
+        Ok((bake, None))
     }
 
     fn least_error(&self, precision: Precision) -> Result<f32> {

@@ -2,17 +2,21 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Job;
+use super::data::Data;
+use super::{Job, size};
 use crate::clip::Aabb;
+use crate::clip::lanes::vectorised;
 use crate::clip::paint::{LARGEST, Paint, Span};
+use crate::clip::tangent_frames::TangentFrames;
+use crate::decode::runs::Reading;
 use crate::error::{Error, Result};
 use crate::recipe::choices::{Output, SurfaceUvs};
 use crate::text;
-use crate::texture::{RUN, Role, Rows, Texture};
+use crate::texture::{Role, Texture};
 use crate::vat3::axes::Target;
 use crate::vat3::bounds::{Embedded, Style, denormalise, normalise};
 use crate::vat3::layout::{self, Layout};
-use crate::vat3::normals::NormalCodes;
+use crate::vat3::normals::{NormalCodes, frame_rotation};
 use crate::vat3::{Mode, Precision, split};
 
 const UNIT: Span = Span(0.0, 1.0);
@@ -90,7 +94,7 @@ impl Storage {
         let within = |span: Span| for_colors(span.is_within(UNIT));
         let compresses = is_surface && settings.textures.compress_normals == Some(true);
         let turns = mode != Mode::Sprite && !compresses && !settings.files.lacks(Output::Rotation);
-        Ok(Self {
+        let storage = Self {
             format,
             target: job.target,
             bounds,
@@ -105,7 +109,13 @@ impl Storage {
                 if holds_data { Some(for_colors(false)) } else { color.map(within) },
                 spare.map(within),
             ],
-        })
+        };
+        // A fluid's layout is that of its lookup table.
+        if mode != Mode::Fluid {
+            let cells = if settings.flipbook.flipbook.is_some() { Precision::Half.bytes_per_texel() } else { 0 };
+            size::check_memory(job, padded.x as usize * padded.y as usize * (storage.texel_bytes() + cells))?;
+        }
+        Ok(storage)
     }
 
     /// The position texel for a position or offset in source space.
@@ -113,6 +123,11 @@ impl Storage {
     pub fn position(&self, source: Vec3, alpha: f32) -> Vec4 {
         let value = self.target.point(source);
         if self.format.position.is_hdr() { value } else { normalise(value, self.bounds) }.extend(alpha)
+    }
+
+    /// The same for the way from each rest position to its point, with an alpha of 1.
+    pub fn offsets(&self, points: &[Vec3], rests: &[Vec3], texels: &mut [Vec4]) {
+        offsets(self, points, rests, bytemuck::cast_slice_mut(texels));
     }
 
     /// The attribute of --position-alpha, as a share of the largest scale.
@@ -126,10 +141,19 @@ impl Storage {
         if self.format.rotation.is_hdr() { signed } else { signed * 0.5 + 0.5 }
     }
 
-    /// The rotation texel for a tangent frame in source axes.
-    #[inline]
-    pub fn tangent_frame(&self, source: [f32; 4]) -> Vec4 {
-        self.rotation(self.target.axes.rotation(glam::Quat::from_array(source)).into())
+    /// The rotation texels for unit normals and tangents in source axes.
+    pub fn tangent_frames<const N: usize>(&self, frames: &TangentFrames<N>, texels: &mut Vec<[Vec4; N]>) {
+        texels.resize(frames.normals.len(), [Vec4::ZERO; N]);
+        rotations(self, frames, bytemuck::cast_slice_mut(texels.as_flattened_mut()));
+    }
+
+    /// Whether textures hold the normals. If not, those of the mesh play.
+    pub fn holds_normals(&self) -> bool {
+        self.normal_codes.is_some() || self.others[0].is_some()
+    }
+
+    pub fn reading(&self) -> Reading {
+        Reading { target: self.target, hdr: self.codes.hdr, bounds: self.bounds }
     }
 
     /// The largest rounding among some positions or offsets, in metres.
@@ -147,15 +171,50 @@ impl Storage {
         values.map(rounding).fold(0.0, f32::max)
     }
 
+    /// In the order of [`Role::ALL`].
+    fn precisions(&self) -> [Option<Precision>; 5] {
+        let [rot, col, col2] = self.others;
+        [Some(self.format.position), self.splits.then_some(self.format.position), rot, col, col2]
+    }
+
+    /// Of one texel in each texture.
+    pub fn texel_bytes(&self) -> usize {
+        self.precisions().into_iter().flatten().map(Precision::bytes_per_texel).sum()
+    }
+
     /// Blank textures of one size.
     pub fn data(&self, width: usize, height: usize) -> Result<Data> {
-        let [rot, col, col2] = self.others;
-        let precisions = [Some(self.format.position), self.splits.then_some(self.format.position), rot, col, col2];
         let texture = |(role, precision): (Role, Option<Precision>)| {
             let uses_alpha = role != Role::Pos2 && (role != Role::Pos || self.uses_alpha);
             Some(Texture::new(role, width, height, precision?).map(|texture| Texture { uses_alpha, ..texture }))
         };
-        Role::ALL.into_iter().zip(precisions).filter_map(texture).collect::<Result<_>>().map(Data)
+        Role::ALL.into_iter().zip(self.precisions()).filter_map(texture).collect::<Result<_>>().map(Data)
+    }
+}
+
+vectorised! {
+    fn rotations<const N: usize>(storage: &Storage, frames: &TangentFrames<N>, texels: &mut [[f32; 4]]) {
+        let turn = storage.target.axes.matrix() * storage.target.axes.handedness();
+        let (scale, shift) = if storage.format.rotation.is_hdr() { (1.0, 0.0) } else { (0.5, 0.5) };
+        for ((normals, tangents), texels) in frames.normals.iter().zip(&frames.tangents).zip(texels.as_chunks_mut::<N>().0) {
+            for (lane, texel) in texels.iter_mut().enumerate() {
+                let (axis, w) = frame_rotation(normals.lane(lane), tangents.lane(lane));
+                let axis = turn * axis * scale + shift;
+                *texel = [axis.x, axis.y, axis.z, w * scale + shift];
+            }
+        }
+    }
+}
+
+vectorised! {
+    fn offsets(storage: &Storage, points: &[Vec3], rests: &[Vec3], texels: &mut [[f32; 4]]) {
+        let (turn, units) = (storage.target.axes.matrix(), storage.target.units_per_metre);
+        let (bounds, is_hdr) = (storage.bounds, storage.format.position.is_hdr());
+        for ((point, rest), texel) in points.iter().zip(rests).zip(texels) {
+            let value = turn * (point - rest) * units;
+            let value = if is_hdr { value } else { normalise(value, bounds) };
+            *texel = [value.x, value.y, value.z, 1.0];
+        }
     }
 }
 
@@ -167,55 +226,4 @@ pub fn scale_above(largest: f32) -> f32 {
 /// What a texture of this precision holds without clamping.
 pub fn range_of(precision: Precision) -> Span {
     if precision.is_hdr() { Span(-LARGEST, LARGEST) } else { UNIT }
-}
-
-/// The textures that have a texel for each slot or point.
-pub struct Data(pub Vec<Texture>);
-
-/// A part of each that one thread may fill.
-pub struct DataRows<'a>(Vec<(Role, Rows<'a>)>);
-
-impl Data {
-    pub fn rows(&mut self) -> DataRows<'_> {
-        DataRows(self.0.iter_mut().map(|texture| (texture.role, texture.rows())).collect())
-    }
-}
-
-impl<'a> DataRows<'a> {
-    /// Takes the first `count` texels off the front.
-    pub fn take(&mut self, count: usize) -> Self {
-        Self(self.0.iter_mut().map(|(role, rows)| (*role, rows.take(count))).collect())
-    }
-
-    fn of(&mut self, role: Role) -> Option<&mut Rows<'a>> {
-        self.0.iter_mut().find(|(own, _)| *own == role).map(|(_, rows)| rows)
-    }
-
-    /// Does nothing if the bake has no such texture.
-    pub fn write(&mut self, role: Role, start: usize, texels: &[Vec4]) {
-        self.of(role).into_iter().for_each(|rows| rows.write(start, texels));
-    }
-
-    pub fn write_positions(&mut self, start: usize, texels: &[Vec4]) {
-        let Some(precision) = self.of(Role::Pos2).map(|rows| rows.precision()) else {
-            return self.write(Role::Pos, start, texels);
-        };
-        for (start, run) in (start..).step_by(RUN).zip(texels.chunks(RUN)) {
-            for (part, role) in [Role::Pos, Role::Pos2].into_iter().enumerate() {
-                let of = |texel: &Vec4| {
-                    texel.truncate().map(|lane| split(lane, precision)[part]).extend([texel.w, 1.0][part])
-                };
-                self.write(role, start, &Vec::from_iter(run.iter().map(of)));
-            }
-        }
-    }
-
-    pub fn write_colors(&mut self, start: usize, paints: impl Iterator<Item = Paint> + Clone) {
-        if let Some(rows) = self.of(Role::Col) {
-            rows.write(start, &Vec::from_iter(paints.clone().map(|paint| paint.color)));
-        }
-        if let Some(rows) = self.of(Role::Col2) {
-            rows.write(start, &Vec::from_iter(paints.map(|paint| paint.spare)));
-        }
-    }
 }

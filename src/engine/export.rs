@@ -205,15 +205,22 @@ fn stage_data(
             + images.iter().map(|image| 1 + export.format(image).write_steps(image)).sum::<usize>(),
     );
     let textures = manifest.all_textures().zip(images).map(|(file, image)| (&file.path, Some(image)));
-    let mut files = progress.advance(
-        manifest.mesh.iter().map(|mesh| (mesh, None)).chain(textures),
-        |(file, image)| match image {
-            None => publication.stage(file, write_mesh),
-            Some(image) => {
-                publication.stage(file, |path| image::write(path, image, export.format(image), zip, progress))
-            }
-        },
-    )?;
+    let mut work = Vec::from_iter(manifest.mesh.iter().map(|mesh| (mesh, None)).chain(textures).enumerate());
+    // The slowest go first, so that the cores finish together. Only an EXR file can use more than one.
+    let cost =
+        |image: &Cow<Texture>| image.bytes().len() * if export.format(image) == image::Format::Exr { 1 } else { 8 };
+    work.sort_by_key(|(_, (_, image))| std::cmp::Reverse(image.map_or(200 * bake.lods[0].positions.len(), cost)));
+    let mut files = progress.advance(work.into_iter(), |(place, (file, image))| {
+        let write = |path: &Path| {
+            image.map_or_else(
+                || write_mesh(path),
+                |image| image::write(path, image, export.format(image), zip, progress),
+            )
+        };
+        Ok((place, publication.stage(file, write)?))
+    })?;
+    files.sort_by_key(|(place, _)| *place);
+    let mut files = Vec::from_iter(files.into_iter().map(|(_, file)| file));
     if export.settings.files.data_json.unwrap_or(engine != Engine::Unity) {
         // One line, so that no checkout can change its hash by converting line ends.
         let row = data_file::row(&bake.playback, target.axes).to_string();

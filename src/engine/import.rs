@@ -47,6 +47,9 @@ pub fn lods(path: &Path, report: &Report) -> Result<Vec<Mesh>> {
                 format!("a {mode} mesh needs {} UV sets, but this has {}", mode.uv_sets_needed(), mesh.uv_sets.len());
             return Err(Error::input(message, "bake again").in_file(path));
         }
+        if mesh.normals.is_empty() || mesh.tangents.is_empty() {
+            return Err(Error::input("the mesh has lost its normals or tangents", "bake again").in_file(path));
+        }
         mesh.convert_axes(|vector| axes.vector(vector), axes.handedness());
     }
     Ok(lods)

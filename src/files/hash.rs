@@ -2,21 +2,30 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{IoContext, Result};
 use crate::held::Wait;
-use crate::progress::Progress;
+use crate::progress::{Progress, cancelled};
 
 /// Small enough to stay in the processor's cache between reading and hashing.
 const BLOCK_BYTES: usize = 256 << 10;
 
 pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {
+    of_file_unless(path, &AtomicBool::new(false), progress)
+}
+
+/// Ends as if cancelled once `needless` is set.
+pub fn of_file_unless(path: &Path, needless: &AtomicBool, progress: &Progress) -> Result<String> {
     let file = Wait::Patiently(progress).open(path)?;
     let (mut hasher, mut block) = (Xxh3::new(), Vec::with_capacity(BLOCK_BYTES));
     loop {
         progress.check()?;
+        if needless.load(Relaxed) {
+            return Err(cancelled());
+        }
         block.clear();
         if (&file).take(BLOCK_BYTES as u64).read_to_end(&mut block).or_cannot("read the file", path)? == 0 {
             return Ok(format!("xxh3:{:032x}", hasher.digest128()));

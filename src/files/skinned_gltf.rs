@@ -33,9 +33,9 @@ impl Buffer {
 
     fn mesh(&mut self, garment: &Garment, materials: &mut Vec<Value>) -> Value {
         let (triangles, points, objects) = (&garment.triangles, garment.frame.world_points(), &garment.frame.objects);
-        let uvs = source_uvs(&garment.frame, &triangles.sites);
+        let uvs = source_uvs(&garment.frame, triangles);
         let normal = |corner: usize| {
-            let (site, object) = (triangles.sites[corner], &objects[triangles.sites[corner].object as usize]);
+            let (site, object) = (triangles.site(corner), &objects[triangles.site(corner).object as usize]);
             (object.normal_matrix() * object.shape.attribute(names::NORMAL)?.vector(site)).try_normalize()
         };
         let look = |corner: usize| {

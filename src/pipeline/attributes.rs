@@ -19,7 +19,7 @@ pub fn choose(clip: &mut Clip, settings: &Settings, as_particles: bool) -> Resul
     let attributes = &settings.attributes;
     let of_mesh = |attribute: &Option<String>| attribute.clone().filter(|_| !as_particles);
     let heading = (as_particles && settings.sprite.spin == Some(Spin::Heading)).then(|| names::VELOCITY.to_owned());
-    if heading.is_some() && attributes.spare_color.is_none() && clip.objects().any(|object| object.has(names::COLOR)) {
+    if heading.is_some() && attributes.spare_color.is_none() && clip.has(names::COLOR) {
         clip.warnings
             .add("--spin heading needs the colour texture, so the colours are left out; --spare-color Cd keeps them");
     }

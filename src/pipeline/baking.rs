@@ -33,6 +33,7 @@ pub struct Study<'a> {
     garments: Vec<Fitting>,
     pub repair: Option<Arc<Repair>>,
     deck: Deck,
+    will_encode: bool,
     target: Target,
     name: &'a str,
     settings: &'a Settings,
@@ -40,16 +41,18 @@ pub struct Study<'a> {
 }
 
 impl<'a> Study<'a> {
-    /// `mode` only decides between a file's meshes and its points.
+    /// `mode` only decides between a file's meshes and its points. A clip that is only described need not fit a texture.
     pub fn new(
         takes: &'a [Take],
         name: &'a str,
         settings: &'a Settings,
         mode: Option<Mode>,
+        will_encode: bool,
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
         let (clip, garments) = dressing::dress(open::joined(takes, mode)?, &takes[0], settings, progress)?;
+        will_encode.then(|| encode::size::foresee(&clip, settings, progress)).transpose()?;
         let (mut clip, repair) = repairing::repair(clip, &takes[0].companions, settings, progress)?;
         if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
             clip.warnings
@@ -65,7 +68,7 @@ impl<'a> Study<'a> {
             clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);
             survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
         }
-        Ok(Self { survey, clip, companions, garments, repair, deck, target, name, settings, progress })
+        Ok(Self { survey, clip, companions, garments, repair, deck, will_encode, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
@@ -90,7 +93,7 @@ impl<'a> Study<'a> {
     }
 
     pub fn plan(&self, mode: Option<Mode>) -> Result<Plan<'_>> {
-        encode::plan(self.job(), mode)
+        encode::plan(self.job(), mode, self.will_encode)
     }
 
     fn encode(&self, plan: Plan) -> Result<Baked> {
@@ -200,7 +203,7 @@ pub fn bake(
 ) -> Result<Baked> {
     let wanted = settings.mode.and_then(|choice| choice.fixed());
     let previous = previous.filter(|_| wanted.is_none());
-    let study = Study::new(takes, name, settings, wanted.or(previous), progress)?;
+    let study = Study::new(takes, name, settings, wanted.or(previous), true, progress)?;
     let only_points = study.clip.has_only_points();
     let plan = study.plan(wanted)?;
     // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.

@@ -1,15 +1,16 @@
 //! The files of a bake as they were at one moment, so that it can prove it saw one export.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::takes::{self, Take};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::files::hash;
 use crate::files::manifest::HashedFile;
 use crate::files::paths;
 use crate::held::Wait;
-use crate::progress::Progress;
+use crate::progress::{Progress, catching_panics, fill_gaps};
 use crate::recipe::Recipe;
 use crate::source;
 
@@ -25,6 +26,14 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     pub fn take(recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        let mut fingerprint = Self::unhashed(recipe, progress)?;
+        fingerprint.hashes =
+            progress.map("hashing", fingerprint.stamps.iter(), |(file, ..)| hash::of_file(file, progress))?;
+        Ok(fingerprint)
+    }
+
+    /// To be completed by [`Self::hash_during`].
+    pub fn unhashed(recipe: &Recipe, progress: &Progress) -> Result<Self> {
         // An exporter that keeps readers out has finished once it lets go, so the stamps are taken after that.
         if cfg!(windows) {
             stamps(recipe.input_files()?)?
@@ -32,7 +41,24 @@ impl Fingerprint {
                 .try_for_each(|(file, ..)| Wait::Patiently(progress).open(file).map(drop))?;
         }
         let stamps = stamps(recipe.input_files()?)?;
-        Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: hashes(&stamps, progress)?, stamps })
+        Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: Vec::new(), stamps })
+    }
+
+    /// Hashes the files that have no hash yet. That fills the time in which `work` leaves a core idle, and a refusal
+    /// need not wait for it.
+    pub fn hash_during<T>(&mut self, work: impl FnOnce() -> Result<T>, progress: &Progress) -> Result<T> {
+        let (failed, stamps) = (AtomicBool::new(false), &self.stamps[self.hashes.len()..]);
+        let (done, hashes) = fill_gaps(
+            || catching_panics(work).inspect_err(|_| failed.store(true, Relaxed)),
+            || {
+                stamps
+                    .iter()
+                    .map(|(file, ..)| hash::of_file_unless(file, &failed, progress))
+                    .collect::<Result<Vec<_>>>()
+            },
+        )?;
+        self.hashes.extend(hashes);
+        Ok(done)
     }
 
     pub fn hashes(&self) -> impl Iterator<Item = &String> {
@@ -74,9 +100,8 @@ impl Fingerprint {
         if let Some((file, ..)) =
             linked.iter().find(|(.., time)| time.is_some_and(|time| (started..now).contains(&time)))
         {
-            return Err(changed(file));
+            return Err(Error::changed().in_file(file));
         }
-        self.hashes.extend(hashes(&linked, progress)?);
         self.stamps.extend(linked);
         Ok(takes)
     }
@@ -86,7 +111,7 @@ impl Fingerprint {
         progress.check()?;
         let now = self.recipe.input_files().and_then(|named| stamps([named, self.linked()].concat()));
         if now.ok().as_ref() != Some(&self.stamps) {
-            return Err(changed(&self.recipe.source));
+            return Err(Error::changed().in_file(&self.recipe.source));
         }
         result.map_err(|error| error.in_file(&self.recipe.source))
     }
@@ -97,15 +122,6 @@ pub fn linked_files(takes: &[Take]) -> Vec<PathBuf> {
     let all = takes.iter().chain(takes.iter().flat_map(|take| take.companions.all()));
     let files = all.flat_map(|take| &take.scene.facts.linked).map(|file| paths::absolute(file));
     std::collections::BTreeSet::from_iter(files).into_iter().collect()
-}
-
-fn changed(file: &Path) -> Error {
-    let remedy = "wait for the export to finish, then bake again";
-    Error::new(ErrorKind::Io, "the file changed while it was being baked", remedy).in_file(file)
-}
-
-fn hashes(stamps: &[Stamp], progress: &Progress) -> Result<Vec<String>> {
-    progress.map("hashing", stamps.iter(), |(file, ..)| hash::of_file(file, progress))
 }
 
 fn stamps(files: Vec<PathBuf>) -> Result<Vec<Stamp>> {

@@ -75,7 +75,7 @@ impl Finished {
         if scene.is_some() {
             return Self::of_takes(&takes::open(&recipe, scene, progress)?, recipe, previous, progress);
         }
-        let mut fingerprint = Fingerprint::take(&recipe, progress)?;
+        let mut fingerprint = Fingerprint::unhashed(&recipe, progress)?;
         let takes = fingerprint.open(progress)?;
         Self::from_file(recipe, fingerprint, &takes, previous, progress)
     }
@@ -93,12 +93,13 @@ impl Finished {
 
     pub fn from_file(
         recipe: Recipe,
-        fingerprint: Fingerprint,
+        mut fingerprint: Fingerprint,
         takes: &[Take],
         previous: Option<Mode>,
         progress: &Progress,
     ) -> Result<Self> {
-        let finished = fingerprint.unless_changed(Self::of_takes(takes, recipe, previous, progress), progress)?;
+        let finished = fingerprint.hash_during(|| Self::of_takes(takes, recipe, previous, progress), progress);
+        let finished = fingerprint.unless_changed(finished, progress)?;
         Ok(Self { fingerprint: Some(fingerprint), ..finished })
     }
 

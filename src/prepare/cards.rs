@@ -66,7 +66,7 @@ impl Deck {
             ));
         }
         let number = |name: &str, triangle: usize| {
-            let site = mesh.sites[3 * triangle];
+            let site = mesh.site(3 * triangle);
             Some(frame.objects[site.object as usize].shape.attribute(name)?.scalar(site))
         };
         let ([id, weight], mut parts) = (Self::attributes(settings), Sets::new(points.len()));
@@ -86,7 +86,7 @@ impl Deck {
         let place = |corner: usize| points[mesh.points[corner] as usize];
         let box_of = |triangles: &[usize]| Aabb::of(corners_of(triangles).into_iter().map(place));
         let largest = variants.values().map(|triangles| box_of(triangles).size().max_element()).fold(0.0, f32::max);
-        let (uvs, colors) = (source_uvs(frame, &mesh.sites), frame.vertex_colors(&mesh.sites));
+        let (uvs, colors) = (source_uvs(frame, &mesh), frame.vertex_colors(&mesh));
         let card = |triangles: &Vec<usize>| {
             let (corners, room) = (corners_of(triangles), box_of(triangles));
             let side = if settings.card_relative_size == Some(true) { largest } else { room.size().max_element() };

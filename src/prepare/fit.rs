@@ -109,20 +109,26 @@ impl Body {
         }
     }
 
-    /// The motion of a transform since rest, unless it shears or mirrors the body by more than `slack`.
-    pub fn follow(&self, since_rest: DAffine3, slack: f64) -> Option<Motion> {
+    /// The motion of a transform since rest, and how far that shears or mirrors the body, unless by over `slack`.
+    pub fn follow(&self, since_rest: DAffine3, slack: f64) -> Option<(Motion, f64)> {
         let linear = since_rest.matrix3;
         let scale = (trace(linear.transpose() * linear) / 3.0).sqrt();
         let rotation = rotation_from_axes(linear.x_axis, linear.y_axis)?;
         let motion = Motion { rotation, scale, centre: since_rest.transform_point3(self.centroid) };
-        let rest = motion.linear() - linear;
-        (trace(rest.transpose() * rest).sqrt() * self.radius <= slack).then_some(motion)
+        let residual = largest_stretch(motion.linear() - linear) * self.radius;
+        (residual <= slack).then_some((motion, residual))
     }
 }
 
 /// The matrix `a bᵀ`.
 pub fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
+}
+
+/// No vector grows by more than this.
+#[inline]
+pub fn largest_stretch(matrix: DMat3) -> f64 {
+    (matrix.x_axis.length_squared() + matrix.y_axis.length_squared() + matrix.z_axis.length_squared()).sqrt()
 }
 
 pub fn trace(matrix: DMat3) -> f64 {

@@ -19,12 +19,11 @@ pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings
     if let Some(distance) = settings.fuse {
         let groups = Vec::from_iter(frame.objects.iter().map(|object| object.shape.attribute(names::FUSED)));
         let mut is_free = vec![false; points.len()];
-        for (&point, &site) in triangles.points.iter().zip(&triangles.sites) {
+        for (&point, site) in triangles.points.iter().zip(triangles.sites()) {
             let member = groups[site.object as usize].is_some_and(|group| group.scalar(site) != 0.0);
             is_free[point as usize] |= member || settings.fuse_group.is_none();
         }
-        let hosts = hosts(points, is_free, distance.metres());
-        triangles.points.iter_mut().for_each(|point| *point = hosts[*point as usize]);
+        triangles.merge_points(&hosts(points, is_free, distance.metres()));
     }
     let sorted = Vec::from_iter(triangles.triples().iter().map(|&(mut corners)| {
         corners.sort_unstable();

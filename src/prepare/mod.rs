@@ -1,9 +1,10 @@
 //! What must be learnt from a clip before it can be encoded.
 
 pub mod cards;
-mod fit;
+pub mod fit;
 pub mod flipbook;
 pub mod fuse;
+mod growth;
 pub mod looping;
 pub mod particles;
 mod partition;
@@ -11,4 +12,5 @@ pub mod pieces;
 pub mod rest;
 pub mod spins;
 pub mod survey;
+mod tracks;
 pub mod vanishing;

@@ -194,7 +194,7 @@ impl Slots {
         }
         clip.parts.iter().filter(|part| part.timeline.loops).for_each(|part| slots.close_loop(part.frames()));
         if ids_are_indices && (some_died || jumps.are_common()) {
-            slots.identifiable = clip.objects().any(|object| object.has(names::ID));
+            slots.identifiable = clip.has(names::ID);
             clip.warnings.add(match slots.identifiable {
                 true => "particles die or jump, and their ids only count them; if cards jump between frames, export stable ids",
                 false => "particles die or jump and have no ids, so frames are not blended; export an id attribute",

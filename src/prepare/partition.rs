@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::fit::{Body, Motion};
 use super::rest::Rest;
-use crate::clip::Frame;
+use crate::clip::Clip;
 use crate::clip::groups::{Groups, Sets};
 use crate::error::Result;
 use crate::progress::Progress;
@@ -46,11 +46,16 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(frame: &Frame) -> Self {
-        Self {
-            points: frame.world_points().into_owned(),
-            visible: frame.objects.iter().map(|object| object.visible).collect(),
-        }
+    pub fn all<'a>(
+        clip: &Clip,
+        frames: impl ExactSizeIterator<Item = &'a usize> + Send,
+        progress: &Progress,
+    ) -> Result<Vec<Self>> {
+        progress.map("finding pieces", frames, |&index| {
+            let frame = clip.frame(index, &[])?;
+            let visible = frame.objects.iter().map(|object| object.visible).collect();
+            Ok(Self { points: frame.world_points().into_owned(), visible })
+        })
     }
 }
 
@@ -105,13 +110,21 @@ impl Partition<'_> {
     }
 
     pub fn object(&self, triangle: u32) -> usize {
-        self.rest.triangles.sites[3 * triangle as usize].object as usize
+        self.rest.triangles.site(3 * triangle as usize).object as usize
     }
 
     pub fn body(&self, triangles: &[u32]) -> Body {
         let mut points: Vec<u32> = triangles.iter().flat_map(|&t| self.rest.triangles.triples()[t as usize]).collect();
-        points.sort_unstable();
-        points.dedup();
+        let (low, high) = points.iter().fold((u32::MAX, 0), |(low, high), &point| (low.min(point), high.max(point)));
+        // A part's points mostly lie together, and then marking them is much faster than sorting.
+        if ((high - low) as usize) < points.len() {
+            let mut used = vec![false; (high - low) as usize + 1];
+            points.iter().for_each(|&point| used[(point - low) as usize] = true);
+            points = (low..=high).filter(|&point| used[(point - low) as usize]).collect();
+        } else {
+            points.sort_unstable();
+            points.dedup();
+        }
         Body::new(points, &self.rest.points)
     }
 
@@ -130,6 +143,9 @@ impl Partition<'_> {
     fn companions(&self) -> Sets {
         let mut sets = Sets::new(self.rest.points.len());
         for range in self.rest.point_starts.windows(2) {
+            if self.rest.tracks.island[range[0]..range[1]].iter().all(|&island| island as usize == range[0]) {
+                continue;
+            }
             let mut by_path = FxHashMap::default();
             for point in range[0]..range[1] {
                 let poses = std::iter::once(&self.rest.points).chain(self.probes.iter().map(|probe| &probe.points));

@@ -1,20 +1,22 @@
 //! The pose in which a mesh of constant topology is stored, and its shading.
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxBuildHasher;
 
-use super::survey::{Survey, Tracks};
+use super::survey::Survey;
+use super::tracks::Tracks;
 use crate::clip::groups::Groups;
 use crate::clip::paint::Paint;
 use crate::clip::shading::{Shading, classes_of_like_values, source_uvs};
 use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::triangulate::{Part, Triangles};
-use crate::clip::{Clip, Frame, Scope, names, unwrap};
+use crate::clip::{Clip, Frame, Scope, Site, names, unwrap};
 use crate::error::{Error, Result};
-use crate::progress::{Progress, lock};
+use crate::progress::{Progress, batches, lock, thread_count};
 use crate::recipe::Settings;
 use crate::recipe::choices::{Handedness, Unwrap};
 use crate::text;
@@ -32,9 +34,18 @@ pub struct Rest<'a> {
     pub point_starts: Vec<usize>,
     /// Per object, on the rest frame of its first point.
     pub transforms: Vec<glam::DAffine3>,
-    pub triangles: Triangles,
+    pub triangles: Arc<Triangles>,
     /// One for each corner, or none.
     pub vertex_colors: Vec<Vec4>,
+}
+
+/// The rest pose's values for each group of corners that share a tangent.
+pub struct Surface {
+    pub group_of_corner: Vec<u32>,
+    pub normals: Vec<Vec3>,
+    pub tangents: Vec<Vec3>,
+    pub handedness: Vec<f32>,
+    pub uvs: Vec<Vec2>,
 }
 
 impl<'a> Rest<'a> {
@@ -72,15 +83,15 @@ impl<'a> Rest<'a> {
         let hidden: Vec<&str> = (clip.objects().zip(&parts).filter(|(_, part)| **part == Part::Absent))
             .map(|(object, _)| object.path.as_str())
             .collect();
-        if !hidden.is_empty() {
+        if !hidden.is_empty() && survey.visible.len() == clip.frame_count() {
             clip.warnings.add(format!("left out because they are hidden on every frame: {}", text::some_of(hidden)));
         }
-        let triangles = Triangles::new(&first, &points, &parts, true);
+        let triangles = Arc::new(Triangles::new(&first, &points, &parts, true));
         if triangles.len() == 0 {
             return Err(no_faces());
         }
         let transforms = placed.iter().map(|object| object.transform).collect();
-        let vertex_colors = first.vertex_colors(&triangles.sites);
+        let vertex_colors = first.vertex_colors(&triangles);
         Ok(Self {
             clip,
             settings,
@@ -96,17 +107,20 @@ impl<'a> Rest<'a> {
         })
     }
 
-    pub fn split_by_vertex_color(&self, corners: &Groups) -> Groups {
-        corners.split_by_key(|corner| self.vertex_colors.get(corner).map(|color| color.to_array().map(f32::to_bits)))
+    pub fn split_by_vertex_color(&self, corners: Groups) -> Groups {
+        match self.vertex_colors.is_empty() {
+            true => corners,
+            false => corners.split_by_key(|corner| self.vertex_colors[corner].to_array().map(f32::to_bits)),
+        }
     }
 
-    /// Corners share a normal only if the source's normals agree on all of `frames`.
-    pub fn shading(&self, frames: &[usize]) -> Result<Shading> {
-        let (clip, sites) = (self.clip, &self.triangles.sites);
+    fn shading(&self, frames: &[usize]) -> Result<Shading> {
+        let (clip, triangles) = (self.clip, &*self.triangles);
         let by_point = Groups::by_key(&self.triangles.points, self.points.len());
-        let (geometry, known) = (&self.settings.geometry, source_uvs(&self.first, sites));
+        let (geometry, known) = (&self.settings.geometry, source_uvs(&self.first, triangles));
         let unfolds = geometry.unwrap == Some(Unwrap::Flatten);
         let uvs = unwrap::complete(&self.triangles, &by_point, &self.points, &known, unfolds, self.progress)?;
+        drop(known);
         for object in clip.objects().filter(|object| object.animates(names::UV)) {
             clip.warnings.add(format!(
                 "{}: its UVs are animated, which a VAT cannot hold; the first frame's are used",
@@ -115,14 +129,19 @@ impl<'a> Rest<'a> {
         }
         let scopes: Vec<_> =
             self.first.objects.iter().map(|o| o.shape.attribute(names::NORMAL).map(|n| n.scope)).collect();
-        let may_split = scopes.iter().any(|scope| matches!(scope, Some(Scope::Corner | Scope::Face)));
-        let classes = self.signatures(&[names::NORMAL], if may_split { frames } else { &[] }, |frame| {
-            let normals: Vec<_> = frame.objects.iter().map(|object| object.shape.attribute(names::NORMAL)).collect();
-            let normal = |corner: usize| normals[sites[corner].object as usize].map(|n| n.vector(sites[corner]));
-            let unit = |corner| normal(corner).unwrap_or_default().normalize_or_zero().extend(0.0);
-            classes_of_like_values(&by_point, unit).into_iter().map(u64::from).collect()
-        })?;
-        let class = |corner: usize| scopes[sites[corner].object as usize].map(|_| classes[corner]);
+        let classes =
+            self.signatures(&[names::NORMAL], if self.has_split_normals() { frames } else { &[] }, |frame| {
+                let normals: Vec<_> =
+                    frame.objects.iter().map(|object| object.shape.attribute(names::NORMAL)).collect();
+                let normal = |corner: usize| {
+                    normals[triangles.site(corner).object as usize].map(|n| n.vector(triangles.site(corner)))
+                };
+                let unit = |corner| normal(corner).unwrap_or_default().normalize_or_zero().extend(0.0);
+                classes_of_like_values(&by_point, unit).into_iter().map(u64::from).collect()
+            })?;
+        let class = |corner: usize| {
+            scopes[triangles.site(corner).object as usize].map(|_| classes.get(corner).copied().unwrap_or(0))
+        };
         let mut shading =
             Shading::new(self.triangles.clone(), &by_point, uvs, geometry.normal_weights.unwrap_or_default(), class);
         match geometry.binormal {
@@ -133,13 +152,16 @@ impl<'a> Rest<'a> {
         Ok(shading)
     }
 
-    /// Per corner: a number that two corners share if their [`Paint`] is equal on every frame.
-    pub fn paint_classes(&self, survey: &Survey) -> Result<Vec<u64>> {
-        let frames = Vec::from_iter((0..self.clip.frame_count()).filter(|_| survey.paint.iter().any(Option::is_some)));
-        self.signatures(&Paint::ATTRIBUTES, &frames, |frame| {
+    /// Keeps corners together only if their [`Paint`] is equal on every frame. `None` if there is no paint.
+    pub fn split_by_paint(&self, survey: &Survey, corners: &Groups) -> Result<Option<Groups>> {
+        if survey.paint.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        let classes = self.signatures(&Paint::ATTRIBUTES, &Vec::from_iter(0..self.clip.frame_count()), |frame| {
             let paint = frame.paint(false);
-            self.triangles.sites.iter().map(|&site| FxBuildHasher.hash_one(paint(site).bits())).collect()
-        })
+            self.triangles.sites().map(|site| FxBuildHasher.hash_one(paint(site).bits())).collect()
+        })?;
+        Ok(Some(corners.split_by_key(|corner| classes[corner])))
     }
 
     /// Hashes each corner's `values` over the frames, or over one if the attributes never change.
@@ -151,7 +173,7 @@ impl<'a> Rest<'a> {
     ) -> Result<Vec<u64>> {
         let animated = self.clip.objects().any(|object| attributes.iter().any(|name| object.animates(name)));
         let frames = frames.iter().take(if animated { frames.len() } else { 1 });
-        let sums = Mutex::new(vec![0_u64; self.triangles.sites.len()]);
+        let sums = Mutex::new(vec![0_u64; if frames.len() > 0 { self.triangles.points.len() } else { 0 }]);
         self.progress.map("finding seams", frames, |&index| {
             let values = values(&self.clip.frame(index, attributes)?);
             for (sum, value) in lock(&sums).iter_mut().zip(values) {
@@ -163,22 +185,42 @@ impl<'a> Rest<'a> {
         Ok(std::mem::take(&mut *lock(&sums)))
     }
 
-    pub fn tangent_frames(&self, shading: &Shading) -> Result<TangentFrames<1>> {
+    /// Whether the source's normals may part corners on some frames and not on others.
+    pub fn has_split_normals(&self) -> bool {
+        let mut normals = self.first.objects.iter().filter_map(|object| object.shape.attribute(names::NORMAL));
+        normals.any(|normals| matches!(normals.scope, Scope::Corner | Scope::Face))
+    }
+
+    /// Corners share a normal only if the source's normals agree on all of `frames`.
+    pub fn shaded(&self, frames: &[usize]) -> Result<(Shading, Surface)> {
+        let shading = self.shading(frames)?;
+        let shares = batches(shading.tangents.len(), shading.tangents.len().div_ceil(thread_count()));
+        let shares = self.progress.advance(shares, |groups| self.tangent_frames(&shading, groups))?;
+        let surface = Surface {
+            group_of_corner: shading.tangents.of_item.clone(),
+            normals: shares.iter().flat_map(|share| &share.normals).map(|normal| normal.lane(0)).collect(),
+            tangents: shares.iter().flat_map(|share| &share.tangents).map(|tangent| tangent.lane(0)).collect(),
+            handedness: shading.handedness.clone(),
+            uvs: shading.tangents.firsts().map(|corner| shading.uvs[corner]).collect(),
+        };
+        Ok((shading, surface))
+    }
+
+    fn tangent_frames(&self, shading: &Shading, groups: Range<usize>) -> Result<TangentFrames<1>> {
         let mut frames = TangentFrames::default();
         frames.set_points(&[&self.points]);
-        frames.generate_normals(shading);
-        if self.clip.objects().any(|object| object.has(names::NORMAL)) {
-            let sites = shading.normal_sites();
-            for &index in &self.frames {
-                self.progress.check()?;
-                let point =
-                    |group: usize| self.point_starts[sites[group].object as usize] + sites[group].point as usize;
-                let rests_here = |group| self.tracks.rest_frame[point(group)] as usize == index;
-                frames.take_source_normals(0, &self.clip.frame(index, &[names::NORMAL])?, &sites, rests_here);
-            }
+        frames.generate_normals(shading, groups);
+        for &index in self.frames.iter().filter(|_| self.clip.has(names::NORMAL)) {
+            self.progress.check()?;
+            let point = |site: Site| self.point_starts[site.object as usize] + site.point as usize;
+            let rests_here = |site| self.tracks.rest_frame[point(site)] as usize == index;
+            frames.take_source_normals(0, &self.clip.frame(index, &[names::NORMAL])?, shading, rests_here);
         }
         frames.generate_tangents(shading);
-        frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);
+        if self.clip.has(names::KEPT_TANGENT) {
+            frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);
+        }
+        frames.points = Vec::new();
         Ok(frames)
     }
 }

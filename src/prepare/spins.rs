@@ -13,7 +13,7 @@ use crate::progress::Progress;
 
 pub struct Spins {
     /// By frame, then piece: the rotation vector to the next frame, where sub-frames or velocities reveal it.
-    /// Whole frames alone cannot show more than half a turn.
+    /// Whole frames alone cannot show more than half a turn. A frame on which nothing is fast has none.
     expected: Vec<Vec<Option<DVec3>>>,
     /// Per piece, relative to its centroid: the point whose path is straightest, since shaders blend it linearly.
     pub pivots: Vec<DVec3>,
@@ -50,7 +50,9 @@ impl Spins {
             let times = clip.sub_frames(frame);
             let mut subs = Vec::new();
             for time in times {
-                subs.extend(clip.frame_like(time, &rest.point_starts)?.map(|sub| (time.fract(), pieces.fit(&sub).0)));
+                subs.extend(
+                    clip.frame_like(time, &rest.point_starts)?.map(|sub| (time.fract(), pieces.motions_on(&sub))),
+                );
             }
             let rates = if has_velocities { angular_velocities(clip, rest, pieces, frame)? } else { Vec::new() };
             Ok((subs, rates))
@@ -71,9 +73,9 @@ impl Spins {
                 continue;
             }
             let turn = |(piece, wobble): (usize, &mut Wobble)| {
-                let (from, to) = (pieces.motions[frame][piece], pieces.motions[frame + 1][piece]);
+                let (from, to) = (pieces.motion(frame, piece), pieces.motion(frame + 1, piece));
                 if !has_subs && frame > part.first_frame {
-                    wobble.add(pieces.motions[frame - 1][piece], from, to, 0.5);
+                    wobble.add(pieces.motion(frame - 1, piece), from, to, 0.5);
                 }
                 subs.iter().for_each(|(blend, motions)| wobble.add(from, motions[piece], to, *blend));
                 if subs.is_empty() {
@@ -87,7 +89,8 @@ impl Spins {
                 let sum = || path.windows(2).map(|pair| shortest_turn(pair[0].rotation, pair[1].rotation)).sum();
                 path.iter().all(|motion| motion.scale > 0.0).then(sum)
             };
-            expected.push(wobbles.iter_mut().enumerate().map(turn).collect());
+            let turns = Vec::from_iter(wobbles.iter_mut().enumerate().map(turn));
+            expected.push(if turns.iter().flatten().any(is_fast) { turns } else { Vec::new() });
         }
         // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
         let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
@@ -105,21 +108,28 @@ impl Spins {
         }
     }
 
+    /// Whether each piece ever turns too fast for the shortest way to do.
+    pub fn fast_pieces(&self) -> Vec<bool> {
+        let mut fast = vec![false; self.pivots.len()];
+        for frame in &self.expected {
+            fast.iter_mut().zip(frame).for_each(|(fast, turn)| *fast |= turn.iter().any(is_fast));
+        }
+        fast
+    }
+
     /// A piece's steps; the last of each part leads back to its first frame.
     ///
     /// The format cannot express a whole number of turns. Such a step is made longer or shorter by `nudge(turns)`
     /// revolutions, whichever keeps the pose nearer the truth.
     pub fn steps(&self, clip: &Clip, pieces: &Pieces, piece: usize, nudge: impl Fn(f64) -> f64) -> Vec<Step> {
-        let mut orientation = pieces.motions[0][piece].rotation;
+        let mut orientation = pieces.motion(0, piece).rotation;
         let step = |frame: usize| {
             if frame == clip.part_of(frame).first_frame {
-                orientation = pieces.motions[frame][piece].rotation;
+                orientation = pieces.motion(frame, piece).rotation;
             }
-            let mut next = pieces.motions[clip.next_frame(frame)][piece].rotation;
+            let mut next = pieces.motion(clip.next_frame(frame), piece).rotation;
             let mut turn = shortest_turn(orientation, next);
-            if let Some(expected) =
-                self.expected[frame].get(piece).copied().flatten().filter(|e| e.length() > FRAC_PI_2)
-            {
+            if let Some(expected) = self.expected[frame].get(piece).copied().flatten().filter(is_fast) {
                 let (turns, axis) = ((expected.length() / TAU).round(), expected.normalize());
                 let shift = TAU * nudge(turns);
                 if turns > 0.0 && turn.length() < 1.01 * shift && (expected.length() - turns * TAU).abs() < FRAC_PI_2 {
@@ -134,8 +144,12 @@ impl Spins {
             }
             Step { orientation: std::mem::replace(&mut orientation, next), turn }
         };
-        (0..pieces.motions.len()).map(step).collect()
+        (0..clip.frame_count()).map(step).collect()
     }
+}
+
+fn is_fast(turn: &DVec3) -> bool {
+    turn.length() > FRAC_PI_2
 }
 
 /// The rotation vector of at most half a turn from one orientation to another.
@@ -148,7 +162,7 @@ pub fn shortest_turn(from: DQuat, to: DQuat) -> DVec3 {
 /// In radians per second, from each piece's own spin, else from the velocities of its points.
 fn angular_velocities(clip: &Clip, rest: &Rest, pieces: &Pieces, index: usize) -> Result<Vec<Option<DVec3>>> {
     let frame = clip.frame(index, &[names::VELOCITY, names::SPIN])?;
-    let rate = |(piece, motion): (&super::pieces::Piece, &Motion)| {
+    let rate = |(piece, motion): (&super::pieces::Piece, Motion)| {
         let object = &frame.objects[piece.object];
         if let Some(spins) = object.shape.point_attribute(names::SPIN).filter(|spins| spins.arity == 3) {
             let point = piece.body.points.first()? - rest.point_starts[piece.object] as u32;
@@ -165,7 +179,7 @@ fn angular_velocities(clip: &Clip, rest: &Rest, pieces: &Pieces, index: usize) -
         }
         Some(inertia.inverse() * momentum).filter(|rate| rate.is_finite())
     };
-    Ok(pieces.list.iter().zip(&pieces.motions[index]).map(rate).collect())
+    Ok(pieces.list.iter().zip((0..).map(|piece| pieces.motion(index, piece))).map(rate).collect())
 }
 
 impl Wobble {

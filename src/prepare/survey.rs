@@ -1,17 +1,16 @@
 //! One pass over a clip that checks every position and notes sizes.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
+use glam::{DAffine3, DMat3, Vec3};
 
-use crate::clip::groups::Sets;
+use super::fit::trace;
+use super::growth::{self, Growth, Size};
+use super::tracks::{Tracker, Tracks};
 use crate::clip::paint::{Colors, Paint, Span};
-use crate::clip::{Aabb, Clip, Frame, Placed, names};
+use crate::clip::{Aabb, Clip, Frame, Placed, Shape, names};
 use crate::error::{Error, Result};
-use crate::progress::{Progress, lock};
-
-/// Something with under this share of its largest area on the first frame is still growing from nothing.
-const GROWING: f32 = 0.1;
+use crate::progress::Progress;
 
 pub struct Survey {
     /// Of everything visible, on any frame.
@@ -32,78 +31,58 @@ pub struct Survey {
     pub tracks: std::result::Result<Tracks, String>,
 }
 
-/// Per point of a clip with constant topology.
-pub struct Tracks {
-    /// The lowest point of the same connected part, or of the same object if that never deforms.
-    pub island: Vec<u32>,
-    /// A frame on which the point's island has its size.
-    pub rest_frame: Vec<u32>,
-    /// The corners of the box that the point visits while visible.
-    pub low: Vec<Vec3>,
-    pub high: Vec<Vec3>,
-}
-
 struct FrameFacts {
+    /// Of everything visible that may reach outside the box that was known.
     bounds: Aabb,
     size: Size,
     points: usize,
-    /// As [`Survey::paint`], and last the UVs.
-    spans: [Option<Span>; 4],
+    spans: Spans,
     triangles: Vec<usize>,
     visible: Vec<bool>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Size {
-    /// Doubled.
-    area: f32,
-    /// Those that are more than a line.
-    open_faces: u32,
+/// As [`Survey::paint`], and last the UVs.
+type Spans = [Option<Span>; 4];
+
+/// An object that only its transform moves, in its own space. It is examined once, and not on every frame.
+struct Solid {
+    bounds: Aabb,
+    size: Size,
+    spans: Spans,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Growth {
-    first: Size,
-    largest: Size,
-    largest_frame: usize,
-}
-
-impl Growth {
-    fn note(&mut self, frame: usize, size: Size) {
-        if frame == 0 {
-            self.first = size;
-        }
-        if size.area > self.largest.area || (size.area == self.largest.area && frame < self.largest_frame) {
-            (self.largest, self.largest_frame) = (size, frame);
-        }
-    }
-
-    fn typical_frame(self) -> usize {
-        // A box that rises from a height of 0 has area in its lid, but no sides and so no edges to tell hard from soft.
-        let flattened = f64::from(self.first.open_faces) < 0.75 * f64::from(self.largest.open_faces);
-        if flattened || self.first.area < GROWING * self.largest.area { self.largest_frame } else { 0 }
-    }
-}
-
-/// Follows islands and points through the frames, in any order.
-struct Tracker {
-    island: Vec<u32>,
-    /// Each point's island, numbered without gaps.
-    number: Vec<u32>,
-    growth: Mutex<Vec<Growth>>,
-    travel: Mutex<(Vec<Vec3>, Vec<Vec3>)>,
+struct Examiner<'a> {
+    clip: &'a Clip,
+    as_particles: bool,
+    with_uvs: bool,
+    first: Frame,
+    solids: Vec<Option<Solid>>,
 }
 
 impl Survey {
     /// Points that no face uses count only `as_particles`.
     pub fn new(clip: &Clip, as_particles: bool, with_uvs: bool, progress: &Progress) -> Result<Self> {
-        let first = clip.frame(0, &[])?;
-        let tracker = match topology_change(clip, &first, progress)? {
+        Self::of_frames(clip, &Vec::from_iter(0..clip.frame_count()), as_particles, with_uvs, progress)
+    }
+
+    /// `indices` rise from 0.
+    pub fn of_frames(
+        clip: &Clip,
+        indices: &[usize],
+        as_particles: bool,
+        with_uvs: bool,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let examiner = Examiner::new(clip, as_particles, with_uvs)?;
+        let tracker = match topology_change(clip, &examiner.first, &indices[1..], progress)? {
             Some(change) => Err(change),
-            None => Ok(Tracker::new(clip, &first)),
+            None => Ok(Tracker::new(clip, &examiner.first)),
         };
-        let frames = progress.map("reading", 0..clip.frame_count(), |frame| {
-            examine(clip, frame, as_particles, with_uvs, tracker.as_ref().ok())
+        let frames = progress.map_frames("reading", indices.len(), |known: &mut Option<Aabb>, index| {
+            let known = known.get_or_insert(Aabb::EMPTY);
+            examiner
+                .examine(indices[index], *known, tracker.as_ref().ok())
+                .inspect(|facts| *known = known.union(facts.bounds))
         })?;
 
         let bounds: Aabb = frames.iter().map(|facts| facts.bounds).collect();
@@ -111,28 +90,32 @@ impl Survey {
             return Err(Error::input("nothing is visible on any frame", "check the export, --objects and --frames"));
         }
         let mut growth = Growth::default();
-        frames.iter().enumerate().for_each(|(frame, facts)| growth.note(frame, facts.size));
+        indices.iter().zip(&frames).for_each(|(&frame, facts)| growth.note(frame, facts.size));
         let most_of = |slot: usize| frames.iter().map(|facts| facts.triangles[slot]).max().unwrap_or(0);
         let span = |index: usize| frames.iter().filter_map(|facts| facts.spans[index]).reduce(Span::union);
         Ok(Self {
             bounds,
-            typical_bounds: frames[growth.typical_frame()].bounds,
-            fullest_frame: (0..frames.len()).max_by_key(|&frame| frames[frame].points).unwrap_or(0),
+            typical_bounds: examiner.examine(growth.typical_frame(), Aabb::EMPTY, None)?.bounds,
+            fullest_frame: indices
+                .iter()
+                .zip(&frames)
+                .max_by_key(|(_, facts)| facts.points)
+                .map_or(0, |(&frame, _)| frame),
             paint: [0, 1, 2].map(span),
             uvs: span(3),
             most_triangles: (0..clip.material_slots().len()).map(most_of).collect(),
             visible: frames.into_iter().map(|facts| facts.visible).collect(),
-            tracks: tracker.map(Tracker::finish),
+            tracks: tracker.map(|tracker| tracker.finish(&examiner.first)),
         })
     }
 }
 
 /// Describes the first change of faces or point count, if there is one.
-fn topology_change(clip: &Clip, first: &Frame, progress: &Progress) -> Result<Option<String>> {
+fn topology_change(clip: &Clip, first: &Frame, others: &[usize], progress: &Progress) -> Result<Option<String>> {
     if !clip.objects().any(|object| object.remeshes) {
         return Ok(None);
     }
-    for index in 1..clip.frame_count() {
+    for &index in others {
         progress.check()?;
         let frame = clip.frame(index, &[])?;
         for (object, (old, new)) in clip.objects().zip(first.objects.iter().zip(&frame.objects)) {
@@ -150,132 +133,112 @@ fn topology_change(clip: &Clip, first: &Frame, progress: &Progress) -> Result<Op
     Ok(None)
 }
 
-fn examine(
-    clip: &Clip,
-    index: usize,
-    as_particles: bool,
-    with_uvs: bool,
-    tracker: Option<&Tracker>,
-) -> Result<FrameFacts> {
-    let frame =
-        clip.frame(index, &Vec::from_iter(Paint::ATTRIBUTES.into_iter().chain(with_uvs.then_some(names::UV))))?;
-    let (points, starts) = (frame.world_points(), frame.point_starts());
-    let mut facts = FrameFacts {
-        bounds: Aabb::EMPTY,
-        size: Size::default(),
-        points: 0,
-        spans: [None; 4],
-        triangles: vec![0; clip.material_slots().len()],
-        visible: frame.objects.iter().map(|object| object.visible).collect(),
-    };
-    if tracker.is_some_and(|tracker| tracker.island.len() != points.len()) {
-        return Err(Error::damaged("its number of points changes where it is declared constant"));
+impl<'a> Examiner<'a> {
+    fn new(clip: &'a Clip, as_particles: bool, with_uvs: bool) -> Result<Self> {
+        let mut examiner =
+            Self { clip, as_particles, with_uvs, first: Frame { objects: Vec::new() }, solids: Vec::new() };
+        examiner.first = examiner.frame(0)?;
+        let solid = |(object, Placed { shape, .. }): (&crate::clip::Object, &Placed)| {
+            let bounds = (!object.deforms && !shape.points.is_empty()).then(|| Aabb::of_finite(&shape.points))?.ok()?;
+            let mut size = Size::default();
+            growth::sizes(&shape.topology, &shape.points, |_| 0, |_, part| size += part);
+            Some(Solid { bounds, size, spans: examiner.spans(shape) })
+        };
+        examiner.solids = clip.objects().zip(&examiner.first.objects).map(solid).collect();
+        Ok(examiner)
     }
-    let mut island_sizes = vec![Size::default(); tracker.map_or(0, |tracker| lock(&tracker.growth).len())];
-    for (number, object) in frame.objects.iter().enumerate() {
-        let (start, own) = (starts[number], &points[starts[number]..starts[number + 1]]);
-        check_finite(own).map_err(|point| {
-            let (path, frame) = (&clip.object(number).path, clip.frame_name(index as f64));
+
+    fn frame(&self, index: usize) -> Result<Frame> {
+        let attributes = Paint::ATTRIBUTES.into_iter().chain(self.with_uvs.then_some(names::UV));
+        self.clip.frame(index, &Vec::from_iter(attributes))
+    }
+
+    fn spans(&self, shape: &Shape) -> Spans {
+        let [color, spare, scalar] = Colors::all_of(shape, self.as_particles).map(Colors::span);
+        let uvs = shape.attribute(names::UV).filter(|_| self.with_uvs);
+        [color, spare, scalar, uvs.and_then(|uvs| Span::of(uvs.values.iter().copied()))]
+    }
+
+    /// Of the points that count. The error names one that is not finite.
+    fn bounds(&self, frame: usize, number: usize, shape: &Shape, points: &[Vec3]) -> Result<Aabb> {
+        let bounds = Aabb::of_finite(points).map_err(|point| {
+            let (path, frame) = (&self.clip.object(number).path, self.clip.frame_name(frame as f64));
             let message = format!("{path}: point {point} is not finite (NaN or infinite) on frame {frame}");
             Error::input(message, "fix the simulation, or leave that frame out with --frames")
         })?;
-        if !object.visible {
-            continue;
-        }
-        facts.bounds = facts.bounds.union(match object.shape.has_loose_points() && !as_particles {
-            true => Aabb::of(object.shape.topology.corners.iter().map(|&point| own[point as usize])),
-            false => Aabb::of(own.iter().copied()),
-        });
-        facts.points += own.len();
-        let uvs =
-            object.shape.attribute(names::UV).filter(|_| with_uvs).and_then(|uvs| Span::of(uvs.values.iter().copied()));
-        for (span, own) in facts
-            .spans
-            .iter_mut()
-            .zip(Colors::all_of(&object.shape, as_particles).map(Colors::span).into_iter().chain([uvs]))
-        {
-            *span = span.iter().copied().chain(own).reduce(Span::union);
-        }
-        for_each_face(object, own, |face, corners, size| {
-            facts.size.area += size.area;
-            facts.triangles[object.shape.topology.material(face) as usize] += corners.len() - 2;
-            if let Some(tracker) = tracker {
-                let island = &mut island_sizes[tracker.number[start + corners[0] as usize] as usize];
-                (island.area, island.open_faces) = (island.area + size.area, island.open_faces + size.open_faces);
-            }
-        });
-        if let Some(tracker) = tracker {
-            tracker.visit(start, own);
-        }
+        Ok(match shape.has_loose_points() && !self.as_particles {
+            true => Aabb::of(shape.topology.corners.iter().map(|&point| points[point as usize])),
+            false => bounds,
+        })
     }
-    if let Some(tracker) = tracker {
-        lock(&tracker.growth).iter_mut().zip(island_sizes).for_each(|(growth, size)| growth.note(index, size));
-    }
-    Ok(facts)
-}
 
-/// The error is the first bad point.
-fn check_finite(points: &[Vec3]) -> std::result::Result<(), usize> {
-    // Without an early exit the usual case vectorises.
-    match bytemuck::cast_slice::<_, f32>(points).iter().fold(true, |finite, value| finite & value.is_finite()) {
-        true => Ok(()),
-        false => Err(points.iter().position(|point| !point.is_finite()).unwrap_or(0)),
-    }
-}
-
-/// Visits each face that has three corners or more.
-fn for_each_face(object: &Placed, points: &[Vec3], mut visit: impl FnMut(usize, &[u32], Size)) {
-    let topology = &object.shape.topology;
-    let at = |point: u32| Vec3A::from(points[point as usize]);
-    for (face, range) in topology.faces().enumerate() {
-        let corners = &topology.corners[range];
-        let doubled = match *corners {
-            [] | [_] | [_, _] => continue,
-            [a, b, c] => (at(b) - at(a)).cross(at(c) - at(a)),
-            [a, b, c, d] => (at(c) - at(a)).cross(at(d) - at(b)),
-            [a, ..] => corners[1..].windows(2).map(|edge| (at(edge[0]) - at(a)).cross(at(edge[1]) - at(a))).sum(),
+    fn examine(&self, index: usize, known: Aabb, tracker: Option<&Tracker>) -> Result<FrameFacts> {
+        let frame = self.frame(index)?;
+        let starts = frame.point_starts();
+        if tracker.is_some_and(|tracker| Some(&tracker.number.len()) != starts.last()) {
+            return Err(Error::damaged("its number of points changes where it is declared constant"));
+        }
+        let mut facts = FrameFacts {
+            bounds: Aabb::EMPTY,
+            size: Size::default(),
+            points: 0,
+            spans: [None; 4],
+            triangles: vec![0; self.clip.material_slots().len()],
+            visible: frame.objects.iter().map(|object| object.visible).collect(),
         };
-        let (area, span) = (doubled.length(), at(corners[0]).distance_squared(at(corners[2])));
-        visit(face, corners, Size { area, open_faces: u32::from(area > 1e-4 * span) });
+        let mut travel = tracker.map(Tracker::travel);
+        let mut island_sizes = vec![Size::default(); tracker.map_or(1, |tracker| tracker.island_count)];
+        for (number, object) in frame.objects.iter().enumerate() {
+            let (start, shape, first) = (starts[number], &*object.shape, &self.first.objects[number]);
+            let island = |point: u32| tracker.map_or(0, |tracker| tracker.number[start + point as usize]);
+            let solid =
+                self.solids[number].as_ref().filter(|_| object.visible && Arc::ptr_eq(&object.shape, &first.shape));
+            let spans = match solid.zip(squared_scale(object.transform.matrix3)) {
+                Some((solid, squared_scale)) => {
+                    if !known.holds(solid.bounds.around(object.transform)) {
+                        facts.bounds = facts.bounds.union(self.bounds(index, number, shape, &object.world_points())?);
+                    }
+                    island_sizes[island(0) as usize] +=
+                        Size { area: solid.size.area * squared_scale as f32, ..solid.size };
+                    if let Some(travel) = &mut travel {
+                        let matrix3 = object.transform.matrix3 - first.transform.matrix3;
+                        let change = DAffine3 {
+                            matrix3,
+                            translation: object.transform.translation - first.transform.translation,
+                        };
+                        travel.shifts[number] = travel.shifts[number].union(solid.bounds.around(change));
+                    }
+                    solid.spans
+                }
+                None => {
+                    let points = object.world_points();
+                    let bounds = self.bounds(index, number, shape, &points)?;
+                    if !object.visible {
+                        continue;
+                    }
+                    facts.bounds = facts.bounds.union(bounds);
+                    growth::sizes(&shape.topology, &points, island, |island, size| {
+                        island_sizes[island as usize] += size
+                    });
+                    travel.iter_mut().for_each(|travel| travel.visit(start, &points));
+                    self.spans(shape)
+                }
+            };
+            facts.points += shape.points.len();
+            shape.topology.count_triangles(&mut facts.triangles);
+            for (span, own) in facts.spans.iter_mut().zip(spans) {
+                *span = span.iter().copied().chain(own).reduce(Span::union);
+            }
+        }
+        island_sizes.iter().for_each(|&size| facts.size += size);
+        tracker.zip(travel).into_iter().for_each(|(tracker, travel)| tracker.note(index, &island_sizes, travel));
+        Ok(facts)
     }
 }
 
-impl Tracker {
-    fn new(clip: &Clip, first: &Frame) -> Self {
-        let starts = first.point_starts();
-        let count = starts[first.objects.len()];
-        let mut sets = Sets::new(count);
-        for (number, object) in first.objects.iter().enumerate() {
-            let (start, topology) = (starts[number] as u32, &object.shape.topology);
-            if clip.object(number).deforms {
-                let edges = topology.faces().flat_map(|face| topology.corners[face].windows(2));
-                edges.for_each(|edge| sets.join(start + edge[0], start + edge[1]));
-            } else {
-                (start..starts[number + 1] as u32).for_each(|point| sets.join(start, point));
-            }
-        }
-        let island: Vec<u32> = (0..count as u32).map(|point| sets.find(point)).collect();
-        let (mut number, mut islands) = (vec![0; count], 0);
-        for (point, &lowest) in island.iter().enumerate() {
-            number[point] = if lowest as usize == point { islands } else { number[lowest as usize] };
-            islands += u32::from(lowest as usize == point);
-        }
-        let travel = Mutex::new((vec![Vec3::INFINITY; count], vec![Vec3::NEG_INFINITY; count]));
-        Self { island, number, growth: Mutex::new(vec![Growth::default(); islands as usize]), travel }
-    }
-
-    fn visit(&self, start: usize, points: &[Vec3]) {
-        let (low, high) = &mut *lock(&self.travel);
-        let [low, high]: [&mut [f32]; 2] = [low, high].map(|corner| bytemuck::cast_slice_mut(&mut corner[start..]));
-        for ((low, high), &value) in low.iter_mut().zip(high).zip(bytemuck::cast_slice::<_, f32>(points)) {
-            (*low, *high) = (if value < *low { value } else { *low }, if value > *high { value } else { *high });
-        }
-    }
-
-    fn finish(self) -> Tracks {
-        let (low, high) = std::mem::take(&mut *lock(&self.travel));
-        let growth = lock(&self.growth);
-        let rest_frame = self.number.iter().map(|&island| growth[island as usize].typical_frame() as u32).collect();
-        Tracks { island: self.island, rest_frame, low, high }
-    }
+/// By how much a matrix multiplies areas, if it keeps angles.
+fn squared_scale(matrix: DMat3) -> Option<f64> {
+    let products = matrix.transpose() * matrix;
+    let mean = trace(products) / 3.0;
+    (mean > 0.0 && products.abs_diff_eq(DMat3::IDENTITY * mean, 1e-5 * mean)).then_some(mean)
 }

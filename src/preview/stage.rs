@@ -91,8 +91,8 @@ fn lod(mesh: &Mesh, blobs: &mut Blobs) -> Result<Value> {
     let mut vertices: Vec<f32> = Vec::new();
     for (vertex, position) in mesh.positions.iter().enumerate() {
         vertices.extend(position.to_array());
-        vertices.extend(mesh.normals.get(vertex).unwrap_or(&Vec3::ZERO).to_array());
-        vertices.extend(mesh.tangents.get(vertex).unwrap_or(&Vec4::ZERO).to_array());
+        vertices.extend(mesh.normals[vertex].to_array());
+        vertices.extend(mesh.tangents[vertex].to_array());
         vertices.extend((0..4).flat_map(|set| mesh.uv_sets.get(set).map_or(Vec2::ZERO, |uvs| uvs[vertex]).to_array()));
         vertices.extend(mesh.colors.get(vertex).unwrap_or(&Vec4::ONE).to_array());
     }

@@ -10,7 +10,7 @@ use super::settings::one_or_many;
 use super::values::{Compression, Count, Length, Placement, Positive, Rates, Sheet, Within};
 use crate::clip::shading::Weights;
 use crate::files::image::Format;
-use crate::limits::{LODS, TEXTURE_SIDE};
+use crate::limits::{LARGEST_TEXTURE_SIDE, LODS, TEXTURE_MIB, TEXTURE_SIDE};
 use crate::prepare::flipbook::Order;
 use crate::vat3::pivots::Accuracy;
 
@@ -28,7 +28,15 @@ groups! {
     "Textures" Textures {
         /// The textures' largest width [default: up to 1024, more if the height would not fit]
         #[arg(long, value_name = "TEXELS")]
-        pub width: Option<Count<TEXTURE_SIDE>>,
+        pub width: Option<Count<LARGEST_TEXTURE_SIDE>>,
+
+        /// The limit for a texture's width and height, up to 16384 [default: 8192]
+        #[arg(long, value_name = "TEXELS")]
+        pub max_texture_size: Option<Count<LARGEST_TEXTURE_SIDE>>,
+
+        /// The limit for the memory of all textures [default: 4096]
+        #[arg(long, value_name = "MIB")]
+        pub max_texture_memory: Option<Count<{ 1 << 20 }>>,
 
         /// Pad each texture to powers of two
         #[arg(long, num_args = 0, default_missing_value = "true")]
@@ -167,7 +175,7 @@ groups! {
 
         /// The lookup table's largest width [default: up to 1024, more if the height would not fit]
         #[arg(long, value_name = "TEXELS")]
-        pub lookup_width: Option<Count<TEXTURE_SIDE>>,
+        pub lookup_width: Option<Count<LARGEST_TEXTURE_SIDE>>,
 
         /// The lookup table's precision [default: 8bit, or half for exr]
         #[arg(long, value_name = "PRECISION", ignore_case = true)]
@@ -382,5 +390,17 @@ groups! {
 impl Files {
     pub fn lacks(&self, output: Output) -> bool {
         self.without.iter().flatten().any(|&own| own == output)
+    }
+}
+
+impl Textures {
+    /// With padding, the longest that stays within the limit once it is padded.
+    pub fn longest_side(&self) -> usize {
+        let side = self.max_texture_size.map_or(TEXTURE_SIDE, |side| side.0);
+        if self.pad == Some(true) { 1 << side.ilog2() } else { side }
+    }
+
+    pub fn most_bytes(&self) -> u64 {
+        (self.max_texture_memory.map_or(TEXTURE_MIB, |mebibytes| mebibytes.0) as u64) << 20
     }
 }

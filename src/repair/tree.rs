@@ -129,7 +129,7 @@ impl Posed<'_> {
     /// Calls `found` with each pair of triangles, one from here and one from `other`, whose boxes meet. Within one
     /// mesh each pair comes once.
     pub fn near_pairs(&self, other: &Posed, mut found: impl FnMut(usize, usize)) {
-        let (is_same, mut pending) = (std::ptr::eq(self, other), vec![(0, 0)]);
+        let is_same = std::ptr::eq(self, other);
         let bounds = |corners: [Vec3; 3]| {
             let [a, b, c] = corners.map(Vec3A::from);
             (a.min(b).min(c), a.max(b).max(c))
@@ -139,7 +139,7 @@ impl Posed<'_> {
             let (a, b) = (&self.fits[ours], &other.fits[theirs]);
             (a.is_live | b.is_live) & meet((a.low, a.high), (b.low, b.high))
         };
-        pending.retain(|_| is_near(0, 0));
+        let mut pending = Vec::from_iter(is_near(0, 0).then_some((0, 0)));
         while let Some((ours, theirs)) = pending.pop() {
             let is_one = is_same && ours == theirs;
             let mut visit = |ours: usize, theirs: usize| {

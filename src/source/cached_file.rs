@@ -12,14 +12,18 @@ use crate::error::{Error, IoContext, Result};
 use crate::held::Wait;
 use crate::progress::lock;
 
-const PAGE: usize = 4096;
-/// A prime, so that objects stored at a regular stride spread over all the slots.
-const PAGE_SLOTS: usize = 4093;
+const PAGE: usize = 1024;
+/// The places that a page may take. With only one, the pages of a thousand pieces would keep ousting each other.
+const WAYS: usize = 8;
+/// The pages take up to an eighth of the file's size, and at most 32 MB.
+const SETS: std::ops::RangeInclusive<u64> = 32..=4096;
 
+/// The oldest page makes way.
 #[derive(Default)]
-struct Page {
-    start: u64,
-    bytes: Vec<u8>,
+struct Set {
+    starts: [Option<u64>; WAYS],
+    bytes: Vec<[u8; PAGE]>,
+    oldest: usize,
 }
 
 /// Small reads go through pages, since a cache of many pieces would otherwise cost a system call per matrix.
@@ -27,7 +31,7 @@ pub struct CachedFile {
     path: PathBuf,
     file: RandomAccessFile,
     len: u64,
-    pages: Vec<Mutex<Page>>,
+    sets: Vec<Mutex<Set>>,
 }
 
 impl CachedFile {
@@ -40,8 +44,10 @@ impl CachedFile {
     pub fn new(file: std::fs::File, path: &Path) -> Result<Self> {
         let len = file.metadata().or_cannot("open the file", path)?.len();
         let file = RandomAccessFile::try_new(file).or_cannot("open the file", path)?;
-        let pages = std::iter::repeat_with(Mutex::default).take(PAGE_SLOTS).collect();
-        Ok(Self { path: path.to_owned(), file, len, pages })
+        // An odd number, so that objects stored at a regular stride spread over all the sets.
+        let count = (len / (8 * PAGE * WAYS) as u64).clamp(*SETS.start(), *SETS.end()) as usize | 1;
+        let sets = std::iter::repeat_with(Mutex::default).take(count).collect();
+        Ok(Self { path: path.to_owned(), file, len, sets })
     }
 
     pub fn len(&self) -> u64 {
@@ -70,6 +76,7 @@ impl CachedFile {
         Ok(u64::from_le_bytes(bytes))
     }
 
+    #[inline(always)]
     fn read(&self, mut offset: u64, mut out: &mut [u8]) -> Result<()> {
         self.check_range(offset, out.len() as u64)?;
         if out.len() >= PAGE {
@@ -78,15 +85,18 @@ impl CachedFile {
         while !out.is_empty() {
             let within = (offset % PAGE as u64) as usize;
             let start = offset - within as u64;
-            let mut page = lock(&self.pages[(start / PAGE as u64) as usize % PAGE_SLOTS]);
-            if page.start != start || page.bytes.is_empty() {
-                let mut bytes = std::mem::take(&mut page.bytes);
-                bytes.resize((self.len - start).min(PAGE as u64) as usize, 0);
-                self.file.read_exact_at(start, &mut bytes).or_cannot("read the file", &self.path)?;
-                *page = Page { start, bytes };
+            let set = &mut *lock(&self.sets[(start / PAGE as u64) as usize % self.sets.len()]);
+            let known = set.starts.iter().position(|&known| known == Some(start));
+            let way = known.unwrap_or(set.oldest);
+            if known.is_none() {
+                set.bytes.resize(WAYS, [0; PAGE]);
+                set.starts[way] = None;
+                let page = &mut set.bytes[way][..(self.len - start).min(PAGE as u64) as usize];
+                self.file.read_exact_at(start, page).or_cannot("read the file", &self.path)?;
+                (set.starts[way], set.oldest) = (Some(start), (way + 1) % WAYS);
             }
             let (now, later) = out.split_at_mut(out.len().min(PAGE - within));
-            now.copy_from_slice(&page.bytes[within..][..now.len()]);
+            now.copy_from_slice(&set.bytes[way][within..][..now.len()]);
             (offset, out) = (offset + now.len() as u64, later);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Between source space and an engine's axes and units.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// The handedness, and the axis that points up.
@@ -49,6 +49,11 @@ impl Axes {
             Self::RightZ => Vec3::new(v.x, v.z, -v.y),
             own_inverse => own_inverse.vector(v),
         }
+    }
+
+    /// The same as [`Self::vector`], without a branch.
+    pub fn matrix(self) -> Mat3 {
+        Mat3::from_cols(self.vector(Vec3::X), self.vector(Vec3::Y), self.vector(Vec3::Z))
     }
 
     /// -1 for axes that mirror source space, which reverses windings and cross products.

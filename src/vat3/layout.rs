@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::error::{Error, Result};
-use crate::limits::TEXTURE_SIDE;
+use crate::limits::LARGEST_TEXTURE_SIDE;
 
 /// Up to this width an address survives being stored as a half.
 const SAFE_WIDTH: usize = 1024;
@@ -22,30 +22,33 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The narrowest layout with as few rows as a safe width allows, widened if the height would not fit.
-    pub fn new(slots: usize, frame_count: usize) -> Result<Self> {
+    /// The narrowest layout with as few rows as a safe width allows, widened if the height would pass `side`.
+    pub fn new(slots: usize, frame_count: usize, side: usize) -> Result<Self> {
         let (slots, frames) = (slots.max(1), frame_count.max(2));
-        let rows_per_frame = slots.div_ceil(SAFE_WIDTH).min(TEXTURE_SIDE / frames).min(MOST_ROWS_PER_FRAME);
-        if rows_per_frame > 0 && slots.div_ceil(rows_per_frame) <= TEXTURE_SIDE {
+        let rows_per_frame = slots.div_ceil(SAFE_WIDTH.min(side)).min(side / frames).min(MOST_ROWS_PER_FRAME);
+        if rows_per_frame > 0 && slots.div_ceil(rows_per_frame) <= side {
             let width = slots.div_ceil(rows_per_frame);
             return Ok(Self { width, rows_per_frame: slots.div_ceil(width), frames });
         }
-        let message = format!("{slots} slots over {frame_count} frames do not fit a texture of {TEXTURE_SIDE} a side");
-        let remedy = match slots.div_ceil(TEXTURE_SIDE) {
-            rows if rows > MOST_ROWS_PER_FRAME => {
-                format!("reduce the mesh to {} slots, or split it with --objects", MOST_ROWS_PER_FRAME * TEXTURE_SIDE)
+        let message = format!("{slots} slots over {frame_count} frames do not fit a texture of {side} a side");
+        let remedy = match slots.div_ceil(side) {
+            rows if rows > MOST_ROWS_PER_FRAME.min(side / 2) => {
+                format!(
+                    "reduce the mesh to {} slots, or split it with --objects",
+                    MOST_ROWS_PER_FRAME.min(side / 2) * side
+                )
             }
-            rows => format!("bake at most {} frames, with --frames or a lower --fps", TEXTURE_SIDE / rows),
+            rows => format!("bake at most {} frames, with --frames or a lower --fps", side / rows),
         };
-        Err(Error::limit(message, remedy))
+        let would_fit = side < LARGEST_TEXTURE_SIDE && Self::new(slots, frame_count, LARGEST_TEXTURE_SIDE).is_ok();
+        Err(Error::limit(message, remedy + if would_fit { "; or raise --max-texture-size" } else { "" }))
     }
 
     /// As Houdini lays it out, if `flag` gave a width.
-    pub fn at_most(width: Option<usize>, flag: &str, slots: usize, frame_count: usize) -> Result<Self> {
-        let own = Self::new(slots, frame_count)?;
-        let Some(width) = width.map(|width| width.min(slots.max(1))) else { return Ok(own) };
-        let (rows_per_frame, most_rows) =
-            (slots.max(1).div_ceil(width), (TEXTURE_SIDE / own.frames).min(MOST_ROWS_PER_FRAME));
+    pub fn at_most(width: Option<usize>, flag: &str, slots: usize, frame_count: usize, side: usize) -> Result<Self> {
+        let own = Self::new(slots, frame_count, side)?;
+        let Some(width) = width.map(|width| width.min(slots.max(1)).min(side)) else { return Ok(own) };
+        let (rows_per_frame, most_rows) = (slots.max(1).div_ceil(width), (side / own.frames).min(MOST_ROWS_PER_FRAME));
         if rows_per_frame <= most_rows {
             return Ok(Self { width, rows_per_frame, ..own });
         }
@@ -93,11 +96,11 @@ mod tests {
 
     #[test]
     fn worked_example() {
-        let address = Layout::at_most(Some(1024), "--width", 2500, 50).unwrap().address(2100);
+        let address = Layout::at_most(Some(1024), "--width", 2500, 50, 8192).unwrap().address(2100);
         assert!(address.abs_diff_eq(Vec2::new(0.051270, 0.983333), 1e-6));
         let uv = sample_uv(address, 10.0 / 50.0, Vec2::new(1.0, 150.0 / 256.0));
         assert_eq!(((uv.x * 1024.0) as u32, ((1.0 - uv.y) * 256.0) as u32), (52, 32));
-        assert_eq!(Layout::new(50_000, 240).unwrap().width, 1471);
+        assert_eq!(Layout::new(50_000, 240, 8192).unwrap().width, 1471);
     }
 
     #[test]
@@ -106,7 +109,7 @@ mod tests {
         for _ in 0..3000 {
             let (most_slots, most_frames) = (1 << random.u32(1..24), 1 << random.u32(1..14));
             let (slots, frames) = (random.usize(1..most_slots), random.usize(1..most_frames));
-            let Ok(layout) = Layout::new(slots, frames) else {
+            let Ok(layout) = Layout::new(slots, frames, 8192) else {
                 assert!(slots.div_ceil(8192) * frames > 8192);
                 continue;
             };

@@ -9,28 +9,28 @@ use rstar::primitives::GeomWithData;
 
 use super::Precision;
 use super::axes::Axes;
-use crate::clip::lanes::{Lanes, Vectors};
 
 /// The rotation, in source axes, that takes +Y to the normal and +X to the tangent. Both must be unit vectors at
 /// right angles.
 #[inline(always)]
-pub fn frame_rotation<const N: usize>(normal: Vectors<N>, tangent: Vectors<N>) -> [Lanes<N>; 4] {
+pub fn frame_rotation(normal: Vec3, tangent: Vec3) -> (Vec3, f32) {
     let (x, y, z) = (tangent, normal, tangent.cross(normal));
     let (xy, xz, yz) = (x.y + y.x, x.z + z.x, y.z + z.y);
     let (wx, wy, wz) = (y.z - z.y, z.x - x.z, x.y - y.x);
+    let (xx, yy, zz) = (x.x - y.y - z.z + 1.0, y.y - x.x - z.z + 1.0, z.z - x.x - y.y + 1.0);
     // Each row is the quaternion times one of its components; the row of the largest is the best conditioned.
-    let mut best = [wx, wy, wz, x.x + y.y + z.z + 1.0];
-    let mut largest = best[3];
-    let rows =
-        [[x.x - y.y - z.z + 1.0, xy, xz, wx], [xy, y.y - x.x - z.z + 1.0, yz, wy], [xz, yz, z.z - x.x - y.y + 1.0, wz]];
-    for (component, row) in rows.iter().enumerate() {
-        for (kept, offered) in best.iter_mut().zip(row) {
-            *kept = row[component].if_above(largest, *offered, *kept);
-        }
-        largest = row[component].if_above(largest, row[component], largest);
-    }
-    let scale = largest.inverse_sqrt() * 0.5;
-    [best[0] * scale, best[1] * scale, best[2] * scale, best[3] * scale]
+    let (mut axis, mut w) = (Vec3::new(wx, wy, wz), x.x + y.y + z.z + 1.0);
+    let mut largest = w;
+    let mut offer = |square: f32, row: Vec3, row_w: f32| {
+        let pick = |offered: f32, kept: f32| if square > largest { offered } else { kept };
+        axis = Vec3::new(pick(row.x, axis.x), pick(row.y, axis.y), pick(row.z, axis.z));
+        (w, largest) = (pick(row_w, w), pick(square, largest));
+    };
+    offer(xx, Vec3::new(xx, xy, xz), wx);
+    offer(yy, Vec3::new(xy, yy, yz), wy);
+    offer(zz, Vec3::new(xz, yz, zz), wz);
+    let scale = 0.5 / largest.sqrt();
+    (axis * scale, w * scale)
 }
 
 /// The shaders' rotation, which does not normalise the quaternion first.
@@ -81,7 +81,7 @@ mod tests {
     use super::*;
 
     fn rotation(normal: Vec3, tangent: Vec3) -> Vec4 {
-        Vec4::from(frame_rotation(Vectors::<1>::splat(normal), Vectors::splat(tangent)).map(|lane| lane.0[0]))
+        frame_rotation(normal, tangent).into()
     }
 
     #[test]

@@ -3,28 +3,36 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3, Vec4};
-use half::f16;
 
 use super::axes::Axes;
 use super::{Precision, frac};
+
+/// Of a rotation's two quaternions, the one that is stored: its largest component is positive.
+#[inline]
+pub fn as_stored(q: Quat) -> Quat {
+    q * Vec4::from(q)[Vec4::from(q).abs().max_position()].signum()
+}
 
 /// Drops a source-space rotation's largest component. Returns the rest in target axes, and which one was dropped:
 /// 0 for w, 1 to 3 for x to z.
 pub fn pack_rotation(q: Quat, axes: Axes) -> (Vec3, usize) {
     let largest = Vec4::from(q).abs().max_position();
-    let mut q = Vec4::from(q) * Vec4::from(q)[largest].signum();
-    q[largest] = q.w;
-    (axes.rotation(Quat::from_vec4(q)).xyz(), (largest + 1) % 4)
+    let q = as_stored(q);
+    let kept = |lane: usize, own: f32| if lane == largest { q.w } else { own };
+    (axes.vector(Vec3::new(kept(0, q.x), kept(1, q.y), kept(2, q.z))) * axes.handedness(), (largest + 1) % 4)
 }
 
 /// The rotation in target axes.
 pub fn unpack_rotation(kept: Vec3, dropped: usize, axes: Axes) -> Vec4 {
     let largest = (1.0 - kept.length_squared()).sqrt();
-    let mut q = axes.source_rotation(Quat::from_vec4(kept.extend(largest))).to_array();
-    if (1..4).contains(&dropped) {
-        q.swap(dropped - 1, 3);
-    }
-    axes.rotation(Quat::from_array(q)).into()
+    let Vec3 { x, y, z } = axes.source_vector(kept) * axes.handedness();
+    let (axis, w) = match dropped {
+        1 => (Vec3::new(largest, y, z), x),
+        2 => (Vec3::new(x, largest, z), y),
+        3 => (Vec3::new(x, y, largest), z),
+        _ => (Vec3::new(x, y, z), largest),
+    };
+    (axes.vector(axis) * axes.handedness()).extend(w)
 }
 
 /// Position alpha for a scale given as a share of the largest. The result stays inside the dropped component's
@@ -33,10 +41,11 @@ pub fn pack_alpha(dropped: usize, scale: f32, precision: Precision) -> f32 {
     let (low, high, steps) = (dropped as f32 / 4.0, (dropped + 1) as f32 / 4.0, precision.steps());
     let (first, last) = match precision {
         Precision::Byte | Precision::Short => ((low * steps).ceil() / steps, ((high * steps).ceil() - 1.0) / steps),
-        Precision::Half => (low, f16::from_bits(f16::from_f32(high).to_bits() - 1).to_f32()),
+        Precision::Half => (low, high - [0.125, 0.25, 0.5, 0.5][dropped] / 1024.0),
         Precision::Float => (low, high.next_down()),
     };
-    precision.round(high - scale / 4.0).clamp(first, last)
+    // Most pieces keep their size, and this spares them a slow conversion.
+    if scale == 1.0 { first } else { precision.round(high - scale / 4.0).clamp(first, last) }
 }
 
 /// The dropped component, and the scale as a share of the largest.

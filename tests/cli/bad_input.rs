@@ -163,3 +163,18 @@ fn damaged_bakes_never_crash_or_hang() {
         }
     }
 }
+
+#[test]
+fn a_baked_mesh_without_normals_or_tangents_is_refused() {
+    for (_, scene) in stock::all(3) {
+        let sandbox = Sandbox::with(&scene);
+        sandbox.try_bake("").exits(0);
+        let whole = std::fs::read(sandbox.path("out/geo/a_mesh.fbx")).unwrap();
+        for name in ["LayerElementNormal", "LayerElementTangent"] {
+            let mut bytes = whole.clone();
+            bytes[whole.windows(name.len()).position(|window| window == name.as_bytes()).unwrap()] = b'X';
+            sandbox.write("out/geo/a_mesh.fbx", bytes);
+            sandbox.run("decode out --out a.obj --json").refuses("input", &["a_mesh.fbx", "normals or tangents"]);
+        }
+    }
+}

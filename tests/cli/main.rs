@@ -18,6 +18,7 @@ mod garments;
 mod generated_uvs;
 mod geometry;
 mod layout;
+mod limits;
 mod lods;
 mod loops;
 mod outputs;

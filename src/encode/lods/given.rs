@@ -35,13 +35,13 @@ impl Given {
         let tracks =
             job.survey.tracks.as_ref().map_err(|change| Error::input(change, "save a LOD as one still mesh"))?;
         let rest = Rest::new(job.clip, job.survey, tracks, job.settings, job.progress)?;
-        let (shading, frame) = (rest.shading(&rest.frames)?, job.clip.frame(0, &[LEADER])?);
-        let vertices = rest.split_by_vertex_color(&shading.tangents);
-        let mut mesh = assemble::rest_mesh(&rest, &shading, &vertices)?;
+        let ((shading, surface), frame) = (rest.shaded(&rest.frames)?, job.clip.frame(0, &[LEADER])?);
+        let vertices = rest.split_by_vertex_color(shading.tangents.clone());
+        let mut mesh = assemble::rest_mesh(&rest, &surface, &vertices);
         mesh.positions.iter_mut().for_each(|position| *position *= job.target.units_per_metre);
         mesh.convert_axes(|vector| job.target.axes.vector(vector), job.target.axes.handedness());
         let named = |corner: usize| {
-            let site = shading.triangles.sites[corner];
+            let site = shading.triangles.site(corner);
             Some(frame.objects[site.object as usize].shape.attribute(LEADER)?.scalar(site))
         };
         Ok(Self {

@@ -10,7 +10,7 @@ use fbxcel::writer::v7400::binary::{Error as FbxError, FbxFooter, Result as Writ
 
 use super::mesh_name;
 use super::nodes::{Nodes, Value::*};
-use crate::bake::Mesh;
+use crate::bake::{Mesh, Submesh};
 use crate::error::{Error, IoContext, Result};
 use crate::progress::Progress;
 
@@ -179,11 +179,11 @@ fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh) -> Written<()> {
             })?;
         }
         layers.uv_sets(mesh)?;
-        layers.element(("LayerElementMaterial", 0), 101, "", ("ByPolygon", "IndexToDirect"), |out| {
-            out.ints(
-                "Materials",
-                mesh.submeshes.iter().flat_map(|part| repeat_n(part.slot as i32, part.triangles.len())),
-            )
+        let is_one = mesh.submeshes.len() == 1;
+        let mapping = if is_one { "AllSame" } else { "ByPolygon" };
+        layers.element(("LayerElementMaterial", 0), 101, "", (mapping, "IndexToDirect"), |out| {
+            let slots = |part: &Submesh| repeat_n(part.slot as i32, if is_one { 1 } else { part.triangles.len() });
+            out.ints("Materials", mesh.submeshes.iter().flat_map(slots))
         })?;
         layers.list()
     })

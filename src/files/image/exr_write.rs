@@ -3,6 +3,7 @@
 use std::io::{Seek, Write};
 use std::path::Path;
 
+use bytemuck::cast_slice;
 use exr::block::chunk::{Chunk, CompressedBlock, CompressedScanLineBlock};
 use exr::block::writer::ChunksWriter;
 use exr::meta::BlockDescription;
@@ -10,6 +11,8 @@ use exr::meta::attribute::{ChannelDescription, Compression, LineOrder, SampleTyp
 use exr::meta::header::Header;
 use libdeflater::{CompressionLvl, Compressor};
 
+use super::huffman;
+use crate::clip::lanes::vectorised;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::texture::Texture;
@@ -18,17 +21,18 @@ use crate::vat3::Precision;
 /// The height of a ZIP block. Uncompressed files have a block for each row.
 pub const BAND_ROWS: usize = 16;
 const BANDS_PER_THREAD: usize = 4;
-/// Files order their channels by name. Each is given with its place in a texel.
-const CHANNELS: [(&str, usize); 4] = [("A", 3), ("B", 2), ("G", 1), ("R", 0)];
+/// Files order their channels by name.
+const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
 
 const _: () = assert!(cfg!(target_endian = "little"), "samples are copied to the file byte for byte");
 
 pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, zip: bool, progress: &Progress) -> Result<()> {
     let row_bytes = texture.width * texture.precision().bytes_per_texel();
     let block_rows = if zip { BAND_ROWS } else { 1 };
+    let searches = zip && has_repeats(texture, BAND_ROWS * row_bytes);
     let blocks_of = |band: &[u8]| -> Result<Vec<Vec<u8>>> {
         let blocks = band.chunks(block_rows * row_bytes).map(|rows| by_channel(rows, texture));
-        Ok(blocks.map(|block| if zip { deflate(block) } else { block }).collect())
+        Ok(blocks.map(|block| if zip { deflate(block, searches) } else { block }).collect())
     };
     let mut interruption = None;
     let written = exr::block::write(out, [header(texture, zip)].into_iter().collect(), true, |_, chunks| {
@@ -53,13 +57,13 @@ pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, zip: bool, 
     })
 }
 
-fn channels(texture: &Texture) -> &'static [(&'static str, usize)] {
+fn channels(texture: &Texture) -> &'static [&'static str] {
     &CHANNELS[usize::from(!texture.uses_alpha)..]
 }
 
 fn header(texture: &Texture, zip: bool) -> Header {
     let sample = if texture.precision() == Precision::Half { SampleType::F16 } else { SampleType::F32 };
-    let channels = channels(texture).iter().map(|&(name, _)| ChannelDescription::named(name, sample)).collect();
+    let channels = channels(texture).iter().map(|&name| ChannelDescription::named(name, sample)).collect();
     let compression = if zip { Compression::ZIP16 } else { Compression::Uncompressed };
     let mut header = Header::new("".into(), (texture.width, texture.height), channels);
     // Some importers put a layer's name before its channels' names, and then find no R, G and B.
@@ -69,37 +73,65 @@ fn header(texture: &Texture, zip: bool) -> Header {
 
 /// Rows of texels as the file holds them: within each row, one channel after another.
 fn by_channel(rows: &[u8], texture: &Texture) -> Vec<u8> {
-    fn gather<const BYTES: usize>(rows: &[u8], texture: &Texture) -> Vec<u8> {
-        let texels = rows.as_chunks::<BYTES>().0.as_chunks::<4>().0;
-        let mut samples = Vec::with_capacity(texels.len() * channels(texture).len());
-        for row in texels.chunks(texture.width) {
-            for &(_, lane) in channels(texture) {
-                samples.extend(row.iter().map(|texel| texel[lane]));
-            }
-        }
-        samples.into_flattened()
+    let mut block = vec![0; rows.len() / 4 * channels(texture).len()];
+    match texture.precision() {
+        Precision::Half => separate::<[u8; 2]>(cast_slice(rows), texture, block.as_chunks_mut().0),
+        _ => separate::<[u8; 4]>(cast_slice(rows), texture, block.as_chunks_mut().0),
     }
-    if texture.precision() == Precision::Half { gather::<2>(rows, texture) } else { gather::<4>(rows, texture) }
+    block
 }
 
-/// EXR's ZIP scheme. The `exr` crate's own takes three times as long, at a level that cannot be changed.
-fn deflate(block: Vec<u8>) -> Vec<u8> {
-    let pairs = block.as_chunks::<2>().0;
-    let mut split = Vec::with_capacity(block.len());
-    split.extend(pairs.iter().map(|pair| pair[0]));
-    split.extend(pairs.iter().map(|pair| pair[1]));
-    let mut deltas = Vec::with_capacity(block.len());
-    deltas.extend(split.first());
-    deltas.extend(split.iter().zip(&split[1..]).map(|(before, byte)| byte.wrapping_sub(*before) ^ 0x80));
-
-    // Readers take a block of the full size to be raw, so the result must be shorter or not be used.
-    let mut packed = split;
-    packed.pop();
-    match Compressor::new(CompressionLvl::new(1).unwrap_or_default()).zlib_compress(&deltas, &mut packed) {
-        Ok(length) => {
-            packed.truncate(length);
-            packed
+vectorised! {
+    fn separate<T: Copy>(texels: &[[T; 4]], texture: &Texture, samples: &mut [T]) {
+        let width = texture.width;
+        for (row, samples) in texels.chunks(width).zip(samples.chunks_mut(width * channels(texture).len())) {
+            let (alphas, colours) = samples.split_at_mut(samples.len() - 3 * width);
+            let (blues, others) = colours.split_at_mut(width);
+            let (greens, reds) = others.split_at_mut(width);
+            for (((texel, red), green), blue) in row.iter().zip(reds).zip(greens).zip(blues) {
+                [*red, *green, *blue, _] = *texel;
+            }
+            alphas.iter_mut().zip(row).for_each(|(alpha, texel)| *alpha = texel[3]);
         }
-        Err(_) => block,
     }
+}
+
+/// Whether the search for matches is worth its time: it is where frames repeat, and a small texture takes none.
+fn has_repeats(texture: &Texture, band_bytes: usize) -> bool {
+    const SAMPLES: usize = 4;
+    let bands = texture.bytes().chunks(band_bytes);
+    let stride = bands.len().div_ceil(SAMPLES);
+    let size = |searches: bool| -> usize {
+        let samples = bands.clone().skip(stride / 2).step_by(stride);
+        samples.map(|band| deflate(by_channel(band, texture), searches).len()).sum()
+    };
+    texture.bytes().len() < 4 << 20 || 11 * size(true) < 10 * size(false)
+}
+
+vectorised! {
+    /// The low bytes of all pairs and then the high ones, each as its difference from the one before.
+    fn differences(pairs: &[[u8; 2]]) -> Vec<u8> {
+        let mut deltas = vec![0; 2 * pairs.len()];
+        let (lows, highs) = deltas.split_at_mut(pairs.len());
+        (lows[0], highs[0]) = (pairs[0][0], pairs[0][1].wrapping_sub(pairs[pairs.len() - 1][0]) ^ 0x80);
+        for ((low, high), (before, now)) in lows[1..].iter_mut().zip(&mut highs[1..]).zip(pairs.iter().zip(&pairs[1..])) {
+            (*low, *high) = (now[0].wrapping_sub(before[0]) ^ 0x80, now[1].wrapping_sub(before[1]) ^ 0x80);
+        }
+        deltas
+    }
+}
+
+/// EXR's ZIP scheme. The `exr` crate's own takes three times as long as libdeflate, at a level that cannot be changed.
+fn deflate(block: Vec<u8>, searches: bool) -> Vec<u8> {
+    let deltas = differences(block.as_chunks().0);
+    let packed = if searches {
+        let mut packed = vec![0; block.len()];
+        let length = Compressor::new(CompressionLvl::new(1).unwrap_or_default()).zlib_compress(&deltas, &mut packed);
+        packed.truncate(length.unwrap_or(block.len()));
+        packed
+    } else {
+        huffman::zlib(&<[_; 2]>::from(deltas.split_at(block.len() / 2)))
+    };
+    // Readers take a block of the full size to be raw.
+    if packed.len() < block.len() { packed } else { block }
 }

@@ -2,6 +2,7 @@
 
 mod exr_read;
 mod exr_write;
+mod huffman;
 mod raster_read;
 mod raster_write;
 
@@ -13,12 +14,10 @@ use image::ImageFormat;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, IoContext, Result};
+use crate::limits::LARGEST_TEXTURE_SIDE;
 use crate::progress::Progress;
 use crate::texture::{Role, Texture};
 use crate::vat3::Precision;
-
-/// The largest that any engine loads.
-const LONGEST_SIDE: usize = 16384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -90,10 +89,10 @@ pub fn read(path: &Path, role: Role) -> Result<Texture> {
 }
 
 fn check_size(width: usize, height: usize) -> Result<()> {
-    if [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
+    if [width, height].iter().all(|side| (1..=LARGEST_TEXTURE_SIDE).contains(side)) {
         return Ok(());
     }
-    let message = format!("the image is {width} x {height}, but a side must be 1 to {LONGEST_SIDE} texels");
+    let message = format!("the image is {width} x {height}, but a side must be 1 to {LARGEST_TEXTURE_SIDE} texels");
     Err(Error::limit(message, "export it again at a smaller size"))
 }
 

@@ -98,6 +98,11 @@ impl Samples {
         if self.is_constant() { 0 } else { self.sampling.bracket(time).nearest() }
     }
 
+    /// 0 for a sample that repeats the first, and 1 for one that repeats the last.
+    pub fn end_at(&self, index: usize) -> Option<usize> {
+        if index >= self.last_change { Some(1) } else { (index < self.first_change).then_some(0) }
+    }
+
     pub fn stored_count(&self) -> usize {
         self.group.len / if self.is_array { 2 } else { 1 }
     }

@@ -90,8 +90,12 @@ impl Geometry {
 
     pub fn shape(&self, archive: &Archive, time: f64, wanted: &[&str], warnings: &Warnings) -> Result<Arc<Shape>> {
         let read = |time, wanted| self.read(archive, time, wanted, warnings).map_err(|error| error.about(&self.path));
+        let is_usual = || wanted.iter().all(|name| names::ALL.contains(name));
+        if let Some(shape) = self.fixed_shape.get().filter(|_| is_usual()) {
+            return Ok(shape.clone());
+        }
         let Some(lead) = self.changing().next() else {
-            if wanted.iter().any(|name| !names::ALL.contains(name)) {
+            if !is_usual() {
                 return read(time, wanted).map(Arc::new);
             }
             return cached(&self.fixed_shape, || read(time, &names::ALL));

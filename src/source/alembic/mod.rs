@@ -223,6 +223,8 @@ impl Sampler for Hierarchy {
             let (transform, visible) = self.place(*joint, time, &mut known)?;
             Ok(Placed { transform, visible, shape: geometry.shape(&self.archive, time, attributes, warnings)? })
         };
-        objects.iter().map(place).collect()
+        let mut placed = Vec::with_capacity(objects.len());
+        objects.iter().map(place).try_for_each(|object: Result<Placed>| object.map(|object| placed.push(object)))?;
+        Ok(placed)
     }
 }

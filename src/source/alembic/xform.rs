@@ -1,5 +1,7 @@
 //! Transform nodes: a stack of operations whose numbers may be animated.
 
+use std::sync::OnceLock;
+
 use glam::{DAffine3, DMat4, DVec3};
 
 use super::archive::{Archive, Properties, Samples};
@@ -13,13 +15,16 @@ pub struct Xform {
     fixed: Option<DAffine3>,
     /// Set when `inherits` never changes, which saves a read per piece and frame.
     always_inherits: Option<bool>,
+    /// The first and the last sample, which a piece has on every frame before it moves and after it has landed.
+    ends: [OnceLock<DAffine3>; 2],
 }
 
 impl Xform {
     pub fn new(archive: &Archive, schema: &Properties) -> Result<Self> {
         let operations = schema.samples(".ops").map_or(Ok(Vec::new()), |ops| archive.numbers(&ops, 0))?;
         let (values, inherits) = (schema.samples(".vals"), schema.samples(".inherits"));
-        let mut xform = Self { operations, values, inherits, fixed: None, always_inherits: None };
+        let mut xform =
+            Self { operations, values, inherits, fixed: None, always_inherits: None, ends: Default::default() };
         if xform.values.as_ref().is_none_or(Samples::is_constant) {
             xform.fixed = Some(xform.matrix(archive, 0.0)?);
         }
@@ -42,7 +47,14 @@ impl Xform {
 
     pub fn matrix(&self, archive: &Archive, time: f64) -> Result<DAffine3> {
         let (None, Some(values)) = (self.fixed, &self.values) else { return Ok(self.fixed.unwrap_or_default()) };
-        let sample = |index| compose(&self.operations, &archive.numbers(values, index)?);
+        let sample = |index| {
+            let end = values.end_at(index).map(|end| &self.ends[end]);
+            if let Some(&known) = end.and_then(OnceLock::get) {
+                return Ok(known);
+            }
+            compose(&self.operations, &archive.numbers(values, index)?)
+                .inspect(|&matrix| _ = end.map(|end| end.set(matrix)))
+        };
         let bracket = values.sampling.bracket(time);
         let before = sample(bracket.before)?;
         Ok(if bracket.blend == 0.0 {
@@ -57,9 +69,9 @@ impl Xform {
 fn compose(operations: &[u8], mut values: &[f64]) -> Result<DAffine3> {
     let mut take = |count: usize| values.split_off(..count).ok_or_else(|| Error::damaged("a transform lacks values"));
     let mut matrix = DAffine3::IDENTITY;
-    for operation in operations {
+    for (index, operation) in operations.iter().enumerate() {
         // The low four bits only hint at what the operation was called in its DCC.
-        matrix *= match operation >> 4 {
+        let own = match operation >> 4 {
             0 => DAffine3::from_scale(DVec3::from_slice(take(3)?)),
             1 => DAffine3::from_translation(DVec3::from_slice(take(3)?)),
             2 => {
@@ -70,6 +82,7 @@ fn compose(operations: &[u8], mut values: &[f64]) -> Result<DAffine3> {
             axis @ 4..=6 => DAffine3::from_axis_angle(DVec3::AXES[usize::from(axis - 4)], take(1)?[0].to_radians()),
             _ => return Err(Error::damaged("a transform has an unknown operation")),
         };
+        matrix = if index == 0 { own } else { matrix * own };
     }
     Ok(matrix)
 }

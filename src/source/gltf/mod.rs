@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use animation::{Animation, Pose};
-use document::Document;
+pub use document::Document;
 use glam::DAffine3;
 use model::Model;
 

@@ -76,7 +76,8 @@ pub fn record(path: &Path) -> Result<()> {
     let mut recorder = Recorder::new(std::io::stdout().lock());
     let outcome = catching_panics(|| stage::record(path, &mut recorder));
     recorder.finish(outcome.map_err(|error| match error.kind {
-        ErrorKind::Internal => Error::damaged(format!("the USD reader failed on it: {}", error.message)),
+        // The crate panics on a wrong index or count, in words that would mean nothing to an artist.
+        ErrorKind::Internal => Error::damaged("the USD reader cannot follow its structure"),
         _ => error,
     }))
 }

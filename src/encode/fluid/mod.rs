@@ -1,0 +1,238 @@
+//! Fluid mode: a pool of loose triangles, and a lookup table that gives each corner its point on each frame.
+
+mod frame;
+
+use glam::{Vec2, Vec4};
+
+use super::data::Data;
+use super::storage::{Format, Storage};
+use super::{Encoder, Job, assemble, size};
+use crate::bake::{Bake, Submesh};
+use crate::clip::names;
+use crate::clip::tangent_frames::TangentFrames;
+use crate::decode::Player;
+use crate::decode::measure::{self, Deviation, Miss};
+use crate::error::{Error, Result};
+use crate::files::image;
+use crate::prepare::fuse;
+use crate::prepare::rest::no_faces;
+use crate::progress::{batches, thread_count};
+use crate::recipe::choices::{LookupPrecision, SurfaceUvs};
+use crate::report::MeasuredError;
+use crate::texture::{RUN, Role, Texture};
+use crate::vat3::bounds::Embedded;
+use crate::vat3::layout::{Layout, padded};
+use crate::vat3::{Mode, Precision, lookup};
+use frame::surface;
+
+const DATA_WIDTH: usize = 1024;
+
+pub struct Fluid<'a> {
+    job: Job<'a>,
+    /// Each material slot has its own part of the pool: where each begins, in triangles, and last the total.
+    pools: Vec<usize>,
+    layout: Layout,
+}
+
+impl<'a> Fluid<'a> {
+    pub fn new(job: Job<'a>) -> Result<Self> {
+        let mut most = job.survey.most_triangles.clone();
+        if fuse::is_asked(&job.settings.fluid) {
+            let frames = job.progress.map("fusing", 0..job.clip.frame_count(), |index| {
+                let (frame, mut counts) = (job.clip.frame(index, &[names::FUSED])?, vec![0; most.len()]);
+                surface(&job, &frame, &frame.world_points())
+                    .materials
+                    .iter()
+                    .for_each(|&slot| counts[slot as usize] += 1);
+                Ok(counts)
+            })?;
+            most = (0..most.len()).map(|slot| frames.iter().map(|counts| counts[slot]).max().unwrap_or(0)).collect();
+        }
+        let mut pools = vec![0];
+        most.iter().for_each(|most| pools.push(pools[pools.len() - 1] + most));
+        let (triangles, width) = (pools[pools.len() - 1], job.settings.fluid.lookup_width.map(|width| width.0));
+        if triangles == 0 {
+            return Err(match job.settings.fluid.fuse {
+                Some(_) => Error::settings("--fuse leaves no face", "give it a distance below the length of the edges"),
+                None => no_faces(),
+            });
+        }
+        Ok(Self {
+            job,
+            pools,
+            layout: Layout::at_most(
+                width,
+                "--lookup-width",
+                3 * triangles,
+                job.clip.frame_count(),
+                job.settings.textures.longest_side(),
+            )?,
+        })
+    }
+
+    fn has_hdr_lookup(&self) -> bool {
+        let settings = &self.job.settings.fluid;
+        settings.lookup_precision == Some(LookupPrecision::Half) || settings.lookup_format == Some(image::Format::Exr)
+    }
+
+    fn storage(&self, format: Format) -> Result<Storage> {
+        let codes = Embedded::PLAIN.with_lookup(self.has_hdr_lookup());
+        Storage::new(&self.job, Mode::Fluid, format, self.job.survey.bounds, self.layout, codes)
+    }
+
+    /// The size of the textures that list the points of all frames end to end.
+    fn data_size(&self, points: usize) -> Result<(usize, usize)> {
+        let (textures, side) = (&self.job.settings.textures, self.job.settings.textures.longest_side());
+        let stated = textures.width.map(|width| width.0.min(side));
+        let height = points.div_ceil(stated.unwrap_or(DATA_WIDTH.min(side))).clamp(1, side);
+        let (width, message) = (points.div_ceil(height).max(1), format!("the frames have {points} points in all"));
+        match stated {
+            _ if width > side => Err(Error::limit(
+                format!("{message}, and a texture holds {}", side * side),
+                "bake fewer frames with --frames or --fps, or mesh the fluid more coarsely",
+            )),
+            Some(stated) if width > stated => Err(Error::limit(
+                format!("{message}, too many for --width {stated}"),
+                format!("raise it to {width}, or leave it out"),
+            )),
+            _ => Ok((stated.unwrap_or(width), height)),
+        }
+    }
+}
+
+impl Encoder for Fluid<'_> {
+    fn slot_count(&self) -> usize {
+        3 * self.pools[self.pools.len() - 1]
+    }
+
+    fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
+        let Job { clip, progress, .. } = self.job;
+        let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
+        let lookup_bytes = self.layout.width * self.layout.height() * if self.has_hdr_lookup() { 8 } else { 4 };
+        let check = |points: usize| size::check_memory(&self.job, lookup_bytes + points * storage.texel_bytes());
+        check(0)?;
+        let mut lookup = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Byte)?;
+        let table: &mut [[u8; 4]] = lookup.bytes_mut().as_chunks_mut().0;
+        progress.begin("encoding", clip.frame_count());
+        // The points of all frames go end to end, a few frames at a time so that they are never held twice.
+        let (Data(mut textures), mut starts, mut misses) = (storage.data(0, 1)?, vec![0], Vec::new());
+        let mut work = table.chunks_mut(per_frame).zip(0..clip.frame_count());
+        while work.len() > 0 {
+            let encode = |scratch: &mut _, (table, index)| self.encode_frame(index, &storage, table, scratch);
+            for (Data(rows), miss) in progress.advance_with(work.by_ref().take(6 * thread_count()), encode)? {
+                check(textures[0].width + rows[0].width)?;
+                for (texture, row) in textures.iter_mut().zip(&rows) {
+                    let end = texture.bytes().len();
+                    texture.reflow(texture.width + row.width, 1)?;
+                    texture.bytes_mut()[end..].copy_from_slice(row.bytes());
+                }
+                starts.push(textures[0].width);
+                misses.push(miss);
+            }
+        }
+        let (width, height) = self.data_size(textures[0].width)?;
+        textures.iter_mut().try_for_each(|texture| texture.reflow(width, height))?;
+        let size = [width, height].map(|side| padded(side, storage.pads));
+        let base = if self.has_hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE };
+        let digits = |point: usize| lookup::encode(point, width, size, base as usize);
+        let texel = |point: usize| Vec4::from(digits(point).map(|digit| digit as f32)) / base;
+        if self.has_hdr_lookup() {
+            let mut halves = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Half)?;
+            for (frame, (table, points)) in table.chunks(per_frame).zip(starts.windows(2)).enumerate() {
+                let known = Vec::from_iter([Vec4::ZERO].into_iter().chain((points[0]..points[1]).map(texel)));
+                let texels = table.iter().map(|&number| known[u32::from_le_bytes(number) as usize]);
+                halves.rows().write(frame * per_frame, &Vec::from_iter(texels));
+            }
+            lookup = halves;
+        } else {
+            progress.map(
+                "writing the lookup table",
+                table.chunks_mut(per_frame).zip(starts.windows(2)),
+                |(table, points)| {
+                    let bytes = (points[0]..points[1]).map(|point| digits(point).map(|digit| digit as u8));
+                    let known = Vec::from_iter([[0; 4]].into_iter().chain(bytes));
+                    table.iter_mut().for_each(|number| *number = known[u32::from_le_bytes(*number) as usize]);
+                    Ok(())
+                },
+            )?;
+        }
+        textures.push(lookup);
+
+        let mut mesh = assemble::scattered_mesh(&storage, self.slot_count() / 3, |_| &[Vec2::ZERO, Vec2::X, Vec2::Y]);
+        mesh.uv_sets = vec![
+            (0..self.slot_count()).map(|slot| self.layout.address(slot)).collect(),
+            vec![Vec2::ZERO; self.slot_count()],
+        ];
+        let submesh = |(slot, pool): (usize, &[usize])| Submesh {
+            slot,
+            triangles: (pool[0] as u32..pool[1] as u32).map(|seat| [3 * seat, 3 * seat + 1, 3 * seat + 2]).collect(),
+        };
+        mesh.submeshes = self.pools.windows(2).enumerate().map(submesh).collect();
+        let mut bake = assemble::bake(&self.job, Mode::Fluid, &storage, self.layout, mesh, textures)?;
+        let uvs = self.job.settings.fluid.surface_uvs;
+        bake.playback.uv_from_color = uvs == Some(SurfaceUvs::RedGreen);
+        bake.playback.tints = !bake.playback.uv_from_color && (uvs.is_none() || self.job.survey.paint[0].is_some());
+        let player = Player::new(&bake)?;
+        // Columns and rows have digits of their own, so a diagonal has all that there are.
+        let mut diagonal = (0..width.max(height)).map(|step| [step % width, step % height]);
+        let counts = storage.holds_normals()
+            && player.reads_in_order(self.slot_count(), self.layout)
+            && diagonal.all(|[column, row]| player.looked_up(texel(row * width + column)) == Some([column, row]));
+        Ok((bake, counts.then(|| measure::worst_of(clip, misses.into_iter().enumerate()))))
+    }
+
+    fn least_error(&self, precision: Precision) -> Result<f32> {
+        let mut posed = TangentFrames::default();
+        let (_, shading) = self.pose(self.job.survey.fullest_frame, &[], &mut posed)?;
+        let points = shading.triangles.points.iter().map(|&point| posed.points[point as usize].lane(0));
+        Ok(self.storage(Format::usual(precision))?.largest_rounding(points))
+    }
+
+    fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {
+        let places = assemble::player(&self.job, bake, self.slot_count())?.at(frame as f64).places();
+        let source = self.job.clip.frame(frame, &[names::FUSED])?;
+        let (points, mut deviations) = (source.world_points(), vec![Deviation::default(); self.slot_count()]);
+        let triangles = surface(&self.job, &source, &points);
+        let vertices = self.seat(&triangles)?.into_iter().flat_map(|seat| 3 * seat..3 * seat + 3);
+        for (vertex, (&point, site)) in vertices.zip(triangles.points.iter().zip(triangles.sites())) {
+            deviations[vertex] = Deviation::new(bake.target.source_point(places[vertex]), points[point as usize], site);
+        }
+        Ok(deviations)
+    }
+
+    fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
+        let (player, target) = (assemble::player(&self.job, bake, self.slot_count())?, bake.target);
+        measure::whole_frames(
+            self.job.clip,
+            self.job.progress,
+            1,
+            give_up,
+            |expected: &mut TangentFrames<1>, frames| {
+                let (_, shading) = self.pose(frames.start, &[names::NORMAL], expected)?;
+                let (moment, mut miss) = (player.at(frames.start as f64), Miss::default());
+                let mut seated = vec![None; self.slot_count() / 3];
+                for (triangle, seat) in self.seat(&shading.triangles)?.into_iter().enumerate() {
+                    seated[seat] = Some(triangle);
+                }
+                for seats in batches(seated.len(), RUN / 3) {
+                    let vertices = 3 * seats.start..3 * seats.end;
+                    let (points, normals) = (moment.points(vertices.clone()), moment.normals(vertices.clone()));
+                    for index in 0..vertices.len() {
+                        let point = target.source_point(points[index].into());
+                        let Some(triangle) = seated[seats.start + index / 3] else {
+                            // An unused triangle's corners must meet.
+                            miss.position(point, target.source_point(points[index / 3 * 3].into()), Default::default());
+                            continue;
+                        };
+                        let corner = 3 * triangle + index % 3;
+                        let position = expected.points[shading.triangles.points[corner] as usize].lane(0);
+                        miss.position(point, position, shading.triangles.site(corner));
+                        let normal = expected.normals[shading.tangents.of_item[corner] as usize].lane(0);
+                        miss.normal(target.axes.source_vector(normals[index].into()), normal);
+                    }
+                }
+                Ok(vec![miss])
+            },
+        )
+    }
+}

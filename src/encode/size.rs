@@ -1,0 +1,76 @@
+//! Refuses a bake that is too large, as early as that is certain.
+
+use super::Job;
+use crate::clip::{Clip, Frame};
+use crate::error::{Error, Result};
+use crate::prepare::fuse;
+use crate::prepare::pieces::{Pieces, Slack};
+use crate::prepare::rest::Rest;
+use crate::prepare::survey::Survey;
+use crate::progress::Progress;
+use crate::recipe::{Settings, Tolerance};
+use crate::text;
+use crate::vat3::Mode;
+use crate::vat3::layout::Layout;
+
+/// How far past the tolerance a few frames must deform before the rest need not be seen.
+const CERTAINLY: f32 = 4.0;
+
+pub(super) fn check_memory(job: &Job, bytes: usize) -> Result<()> {
+    let (most, frames) = (job.settings.textures.most_bytes(), job.clip.frame_count());
+    if bytes as u64 <= most {
+        return Ok(());
+    }
+    let (needed, fitting) = (bytes.div_ceil(1 << 20), frames as u64 * most / bytes as u64);
+    Err(Error::limit(
+        format!("the textures take at least {needed} MiB, and the limit is {} MiB", most >> 20),
+        format!(
+            "bake at most {}, with --frames or a lower --fps; or raise --max-texture-memory",
+            text::count(fitting as usize, "frame")
+        ),
+    ))
+}
+
+/// Judges by three frames whether the clip can fit a texture, since reading all of a huge cache takes minutes.
+pub fn foresee(clip: &Clip, settings: &Settings, progress: &Progress) -> Result<()> {
+    let (count, wanted) = (clip.frame_count(), settings.mode.and_then(|choice| choice.fixed()));
+    let fit = |slots: usize| Layout::new(slots, count, settings.textures.longest_side()).map(drop);
+    let mut indices = vec![0, count / 2, count - 1];
+    indices.dedup();
+    let frames: Vec<Frame> = indices.iter().map(|&index| clip.frame(index, &[])).collect::<Result<_>>()?;
+    let most = |of: fn(&crate::clip::Shape) -> usize| {
+        let shown =
+            |frame: &Frame| frame.objects.iter().filter(|object| object.visible).map(|object| of(&object.shape)).sum();
+        frames.iter().map(shown).max().unwrap_or(0)
+    };
+    let differs =
+        |frame: &Frame| frame.objects.iter().zip(&frames[0].objects).any(|(a, b)| !a.shape.same_topology(&b.shape));
+    if wanted == Some(Mode::Sprite) || clip.has_only_points() {
+        return fit(most(|shape| shape.points.len()));
+    }
+    if wanted == Some(Mode::Fluid) || frames.iter().any(differs) {
+        return fit(if fuse::is_asked(&settings.fluid) {
+            1
+        } else {
+            3 * most(|shape| shape.topology.triangle_count())
+        });
+    }
+    // Each object is at least one piece, and each point in a face at least one vertex.
+    fit(most(|shape| usize::from(shape.topology.triangle_count() > 0)))?;
+    let Err(too_large) = fit(most(|shape| if shape.has_loose_points() { 0 } else { shape.points.len() })) else {
+        return Ok(());
+    };
+    let is_soft = match wanted {
+        None => clip.objects().any(|object| object.deforms) && deforms(clip, &indices, settings, progress)?,
+        Some(mode) => mode == Mode::Soft,
+    };
+    if is_soft { Err(too_large) } else { Ok(()) }
+}
+
+fn deforms(clip: &Clip, frames: &[usize], settings: &Settings, progress: &Progress) -> Result<bool> {
+    let survey = Survey::of_frames(clip, frames, false, false, progress)?;
+    let Ok(tracks) = &survey.tracks else { return Ok(false) };
+    let tolerance = settings.tolerance.unwrap_or(Tolerance::DEFAULT).metres(survey.typical_bounds.diagonal());
+    let slack = Slack::new(CERTAINLY * tolerance, false, survey.bounds.reach());
+    Pieces::misfit_on(clip, &Rest::new(clip, &survey, tracks, settings, progress)?, frames, slack, progress)
+}

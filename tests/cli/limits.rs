@@ -1,0 +1,116 @@
+//! The limits on a bake's size, and the shortcuts that large caches take.
+
+use crate::support::*;
+
+fn scene(mode: &str, frames: usize) -> Scene {
+    stock::all(frames).into_iter().find(|(own, _)| *own == mode).unwrap().1
+}
+
+/// A strip of `count` points, with a wave at `phase`, lifted by `height`.
+fn lifted_strip(count: usize, phase: usize, height: usize) -> String {
+    let point = |i: usize| format!("v {} {} {}\n", i / 2, i % 2 + height, (i as f32 * 0.3 + phase as f32).sin());
+    let faces = (1..count - 2).step_by(2).map(|i| format!("f {i} {} {} {}\n", i + 2, i + 3, i + 1));
+    (0..count).map(point).chain(faces).collect()
+}
+
+fn strip(count: usize, frame: usize) -> String {
+    lifted_strip(count, frame, 0)
+}
+
+#[test]
+fn the_side_of_a_texture_can_be_raised_and_lowered() {
+    let sandbox = Sandbox::with(&scene("soft", 2));
+    let flags = "--source-fps 1 --fps 9000 --mode soft --precision half";
+    sandbox.try_bake(flags).refuses("limit", &["9001 frames", "at most 8192 frames", "--max-texture-size"]);
+    assert_eq!(sandbox.try_bake(&format!("{flags} --max-texture-size 16384")).json()["textures"][0]["height"], 9001);
+    assert_eq!(sandbox.json("verify out")["ok"], true);
+
+    for (_, scene) in stock::all(4) {
+        let manifest = Sandbox::with(&scene).try_bake("--max-texture-size 100 --pad").exits(0).json();
+        let textures = manifest["textures"].as_array().unwrap();
+        assert!(
+            textures.iter().flat_map(|each| [&each["width"], &each["height"]]).all(|side| side.as_u64() <= Some(100))
+        );
+    }
+}
+
+#[test]
+fn the_memory_of_the_textures_is_limited() {
+    let sandbox = Sandbox::empty();
+    (1..=40).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), strip(2000, frame)));
+    // 2000 vertices of 16 bytes on 40 frames are 1.22 MiB.
+    let line = "bake s --out out --precision half --max-texture-memory";
+    sandbox.run(&format!("{line} 1 --json")).refuses("limit", &["2 MiB", "at most 32 frames", "--max-texture-memory"]);
+    sandbox.run(&format!("{line} 1 --mode fluid --json")).refuses("limit", &["--max-texture-memory"]);
+    assert!(!sandbox.path("out").exists());
+    assert_eq!(sandbox.json(&format!("{line} 1 --frames 1-32"))["texture_bytes"], 32 * 2000 * 16);
+}
+
+#[test]
+fn a_clip_that_cannot_fit_is_refused_before_it_is_read_through() {
+    let sandbox = Sandbox::empty();
+    // The survey would stop at the second frame.
+    let frame =
+        |frame: usize| if frame == 2 { strip(400, frame).replacen("v 0 0", "v 1e39 0", 1) } else { strip(400, frame) };
+    let numbers = |text: String| {
+        Vec::from_iter(
+            text.lines()
+                .filter_map(|line| line.strip_prefix("v "))
+                .flat_map(|line| line.split(' '))
+                .map(|x| x.parse::<f32>().unwrap()),
+        )
+    };
+    let header = [&b"POINTCACHE2\0"[..], bytemuck::cast_slice(&[1, 400, 0, 1_f32.to_bits(), 20])].concat();
+    sandbox.write(
+        "a.pc2",
+        [&header, bytemuck::cast_slice(&Vec::from_iter((1..=20).map(frame).flat_map(numbers)))].concat(),
+    );
+    sandbox.write("a.obj", strip(400, 1));
+    for mode in ["auto", "soft", "fluid", "sprite"] {
+        let line = format!("bake a.pc2 --mesh a.obj --mode {mode} --json");
+        sandbox.run(&line).refuses("input", &["not finite"]);
+        sandbox.run(&format!("{line} --max-texture-size 64")).refuses("limit", &["20 frames", "at most"]);
+    }
+}
+
+#[test]
+fn pieces_fit_where_their_vertices_would_not() {
+    let sandbox = Sandbox::empty();
+    (1..=20).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), lifted_strip(400, 1, frame)));
+    assert_eq!(sandbox.json("bake s --max-texture-size 64")["piece_count"], 1);
+}
+
+/// A bake measures its texels as it writes them, or piece by piece. `verify` decodes every vertex from the files.
+#[test]
+fn the_quick_measure_is_that_of_every_vertex() {
+    let options =
+        ["", "--precision 8bit", "--precision float", "--precision 16bit --pad", "--split-positions --engine unreal"];
+    for (mode, scene) in stock::all(19) {
+        let own = if mode == "rigid" { "--pivot-accuracy high" } else { "--compress-normals" };
+        for flags in options.into_iter().chain((mode != "sprite").then_some(own)) {
+            let sandbox = Sandbox::with(&scene);
+            let (quick, whole) =
+                (sandbox.try_bake(flags).exits(0).json()["error"].clone(), sandbox.json("verify out")["error"].clone());
+            assert_eq!(
+                [&quick["max_position"], &quick["worst_frame"]],
+                [&whole["max_position"], &whole["worst_frame"]],
+                "{mode} {flags}"
+            );
+            let [quick, whole] = [quick, whole].map(|error| error["max_normal_degrees"].as_f64().unwrap());
+            assert!((quick - whole).abs() < 1e-4, "{mode} {flags}: {quick} {whole}");
+        }
+    }
+}
+
+#[test]
+fn a_large_texture_holds_the_same_texels_zipped_or_not() {
+    let sandbox = Sandbox::with_file(&in_repository("examples/flag.abc"));
+    let [zipped, plain] = ["zip", "none"].map(|compression| {
+        sandbox.json(&format!("bake a.abc --fps 200 --compression {compression} --out {compression}"));
+        let path = sandbox.path(&format!("{compression}/tex/a_rot.exr"));
+        let image = exr::prelude::read_first_flat_layer_from_file(&path).unwrap();
+        (path.metadata().unwrap().len(), image.layer_data.channel_data)
+    });
+    assert!(plain.0 > 4 << 20 && zipped.0 < plain.0 * 9 / 10, "{} {}", zipped.0, plain.0);
+    assert!(zipped.1 == plain.1);
+}
