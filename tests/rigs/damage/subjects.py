@@ -1,0 +1,101 @@
+"""The whole files of each format, and what a user would do with them."""
+
+from __future__ import annotations
+
+import gzip
+import json
+import shutil
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+CARD = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 1\nvn 0 0 1\nusemtl a\nf 1/1/1 2/2/1 3/1/1 4/2/1\n"
+PLY = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+PLY += "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"
+RECIPE = {"frames": "1-4", "fps": 24, "tolerance": "0.5mm", "source_scale": 1.0, "objects": ["*"], "lods": 2}
+RECIPE |= {"width": 512, "units_per_metre": 100, "clips": [{"name": "a", "frames": "1-3", "fps": 12, "loop": True}]}
+
+
+@dataclass
+class Subject:
+    file: Path
+    # The folder that is copied with it, if it has companions.
+    folder: Path | None = None
+    # What to bake, within the folder. None for a bake or an export.
+    source: str | None = None
+    settings: dict[str, str] = field(default_factory=dict)
+    is_export: bool = False
+
+
+def alone(*files: Path, **settings: str) -> list[Subject]:
+    return [Subject(file, None, file.name, settings) for file in files]
+
+
+def together(folder: Path, source: str, pattern: str = "*", **settings: str) -> list[Subject]:
+    return [Subject(file, folder, source, settings) for file in sorted(folder.glob(pattern)) if file.is_file()]
+
+
+def parts(folders: list[Path], *patterns: str, is_export: bool = False) -> list[Subject]:
+    files = [(file, folder) for folder in folders for pattern in patterns for file in sorted(folder.rglob(pattern))]
+    return [Subject(*pair, is_export=is_export) for pair in files if ".vatkit-state" not in pair[0].parts]
+
+
+def gather(program: str, shared: Path, work: Path) -> dict[str, list[Subject]]:
+    caches, public, houdini = (shared / "data" / name for name in ("caches", "public", "houdini-vat3"))
+
+    def small(pattern: str) -> list[Path]:
+        return [file for file in sorted(public.glob(pattern)) if file.stat().st_size < 300_000]
+
+    def made(name: str, content: str | bytes) -> Path:
+        (work / name).parent.mkdir(exist_ok=True)
+        (work / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return work / name
+
+    def baked(name: str, flags: str) -> Path:
+        out = work / f"{name}{len(flags)}"
+        command = [program, "bake", caches / f"{name}.abc", "--out", out, "--frames", "3-5", *flags.split()]
+        subprocess.run(command, check=True, capture_output=True)
+        return out
+
+    unity = [baked("spinner", ""), baked("sparks", "--flipbook 2x2"), baked("splash", ""), baked("flag", "--lods 2")]
+    others = [baked("spinner", "--engine unreal"), baked("sparks", "--axes right-z --image-format tiff")]
+    others += [baked("spinner", "--axes left-y --image-format tga")]
+    exports = [houdini / name for name in ("bonjour-rigid-unity", "fw-rigid-exr", "fw-sprite-png")]
+    made("recipe/a.vatkit", json.dumps({"source": "${C}/a.abc", **RECIPE}, indent=1))
+    made("recipe/vatkit.json", json.dumps({"roots": {"C": "."}, "precision": "half", "source_fps": 24}, indent=1))
+    shutil.copy(caches / "spinner.abc", work / "recipe/a.abc")
+    for frame in (1, 2):
+        made(f"sequence/a_{frame}.obj", CARD)
+    maya = [together(folder, "cache.xml", mode="sprite") for folder in sorted(public.glob("maya-cache/sine_m[cx]?f_*"))]
+    gltf = [together(file.parent, file.name, "*.[bg][il][nt]*") for file in small("gltf/*/*.gltf")]
+    geo = small("bgeo/*.geo")
+    return {
+        "Alembic": alone(*sorted(ROOT.glob("tests/data/*.abc")), *small("alembic/*.abc"), caches / "spinner.abc"),
+        "FBX": alone(*small("fbx/*/*.fbx")),
+        "glTF": [subject for group in gltf for subject in group],
+        "GLB": alone(caches / "arm.glb", *small("gltf/*/*.glb"), *exports[1].glob("*.glb")),
+        "USD text": together(ROOT / "tests/data/usd", "clips.usda", "clip*")
+        + alone(*[ROOT / f"tests/data/usd/{name}.usda" for name in ("hierarchy", "instancer", "skeleton")]),
+        "USD binary": alone(*small("usd/*.usd[cz]"), caches / "wall.usdc"),
+        "geo": alone(*geo),
+        "bgeo": alone(*small("bgeo/*.bgeo*"), made("a.geo.gz", gzip.compress(geo[0].read_bytes(), mtime=0))),
+        "OBJ": alone(*small("fbx/maya_game*/*_7.obj")) + together(work / "sequence", "a_#.obj"),
+        "PLY": alone(caches / "flag_ply/flag_0001.ply", made("a.ply", PLY)),
+        "PC2": alone(*small("pc2/*/*/*.pc2"), mode="sprite")
+        + alone(caches / "flag.pc2", mesh=str(caches / "flag_rest.obj")),
+        "MDD": alone(caches / "flag.mdd", mesh=str(caches / "flag_rest.obj")),
+        "Maya cache": [
+            subject
+            for group in maya
+            for subject in group
+            if "Frame1" in subject.file.name or "Frame" not in subject.file.name
+        ],
+        "recipe": together(work / "recipe", "a.vatkit", "*vatkit*"),
+        "manifest": parts(unity + others, "*.bake.json"),
+        "import preset": parts(others, "*.import.json", "*_data.json"),
+        "Unity YAML": parts(unity, "*.mat", "*.prefab", "*.exr.meta", "*.fbx.meta"),
+        "texture": parts(unity + others, "*.exr", "*.png", "*.tiff", "*.tga"),
+        "baked mesh": parts(unity, "*.fbx"),
+        "Houdini export": parts(exports, "*.*", is_export=True),
+    }
