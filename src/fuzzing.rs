@@ -8,7 +8,8 @@ use crate::engine::unity::Material;
 use crate::error::{ErrorKind, Result};
 use crate::files::manifest::Manifest;
 use crate::files::yaml::Yaml;
-use crate::files::{data_file, mesh};
+use crate::files::data_file;
+use crate::houdini::glb;
 use crate::pipeline::Finished;
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
@@ -43,7 +44,7 @@ pub fn houdini_geometry(bytes: &[u8]) {
 /// As a source, and as the mesh of a Houdini export.
 pub fn gltf(bytes: &[u8]) {
     bake("a.gltf", bytes, "auto");
-    judged(mesh::read(&saved("a.glb", bytes)));
+    judged(glb::read(&saved("a.glb", bytes)));
 }
 
 /// OBJ, PLY, PC2 and MDD.

@@ -59,13 +59,45 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lods: Vec<Lod>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub garments: Vec<crate::dress::Fitting>,
+    pub garments: Vec<Fitting>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub repair: Option<crate::repair::Summary>,
+    pub repair: Option<RepairSummary>,
     /// A flipbook's columns and rows, and two zeros.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub data1: Option<[u32; 4]>,
     pub warnings: Vec<String>,
+}
+
+/// How a garment got its weights.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fitting {
+    pub name: String,
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+/// Counts are of vertices, with those in one place as one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub matched: usize,
+    pub inpainted: usize,
+    /// On parts without a match, which follow the nearest part that has one.
+    pub following: usize,
+    /// In no triangle; or all, if nothing matched. They have the nearest point's weights.
+    pub loose: usize,
+    pub flat_triangles: usize,
+    /// In the points' unit, if there was a limit.
+    pub radius: Option<f32>,
+    pub radius_widened: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RepairSummary {
+    /// For each frame: the edges that pass through a face of the mesh, and the faces that a prop cuts.
+    pub crossings_before: Vec<usize>,
+    pub crossings_after: Vec<usize>,
+    /// In metres.
+    pub largest_correction: f32,
 }
 
 /// Without the triangles that carry the bounds.

@@ -1,13 +1,13 @@
 //! Garments that are given a body's skin weights, and then move with its skeleton.
 
 mod body;
+pub mod gltf;
 mod worn;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 pub use body::{Body, Joint, named_lod};
 pub use worn::worn;
@@ -18,7 +18,8 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, Warnings};
 use crate::recipe::choices::{RenderSource, TransferMethod, TransferTarget};
 use crate::recipe::groups::Transfer;
-use crate::weights::{Skinned, Tally};
+use crate::report::Fitting;
+use crate::weights::Skinned;
 
 const MASK: &str = "InpaintMask";
 
@@ -32,13 +33,6 @@ pub struct Garment {
     pub skin: Arc<Skin>,
     file: PathBuf,
     mask: Vec<bool>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fitting {
-    pub name: String,
-    #[serde(flatten)]
-    pub tally: Tally,
 }
 
 impl Garment {

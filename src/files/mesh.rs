@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use super::{fbx, glb};
 use crate::bake::Mesh;
-use crate::error::Result;
 
 /// In the file's own axes and units.
 pub struct MeshFile {
@@ -18,8 +16,4 @@ pub struct MeshFile {
 
 pub fn is_glb(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"))
-}
-
-pub fn read(path: &Path) -> Result<MeshFile> {
-    if is_glb(path) { glb::read(path) } else { fbx::read(path) }
 }

@@ -2,14 +2,12 @@
 
 pub mod data_file;
 pub mod fbx;
-mod glb;
 pub mod hash;
 pub mod image;
 pub mod manifest;
 pub mod mesh;
 pub mod paths;
 pub mod publish;
-pub mod skinned_gltf;
 pub mod text;
 pub mod yaml;
 
@@ -18,7 +16,8 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::source::{LFS_SIGNATURE, lfs_pointer};
+
+const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
 
 /// Opens a file for reading, unless Git LFS has left a pointer in its place.
 pub fn open(path: &Path) -> Result<File> {
@@ -26,7 +25,7 @@ pub fn open(path: &Path) -> Result<File> {
     let mut start = Vec::new();
     (&file).take(LFS_SIGNATURE.len() as u64).read_to_end(&mut start).or_cannot("read the file", path)?;
     if start == LFS_SIGNATURE {
-        return Err(lfs_pointer().in_file(path));
+        return Err(Error::input("this is a Git LFS pointer, not the file itself", "run `git lfs pull`").in_file(path));
     }
     file.rewind().or_cannot("read the file", path)?;
     Ok(file)

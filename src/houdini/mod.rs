@@ -2,6 +2,7 @@
 
 mod flaws;
 mod folder;
+pub mod glb;
 mod infer;
 mod marks;
 mod pieces;
@@ -21,7 +22,7 @@ use crate::engine::unreal;
 use crate::error::{Error, Result};
 use crate::files::data_file::DataFile;
 use crate::files::manifest::TextureFile;
-use crate::files::{image, mesh};
+use crate::files::{fbx, image, mesh};
 use crate::progress::Progress;
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
@@ -66,7 +67,7 @@ impl Export {
             Err(_) if given.skip_damaged_material => None,
             material => material?,
         };
-        let mut file = mesh::read(&mesh_path)?;
+        let mut file = if mesh::is_glb(&mesh_path) { glb::read(&mesh_path) } else { fbx::read(&mesh_path) }?;
         if file.creator.starts_with("vatkit") {
             let message = "vatkit baked this, but its NAME.bake.json is missing";
             return Err(Error::input(message, "restore the manifest, or bake again with --force").in_file(&mesh_path));

@@ -8,12 +8,13 @@ use super::companions::Companions;
 use super::open;
 use super::takes::{self, Take};
 use crate::clip::Clip;
-use crate::dress::{self, Body, Fitting, Garment, Joint};
+use crate::dress::{self, Body, Garment, Joint};
 use crate::error::{Error, Result};
-use crate::files::{self, mesh, skinned_gltf};
+use crate::files::{self, mesh};
 use crate::progress::Progress;
 use crate::recipe::choices::TransferTarget;
 use crate::recipe::{Recipe, Settings};
+use crate::report::Fitting;
 use crate::source;
 
 fn fitted(
@@ -89,8 +90,8 @@ pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Res
     let (joints, garments, fittings) = fitted(&clip, &takes[0], &recipe.settings, TransferTarget::Both, progress)?;
     files::replace_own(
         out,
-        skinned_gltf::GENERATOR,
-        &skinned_gltf::bytes(&garments, &joints, mesh::is_glb(out)),
+        dress::gltf::GENERATOR,
+        &dress::gltf::bytes(&garments, &joints, mesh::is_glb(out)),
         recipe.settings.forces(),
     )?;
     Ok(Transferred {

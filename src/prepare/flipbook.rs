@@ -1,32 +1,16 @@
 //! Each particle's cell of a texture sheet, from its age.
 
 use glam::Vec4;
-use serde::{Deserialize, Serialize};
 
 use super::particles::{Particle, draw};
 use crate::clip::{Clip, Frame, names};
 use crate::error::{Error, Result};
+use crate::recipe::choices::Order;
 use crate::recipe::groups;
 
 const AGE: &str = "age";
 const LIFETIMES: [&str; 2] = ["lifetime", "life"];
 const USUAL_RATE: f64 = 24.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[value(rename_all = "camelCase")]
-pub enum Order {
-    #[default]
-    Loop,
-    #[serde(alias = "ping-pong", alias = "ping_pong")]
-    #[value(alias = "ping-pong")]
-    PingPong,
-    #[serde(alias = "one-shot", alias = "one_shot")]
-    #[value(alias = "one-shot")]
-    OneShot,
-    Random,
-}
 
 #[derive(Clone, Copy)]
 pub struct Flipbook {

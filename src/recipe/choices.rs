@@ -37,3 +37,19 @@ choices! {
     Turns { Multi = "multi", Short = "short" }
     Unwrap { Box = "box", Flatten = "flatten" }
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[value(rename_all = "camelCase")]
+pub enum Order {
+    #[default]
+    Loop,
+    #[serde(alias = "ping-pong", alias = "ping_pong")]
+    #[value(alias = "ping-pong")]
+    PingPong,
+    #[serde(alias = "one-shot", alias = "one_shot")]
+    #[value(alias = "one-shot")]
+    OneShot,
+    Random,
+}

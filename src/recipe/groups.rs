@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::choices::{
-    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Origin, Output, Overlaps, RenderSource, Spin,
+    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Order, Origin, Output, Overlaps, RenderSource, Spin,
     SurfaceUvs, TransferMethod, TransferTarget, Turns, Unwrap,
 };
 use super::settings::one_or_many;
@@ -11,7 +11,6 @@ use super::values::{Compression, Count, Length, Placement, Positive, Rates, Shee
 use crate::clip::shading::Weights;
 use crate::files::image::Format;
 use crate::limits::{LARGEST_TEXTURE_SIDE, LODS, TEXTURE_MIB, TEXTURE_SIDE};
-use crate::prepare::flipbook::Order;
 use crate::vat3::pivots::Accuracy;
 
 macro_rules! groups {

@@ -7,7 +7,6 @@ mod rounds;
 mod tree;
 
 use glam::{Mat3, Vec3};
-use serde::{Deserialize, Serialize};
 
 use figure::Figure;
 use props::Clearance;
@@ -21,18 +20,10 @@ use crate::clip::{Aabb, Clip, Frame};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::recipe::groups;
+use crate::report::RepairSummary;
 
 /// The vertices that move on a frame, in rising order, and how far.
 type Moves = Vec<(u32, Vec3)>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Summary {
-    /// For each frame: the edges that pass through a face of the mesh, and the faces that a prop cuts.
-    pub crossings_before: Vec<usize>,
-    pub crossings_after: Vec<usize>,
-    /// In metres.
-    pub largest_correction: f32,
-}
 
 pub struct Repair {
     figure: Figure,
@@ -40,7 +31,7 @@ pub struct Repair {
     untangles: bool,
     clearance: Clearance,
     moves: Vec<Moves>,
-    pub summary: Summary,
+    pub summary: RepairSummary,
 }
 
 fn triangles_of(frame: &Frame, takes: impl Fn(usize) -> bool) -> Triangles {
@@ -94,7 +85,7 @@ impl Repair {
         }
         let clearance =
             Clearance { gap: settings.gap.map_or(0.05 * figure.edge, |gap| gap.metres()), edge: figure.edge };
-        let summary = Summary { crossings_before: Vec::new(), crossings_after: Vec::new(), largest_correction: 0.0 };
+        let summary = RepairSummary { crossings_before: Vec::new(), crossings_after: Vec::new(), largest_correction: 0.0 };
         let mut repair = Self { figure, props, untangles, clearance, moves: Vec::new(), summary };
         repair.solve(clip, settings.bulge.map(|bulge| bulge.0 as f32), progress)?;
         Ok(repair)

@@ -5,8 +5,6 @@ use std::path::Path;
 
 use crate::error::{Error, IoContext, Result};
 
-pub const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Alembic,
@@ -117,8 +115,4 @@ pub fn is_asset_of_its_own(path: &Path) -> bool {
         Some(Format::Fbx | Format::Gltf) => !is_vat_mesh(),
         _ => false,
     }
-}
-
-pub fn lfs_pointer() -> Error {
-    Error::input("this is a Git LFS pointer, not the file itself", "run `git lfs pull`")
 }

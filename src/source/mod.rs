@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 
 use cached_file::CachedFile;
 use format::Format;
-pub use format::{LFS_SIGNATURE, is_asset_of_its_own, is_cache, lfs_pointer, may_be_read};
+pub use format::{is_asset_of_its_own, is_cache, may_be_read};
 pub use gltf::Document as GltfDocument;
 use numbering::Pattern;
 pub use numbering::sequences_among;

@@ -5,7 +5,6 @@ mod inpaint;
 mod sparse;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::clip::Aabb;
 use crate::clip::nearest::{Surface, barycentric};
@@ -14,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::progress::{Progress, batches};
 use crate::recipe::choices::TransferMethod;
 use crate::recipe::groups::Transfer;
+use crate::report::Tally;
 use crate::text::count;
 
 const USUAL_RADIUS: f32 = 0.05;
@@ -29,21 +29,6 @@ pub struct Skinned {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
     pub influences: Vec<Influences>,
-}
-
-/// Counts are of vertices, with those in one place as one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub matched: usize,
-    pub inpainted: usize,
-    /// On parts without a match, which follow the nearest part that has one.
-    pub following: usize,
-    /// In no triangle; or all, if nothing matched. They have the nearest point's weights.
-    pub loose: usize,
-    pub flat_triangles: usize,
-    /// In the points' unit, if there was a limit.
-    pub radius: Option<f32>,
-    pub radius_widened: bool,
 }
 
 /// What the nearest point of a skinned mesh has.

@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 
-use super::mesh::MeshFile;
 use crate::bake::{Mesh, Submesh};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
+use crate::files::mesh::MeshFile;
 use crate::source::GltfDocument;
 
 pub fn read(path: &Path) -> Result<MeshFile> {

@@ -4,10 +4,10 @@ use base64::Engine;
 use glam::{DAffine3, Vec2, Vec3};
 use serde_json::{Value, json};
 
+use super::{Garment, Joint};
 use crate::clip::groups::Groups;
 use crate::clip::shading::source_uvs;
 use crate::clip::{Aabb, names};
-use crate::dress::{Garment, Joint};
 
 pub const GENERATOR: &str = "vatkit transfer-weights";
 const FLOAT: u32 = 5126;
