@@ -5,15 +5,13 @@ mod folders;
 mod print;
 mod terminal;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::pipeline::stored::{self, Hints, pose_as_obj};
-use crate::pipeline::{self, adopt, inspect, summary, verify};
+use crate::pipeline::{self, adopt, inspect, pose, summary, verify};
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::source::usd;
@@ -116,7 +114,10 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             Ok(Outcome::new(&description, summary::description(&description)))
         }
         AssetCommand::Decode { bake, frame, clip, out, force, hints } => {
-            decode(&bake, &hints, clip.as_deref(), frame, &out, force, progress)
+            let done = pose::write(&bake, &hints, clip.as_deref(), frame, &out, force, progress)?;
+            let text =
+                format!("Wrote frame {frame} to {}: {}", done.path, text::count(done.triangle_count, "triangle"));
+            Ok(Outcome::new(&done, text))
         }
         AssetCommand::Verify { bake, hints } => {
             let verdict = verify::verify(&bake, &hints, progress)?;
@@ -148,29 +149,4 @@ fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
             Ok(Outcome { warnings: remaining.chain(adopted.warnings).collect(), ..outcome })
         }
     }
-}
-
-fn decode(
-    bake: &Path,
-    hints: &Hints,
-    clip: Option<&str>,
-    frame: f64,
-    out: &Path,
-    force: bool,
-    progress: &Progress,
-) -> Result<Outcome> {
-    /// Marks the files that a later `decode` may replace.
-    const SIGNATURE: &str = "# A pose decoded by vatkit\n";
-    if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-        return Err(Error::settings("a pose is written as OBJ", "give --out a name that ends in .obj").in_file(out));
-    }
-    let obj =
-        pose_as_obj(&stored::load(bake, hints, progress)?.bake, clip, frame).map_err(|error| error.in_file(bake))?;
-    crate::files::replace_own(out, SIGNATURE, (SIGNATURE.to_owned() + &obj.text).as_bytes(), force)?;
-    let path = out.to_string_lossy();
-    let text = format!("Wrote frame {frame} to {path}: {}", text::count(obj.triangle_count, "triangle"));
-    Ok(Outcome::new(
-        &json!({ "path": path, "frame": frame, "vertex_count": obj.vertex_count, "triangle_count": obj.triangle_count }),
-        text,
-    ))
 }

@@ -2,6 +2,7 @@
 
 mod aabb;
 mod aliases;
+mod facts;
 mod frame;
 pub mod groups;
 mod joining;
@@ -9,6 +10,7 @@ pub mod lanes;
 pub mod names;
 pub mod nearest;
 pub mod paint;
+mod sampling;
 mod scene;
 pub mod shading;
 mod shape;
@@ -27,11 +29,13 @@ use glam::{DAffine3, DVec3};
 
 pub use aabb::Aabb;
 pub use aliases::Alias;
+pub use facts::Facts;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
-pub use scene::{AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Sampler, Scene};
+pub use sampling::Sampling;
+pub use scene::{AttributeInfo, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site};
 pub use skin::{Joint, Skin};
-pub use timeline::{Sampling, TimeSettings, Timeline};
+pub use timeline::{TimeSettings, Timeline};
 pub use topology::Topology;
 
 use crate::error::{Error, Result};

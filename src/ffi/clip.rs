@@ -90,7 +90,7 @@ pub unsafe extern "C" fn vatkit_clip_add_slot(
     slot: *mut u32,
     error: *mut *mut VatkitError,
 ) -> VatkitStatus {
-    unsafe { guard(error, || Out::new(slot, "slot")?.put(given(clip, "clip")?.0.add_slot(text(name, "name")?) as u32)) }
+    unsafe { guard(error, || Out::new(slot, "slot")?.put(given(clip, "clip")?.0.add_slot(text(name, "name")?))) }
 }
 
 #[unsafe(no_mangle)]

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::bake::Mesh;
+use crate::files::paths::has_extension;
 
 /// In the file's own axes and units.
 pub struct MeshFile {
@@ -15,5 +16,5 @@ pub struct MeshFile {
 }
 
 pub fn is_glb(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb"))
+    has_extension(path, "glb")
 }

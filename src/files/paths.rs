@@ -42,8 +42,12 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     one == other || (folded(one) == folded(other) && same_file::is_same_file(one, other).unwrap_or(false))
 }
 
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 pub fn folded(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").to_lowercase()
+    slashed(path).to_lowercase()
 }
 
 /// Gives files the case in which they are listed, so that they are still found once checked out where case counts.
@@ -64,15 +68,17 @@ pub fn respell(dir: &Path, listed: impl IntoIterator<Item = String>) {
     }
 }
 
+/// `extension` is in lower case, and the path's may be in any.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// With forward slashes. Absolute only if no relative path exists, as between two drives.
 pub fn relative(path: &Path, base_dir: &Path) -> String {
     let (path, base_dir) = (absolute(path), absolute(base_dir));
     let same_root = path.components().next() == base_dir.components().next();
     let shortest = pathdiff::diff_paths(&path, &base_dir).filter(|_| same_root).unwrap_or(path);
-    match shortest.to_string_lossy() {
-        text if text.is_empty() => ".".into(),
-        text => text.replace(std::path::MAIN_SEPARATOR, "/"),
-    }
+    if shortest.as_os_str().is_empty() { ".".into() } else { slashed(&shortest) }
 }
 
 /// Whether a path that a file lists stays below that file's folder, on every platform.

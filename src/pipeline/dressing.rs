@@ -10,6 +10,7 @@ use super::takes::{self, Take};
 use crate::clip::Clip;
 use crate::dress::{self, Body, Garment, Joint};
 use crate::error::{Error, Result};
+use crate::files::paths::has_extension;
 use crate::files::{self, mesh};
 use crate::progress::Progress;
 use crate::recipe::choices::TransferTarget;
@@ -75,7 +76,7 @@ pub struct Transferred {
 }
 
 pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Result<Transferred> {
-    if !mesh::is_glb(out) && !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
+    if !mesh::is_glb(out) && !has_extension(out, "gltf") {
         return Err(Error::settings(
             "a skinned garment is written as glTF",
             "give --out a name that ends in .glb or .gltf",

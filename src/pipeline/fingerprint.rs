@@ -1,5 +1,6 @@
 //! The files of a bake as they were at one moment, so that it can prove it saw one export.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
@@ -94,7 +95,7 @@ impl Fingerprint {
     pub fn open(&mut self, progress: &Progress) -> Result<Vec<Take>> {
         let started = SystemTime::now();
         let takes = self.unless_changed(takes::open(&self.recipe, None, progress), progress)?;
-        let named = Vec::from_iter(self.files().map(|file| paths::absolute(file)));
+        let named = BTreeSet::from_iter(self.files().map(|file| paths::absolute(file)));
         let linked = stamps(linked_files(&takes).into_iter().filter(|file| !named.contains(file)).collect())?;
         let now = SystemTime::now();
         if let Some((file, ..)) =
@@ -121,7 +122,7 @@ impl Fingerprint {
 pub fn linked_files(takes: &[Take]) -> Vec<PathBuf> {
     let all = takes.iter().chain(takes.iter().flat_map(|take| take.companions.all()));
     let files = all.flat_map(|take| &take.scene.facts.linked).map(|file| paths::absolute(file));
-    std::collections::BTreeSet::from_iter(files).into_iter().collect()
+    BTreeSet::from_iter(files).into_iter().collect()
 }
 
 fn stamps(files: Vec<PathBuf>) -> Result<Vec<Stamp>> {

@@ -1,23 +1,20 @@
 //! A bake or a Houdini export on disk.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::baking::Study;
-use super::inspect::{BakeInfo, Description, ExportInfo};
+use super::description::{BakeInfo, Description, ExportInfo};
 use super::{Fingerprint, takes};
 use crate::bake::Bake;
-use crate::decode::{Player, View};
 use crate::encode::Encoder;
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::houdini::{Export, Folder, Given};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
-use crate::texture::Role;
 use crate::vat3::Mode;
 use crate::vat3::axes::Axes;
 use crate::vat3::bounds::Embedded;
@@ -154,70 +151,4 @@ impl Stored {
         let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, false, progress)?;
         work(&study, &*study.plan(mode)?.encoder()?)
     }
-}
-
-/// The frame of the whole bake, for one counted from 0 within a clip, or within all of them.
-fn frame_in_bake(bake: &Bake, clip: Option<&str>, frame: f64) -> Result<f64> {
-    let named = |name: &str| {
-        let remedy = || format!("the clips are {}", crate::text::some_of(bake.clips.iter().map(|clip| &clip.name)));
-        let found = bake.clips.iter().find(|clip| clip.name == name);
-        found.ok_or_else(|| Error::settings(format!("there is no clip named {name}"), remedy()))
-    };
-    let (first, count) =
-        clip.map(named).transpose()?.map_or((0, bake.frame_count()), |clip| (clip.first_frame, clip.frame_count));
-    match (0.0..count as f64).contains(&frame) {
-        true => Ok(first as f64 + frame),
-        false => Err(Error::input(
-            format!("there is no frame {frame}"),
-            format!("frames count from 0 to {}", count.max(1) - 1),
-        )),
-    }
-}
-
-/// What shows on one frame, in source space.
-pub struct Obj {
-    pub text: String,
-    pub vertex_count: usize,
-    pub triangle_count: usize,
-}
-
-pub fn pose_as_obj(bake: &Bake, clip: Option<&str>, frame: f64) -> Result<Obj> {
-    let frame = frame_in_bake(bake, clip, frame)?;
-    let player = Player::new(bake)?;
-    let pose = player.at(frame).source_pose(View::front(bake.target.axes));
-    let mut numbers = vec![0; pose.positions.len()];
-    player
-        .mesh
-        .triangles()
-        .filter(|&triangle| pose.shows(triangle))
-        .flatten()
-        .for_each(|vertex| numbers[vertex as usize] = 1);
-
-    let mut obj = Obj { text: String::new(), vertex_count: 0, triangle_count: 0 };
-    let mut line = |text: std::fmt::Arguments| _ = writeln!(obj.text, "{text}");
-    for (vertex, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number > 0) {
-        obj.vertex_count += 1;
-        *number = obj.vertex_count;
-        let (p, n, uv, c) =
-            (pose.positions[vertex] + 0.0, pose.normals[vertex] + 0.0, pose.uvs[vertex], pose.colors[vertex]);
-        match bake.texture(Role::Col) {
-            Some(_) => line(format_args!("v {} {} {} {} {} {}", p.x, p.y, p.z, c.x, c.y, c.z)),
-            None => line(format_args!("v {} {} {}", p.x, p.y, p.z)),
-        }
-        line(format_args!("vt {} {}\nvn {} {} {}", uv.x, uv.y, n.x, n.y, n.z));
-    }
-    for submesh in &player.mesh.submeshes {
-        let slot = bake.material_slots.get(submesh.slot).map_or("default", String::as_str);
-        line(format_args!(
-            "usemtl {}",
-            slot.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "\\#".contains(letter), "_")
-        ));
-        for &triangle in submesh.triangles.iter().filter(|&&triangle| pose.shows(triangle)) {
-            let [a, b, c] = triangle.map(|vertex| numbers[vertex as usize]);
-            let (a, c) = if bake.target.axes.handedness() < 0.0 { (c, a) } else { (a, c) };
-            line(format_args!("f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}"));
-            obj.triangle_count += 1;
-        }
-    }
-    Ok(obj)
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::adopt::Adopted;
+use super::description::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use super::dressing::Transferred;
-use super::inspect::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use super::verify::Verdict;
 use crate::clip::ObjectKind;
 use crate::engine::Published;

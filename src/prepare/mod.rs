@@ -10,6 +10,7 @@ pub mod particles;
 mod partition;
 pub mod pieces;
 pub mod rest;
+pub mod slots;
 pub mod spins;
 pub mod survey;
 mod tracks;

@@ -30,9 +30,7 @@ pub struct Previewed {
 
 /// `out` defaults to `./NAME_preview.html`, outside the bake's folder, which an engine imports.
 pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, progress: &Progress) -> Result<Previewed> {
-    let is_html = |out: &Path| {
-        out.extension().is_some_and(|end| ["html", "htm"].map(Into::into).contains(&end.to_ascii_lowercase()))
-    };
+    let is_html = |out: &Path| paths::has_extension(out, "html") || paths::has_extension(out, "htm");
     if let Some(out) = out.as_ref().filter(|out| !is_html(out)) {
         return Err(Error::settings("a preview is a web page", "give --out a name that ends in .html").in_file(out));
     }

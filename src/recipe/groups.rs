@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::choices::{
-    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Order, Origin, Output, Overlaps, RenderSource, Spin,
-    SurfaceUvs, TransferMethod, TransferTarget, Turns, Unwrap,
+    Card, ChannelSplit, Crop, Handedness, LookupPrecision, MeshSuffix, Order, Origin, Output, Overlaps, RenderSource,
+    Spin, SurfaceUvs, TransferMethod, TransferTarget, Turns, Unwrap,
 };
 use super::settings::one_or_many;
 use super::values::{Compression, Count, Length, Placement, Positive, Rates, Sheet, Within};

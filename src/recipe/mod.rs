@@ -163,7 +163,7 @@ pub fn is_settings_file(path: &Path) -> bool {
 }
 
 pub fn is_recipe(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vatkit"))
+    paths::has_extension(path, "vatkit")
 }
 
 /// The first file of this name in `folder` or above it, with the folder that holds it.

@@ -85,7 +85,8 @@ impl Repair {
         }
         let clearance =
             Clearance { gap: settings.gap.map_or(0.05 * figure.edge, |gap| gap.metres()), edge: figure.edge };
-        let summary = RepairSummary { crossings_before: Vec::new(), crossings_after: Vec::new(), largest_correction: 0.0 };
+        let summary =
+            RepairSummary { crossings_before: Vec::new(), crossings_after: Vec::new(), largest_correction: 0.0 };
         let mut repair = Self { figure, props, untangles, clearance, moves: Vec::new(), summary };
         repair.solve(clip, settings.bulge.map(|bulge| bulge.0 as f32), progress)?;
         Ok(repair)

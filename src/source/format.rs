@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, IoContext, Result};
+use crate::files::paths::has_extension;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -101,7 +102,7 @@ pub fn is_cache(path: &Path) -> bool {
 
 /// Also what a cache may refer to.
 pub fn may_be_read(path: &Path) -> bool {
-    is_cache(path) || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"))
+    is_cache(path) || has_extension(path, "bin")
 }
 
 /// Whether a file is worth baking unasked. A single frame is not, nor a cache without faces, nor a VAT's own mesh.

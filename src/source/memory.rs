@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, Vec3};
 
-use crate::clip::{
-    Attribute, AttributeInfo, DEFAULT_SLOT, Facts, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape,
-    Topology, names,
-};
+use crate::clip::{Attribute, Facts, Object, ObjectKind, Placed, Sampler, Sampling, Scene, Shape, Topology};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 use crate::vat3::axes::Target;
@@ -17,7 +14,7 @@ pub struct Recording {
     fps: f64,
     samples_per_frame: usize,
     to_source_space: DAffine3,
-    material_slots: Vec<String>,
+    facts: Facts,
     objects: Vec<Object>,
     current: Vec<Placed>,
     samples: Vec<Arc<[Placed]>>,
@@ -33,27 +30,16 @@ impl Recording {
     pub fn new(fps: f64, samples_per_frame: usize, space: Target) -> Self {
         let [x, y, z] = Vec3::AXES.map(|axis| space.axes.source_vector(axis).as_dvec3());
         let to_source_space = DAffine3::from_mat3(DMat3::from_cols(x, y, z) / f64::from(space.units_per_metre));
-        let material_slots = vec![DEFAULT_SLOT.to_owned()];
-        Self {
-            fps,
-            samples_per_frame,
-            to_source_space,
-            material_slots,
-            objects: vec![],
-            current: vec![],
-            samples: vec![],
-        }
+        let facts = Facts { stated_fps: Some(fps), ..Facts::default() };
+        Self { fps, samples_per_frame, to_source_space, facts, objects: vec![], current: vec![], samples: vec![] }
     }
 
-    pub fn add_slot(&mut self, name: &str) -> usize {
-        self.material_slots.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.material_slots.push(name.to_owned());
-            self.material_slots.len() - 1
-        })
+    pub fn add_slot(&mut self, name: &str) -> u32 {
+        self.facts.slot(name)
     }
 
     pub fn slot_count(&self) -> usize {
-        self.material_slots.len()
+        self.facts.material_slots.len()
     }
 
     pub fn object_count(&self) -> usize {
@@ -124,9 +110,7 @@ impl Recording {
             (0..self.samples_per_frame).map(|sub| sub as f64 / self.samples_per_frame as f64 / self.fps).collect();
         let sampling = Sampling { times, period: Some(self.fps.recip()), count: self.samples.len(), in_seconds: true };
         let objects = self.objects.iter().map(|object| Object { samplings: vec![sampling.clone()], ..object.clone() });
-        let facts =
-            Facts { material_slots: self.material_slots.clone(), stated_fps: Some(self.fps), ..Facts::default() };
-        Ok(Scene::new(objects.collect(), facts, Samples { sampling, samples: self.samples.clone() }))
+        Ok(Scene::new(objects.collect(), self.facts.clone(), Samples { sampling, samples: self.samples.clone() }))
     }
 }
 
@@ -151,11 +135,7 @@ fn note_changes(object: &mut Object, old: Option<&Shape>, new: &Shape) {
     }
     object.deforms |= old.is_some_and(|old| old.points != new.points);
     object.remeshes |= old.is_some_and(|old| !old.same_topology(new));
-    for name in new.attributes.iter().map(|(name, _)| name.as_str()).chain(new.ids.as_ref().map(|_| names::ID)) {
-        if !object.has(name) {
-            object.attributes.push(AttributeInfo { name: name.to_owned(), animated: false });
-        }
-    }
+    new.attribute_names().for_each(|name| object.note_attribute(name, false));
     for info in &mut object.attributes {
         info.animated |= old.is_some_and(|old| old.attribute(&info.name) != new.attribute(&info.name));
     }

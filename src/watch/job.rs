@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::asset::Asset;
 use super::event::Event;
-use super::scan::Inventory;
+use super::inventory::Inventory;
 use super::{Options, Task, relocate};
 use crate::engine;
 use crate::error::Result;

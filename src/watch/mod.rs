@@ -5,6 +5,7 @@
 mod asset;
 mod event;
 mod hints;
+mod inventory;
 mod job;
 mod links;
 mod relocate;

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+use super::inventory::Stray;
 use super::job::Job;
-use super::scan::Stray;
 use super::state;
 use crate::engine::{self, unity};
 use crate::error::{Error, IoContext, Result};

@@ -1,4 +1,4 @@
-//! Finds the assets below the watched folder, and the bakes in the output folder that none of them makes.
+//! Finds the assets below the watched folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,13 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use super::asset::{Asset, Inputs};
-use super::event::Orphan;
+use super::inventory::{Inventory, is_hidden};
 use super::links::Links;
 use super::{Options, Task};
 use crate::engine::unity::Project;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
-use crate::files::paths::{self, safe_name};
+use crate::files::paths::{self, safe_name, slashed};
 use crate::recipe::{self, Filter, Recipe, Settings};
 use crate::{source, text};
 
@@ -29,22 +29,6 @@ pub struct Scan {
     pub problems: Vec<Error>,
     /// Recipes that Unity imports itself; each asset takes one route.
     pub left_to_unity: usize,
-}
-
-/// What a job needs to know about the other bakes in the output folder.
-#[derive(Default)]
-pub struct Inventory {
-    pub strays: Vec<Stray>,
-    /// How often a bake has moved away from each output folder, taking the GUIDs of that place along.
-    pub departures: FxHashMap<String, usize>,
-}
-
-pub struct Stray {
-    pub orphan: Orphan,
-    pub manifest_path: PathBuf,
-    pub manifest: Manifest,
-    /// The recipe, or else the cache, that it was made from.
-    pub maker: PathBuf,
 }
 
 /// The folders in `options` have their links resolved.
@@ -78,16 +62,7 @@ pub fn scan(options: &Options, links: &Arc<Links>) -> Result<Scan> {
     }
     scan.follow_links(options);
     let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
-    for entry in
-        WalkDir::new(&options.out).sort_by_file_name().into_iter().filter_entry(|entry| !is_hidden(entry)).flatten()
-    {
-        let path = entry.path();
-        if manifest::asset_name(path).is_some() && !path.ancestors().take(2).any(is_own) {
-            let manifest = Manifest::read(path).ok();
-            scan.inventory.note_departures(manifest.as_ref());
-            scan.inventory.strays.extend(manifest.and_then(|manifest| Stray::new(path, manifest, options)));
-        }
-    }
+    scan.inventory.find_strays(options, is_own);
     Ok(scan)
 }
 
@@ -97,36 +72,6 @@ impl Scan {
         self.other_folders.extend(linked.filter_map(|file| file.parent().map(Path::to_owned)));
         self.other_folders.retain(|folder| !folder.starts_with(&options.folder));
     }
-}
-
-impl Inventory {
-    fn note_departures(&mut self, manifest: Option<&Manifest>) {
-        for place in manifest.iter().flat_map(|manifest| &manifest.moved_from) {
-            *self.departures.entry(place.to_lowercase()).or_default() += 1;
-        }
-    }
-}
-
-impl Stray {
-    /// `None` for a bake of something outside the watched folder, which is someone else's.
-    fn new(manifest_path: &Path, manifest: Manifest, options: &Options) -> Option<Self> {
-        let (dir, origin) = (manifest_path.parent()?, &manifest.origin);
-        let maker = paths::absolute(&dir.join(origin.recipe_file.as_deref().or(origin.recipe["source"].as_str())?));
-        let orphan = Orphan {
-            asset: slashed(maker.strip_prefix(&options.folder).ok()?),
-            out: slashed(dir.strip_prefix(&options.out).ok()?),
-        };
-        Some(Self { orphan, manifest_path: manifest_path.to_owned(), manifest, maker })
-    }
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Also editors' temporary files and macOS's `._` files, and the folders that tools keep for themselves.
-fn is_hidden(entry: &DirEntry) -> bool {
-    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 /// Caches, sequences and recipes, each as it was reached and with its folder's links resolved.

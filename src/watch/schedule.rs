@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::event::{AssetState, Event, Orphan, Summary};
 use super::hints::Hints;
+use super::inventory::Inventory;
 use super::job::{Done, Job};
 use super::links::Links;
-use super::scan::{Inventory, scan};
+use super::scan::scan;
 use super::state::{self, WriterLock};
 use super::tracked::{Running, Stamps, Tracked};
 use super::{Options, Task, relocate};

@@ -19,9 +19,7 @@ pub struct Project {
 impl Project {
     /// `path` may be the project's own file.
     pub fn around(path: &Path) -> Option<Self> {
-        let is_project = |file: &PathBuf| {
-            file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("uproject")) && file.is_file()
-        };
+        let is_project = |file: &PathBuf| paths::has_extension(file, "uproject") && file.is_file();
         let within =
             |folder: &Path| fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).filter(is_project).min();
         let path = paths::absolute(path);

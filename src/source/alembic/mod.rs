@@ -16,7 +16,7 @@ use geometry::{FaceSet, Geometry};
 use xform::Xform;
 
 use super::CachedFile;
-use crate::clip::{DEFAULT_SLOT, Facts, Object, ObjectKind, Placed, Sampler, Scene};
+use crate::clip::{Facts, Object, ObjectKind, Placed, Sampler, Scene};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::{Progress, Warnings};
@@ -48,13 +48,11 @@ pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
         .find_map(|key| archive.top.metadata.get(key)?.parse::<f64>().ok().filter(|fps| (0.01..1e5).contains(fps)));
     let mut walk =
         Walk { archive: &archive, progress, found: Found::default(), listings: FxHashMap::default(), visited: 0 };
-    walk.found.material_slots.push(DEFAULT_SLOT.to_owned());
     for child in archive.children(&archive.top)? {
         walk.visit(child, "", None, 0)?;
     }
-    let Found { joints, shapes, objects, skipped, material_slots } = walk.found;
-    let facts = Facts { skipped, material_slots, stated_fps, ..Facts::default() };
-    Ok(Scene::new(objects, facts, Hierarchy { archive, joints, shapes }))
+    let Found { joints, shapes, objects, facts } = walk.found;
+    Ok(Scene::new(objects, Facts { stated_fps, ..facts }, Hierarchy { archive, joints, shapes }))
 }
 
 #[derive(Default)]
@@ -62,8 +60,7 @@ struct Found {
     joints: Vec<Joint>,
     shapes: Vec<(usize, Geometry)>,
     objects: Vec<Object>,
-    skipped: Vec<(String, String)>,
-    material_slots: Vec<String>,
+    facts: Facts,
 }
 
 struct Walk<'a> {
@@ -113,7 +110,7 @@ impl Walk<'_> {
             "Points" => Some(ObjectKind::Points),
             "" | "Xform" | "FaceSet" | "Material" => None,
             other => {
-                self.found.skipped.push((path.clone(), other.to_lowercase()));
+                self.found.facts.skip(&path, &other.to_lowercase());
                 None
             }
         };
@@ -148,12 +145,8 @@ impl Walk<'_> {
         let mut sets = Vec::new();
         for child in children.iter().filter(|child| schema_of(child) == "FaceSet") {
             let schema = self.archive.members(self.archive.properties(child)?.get(".faceset"))?;
-            let slots = &mut self.found.material_slots;
-            let slot = slots.iter().position(|name| *name == child.name).unwrap_or_else(|| {
-                slots.push(child.name.clone());
-                slots.len() - 1
-            });
-            sets.extend(schema.samples(".faces").map(|faces| FaceSet { slot: slot as u32, faces }));
+            let slot = self.found.facts.slot(&child.name);
+            sets.extend(schema.samples(".faces").map(|faces| FaceSet { slot, faces }));
         }
         Ok(sets)
     }

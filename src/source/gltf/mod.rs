@@ -11,6 +11,7 @@ use animation::{Animation, Pose};
 pub use document::Document;
 use glam::DAffine3;
 use model::Model;
+use rustc_hash::FxHashSet;
 
 use crate::clip::{Facts, Object, Placed, Sampler, Scene};
 use crate::error::{Error, Result};
@@ -37,11 +38,12 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
     let root = &document.root;
     let order = hierarchy(root)?;
     let shown = root.scene.and_then(|scene| root.get(scene)).or(root.scenes.first());
+    let tops = shown.map(|scene| FxHashSet::from_iter(scene.nodes.iter().map(|top| top.value())));
     let (mut paths, mut models) = (vec![None::<String>; root.nodes.len()], Vec::new());
     let mut meshes = model::Meshes::default();
     for &(node, parent) in &order {
         progress.check()?;
-        let is_shown = || shown.is_none_or(|scene| scene.nodes.iter().any(|top| top.value() == node));
+        let is_shown = || tops.as_ref().is_none_or(|tops| tops.contains(&node));
         let Some(above) = parent.map_or_else(|| is_shown().then_some(""), |parent| paths[parent].as_deref()) else {
             continue;
         };

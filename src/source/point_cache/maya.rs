@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::Channel;
 use crate::clip::{Facts, Sampling};
 use crate::error::{Error, Result};
+use crate::files::paths::has_extension;
 use crate::source::{contents, file_metadata, missing_link};
 
 const TICKS_PER_SECOND: f64 = 6000.0;
@@ -81,7 +82,7 @@ pub fn read(path: &Path, facts: &mut Facts) -> Result<Vec<Channel>> {
 
 /// The XML file, also for one of the data files.
 fn description_of(path: &Path) -> Result<PathBuf> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml")) {
+    if has_extension(path, "xml") {
         return Ok(path.to_owned());
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();

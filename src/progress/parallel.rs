@@ -1,70 +1,15 @@
-//! Progress, cancellation and warnings of one job, and the parallel loop that serves them.
+//! The parallel loop, which advances a job's progress and stops when it is cancelled.
 
-use std::collections::BTreeSet;
 use std::iter::Peekable;
-use std::num::NonZero;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::error::{Error, ErrorKind, Result};
-
-/// Shared between a job and whoever watches it. Watchers poll, so a job never calls out.
-pub struct Progress {
-    cancelled: AtomicBool,
-    stage: Mutex<(&'static str, usize)>,
-    done: AtomicUsize,
-    spare_cores: AtomicIsize,
-    in_background: bool,
-}
-
-impl Default for Progress {
-    fn default() -> Self {
-        Self::new(false)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Status {
-    pub stage: &'static str,
-    pub done: usize,
-    pub total: usize,
-}
+use super::Progress;
+use super::threads::{catching_panics, lock, lower_priority, thread, thread_count};
+use crate::error::{Error, Result};
 
 impl Progress {
-    pub fn new(in_background: bool) -> Self {
-        let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
-        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores, in_background }
-    }
-
-    /// Each thread of a job calls this, since only Linux passes a priority on to new threads.
-    pub fn apply_priority(&self) {
-        if self.in_background {
-            lower_priority();
-        }
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    pub fn check(&self) -> Result<()> {
-        match self.cancelled.load(Relaxed) {
-            true => Err(cancelled()),
-            false => Ok(()),
-        }
-    }
-
-    pub fn begin(&self, stage: &'static str, total: usize) {
-        *lock(&self.stage) = (stage, total);
-        self.done.store(0, Relaxed);
-    }
-
-    pub fn status(&self) -> Status {
-        let (stage, total) = *lock(&self.stage);
-        Status { stage, done: self.done.load(Relaxed).min(total), total }
-    }
-
     /// Runs `work` on every item as one stage; see [`Self::advance_with`].
     pub fn map<I: Send, T: Send>(
         &self,
@@ -207,56 +152,4 @@ pub fn fill_gaps<A, B: Send>(
 
 pub fn batches(count: usize, size: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
     (0..count).step_by(size).map(move |first| first..count.min(first + size))
-}
-
-pub fn cancelled() -> Error {
-    Error::new(ErrorKind::Cancelled, "cancelled", "the last good bake is untouched")
-}
-
-/// Puts this thread behind the artist's programs, without starving it: nice 10, or Windows's "below normal".
-pub fn lower_priority() {
-    if let Ok(value) = 23.try_into() {
-        _ = thread_priority::ThreadPriority::Crossplatform(value).set_for_current();
-    }
-}
-
-/// All cores, unless `VATKIT_THREADS` says otherwise.
-pub fn thread_count() -> usize {
-    let stated = std::env::var("VATKIT_THREADS").ok().and_then(|text| text.parse().ok());
-    stated.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
-}
-
-/// With room for the deepest hierarchy, whatever the host gives its own threads.
-pub fn thread() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(8 << 20)
-}
-
-pub fn no_thread(cause: std::io::Error) -> Error {
-    Error::limit(format!("cannot start a thread: {cause}"), "close other programs")
-}
-
-pub fn catching_panics<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::internal(text.unwrap_or("a panic")))
-    })
-}
-
-/// Sorted and without repeats, so that the order in which threads report does not show.
-#[derive(Default)]
-pub struct Warnings(Mutex<BTreeSet<String>>);
-
-impl Warnings {
-    pub fn add(&self, text: impl Into<String>) {
-        lock(&self.0).insert(text.into());
-    }
-
-    pub fn list(&self) -> Vec<String> {
-        lock(&self.0).iter().cloned().collect()
-    }
-}
-
-/// A panic elsewhere is reported by its own thread; the data under our locks stays usable.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,86 @@
+//! What a file says besides its objects.
+
+use std::path::PathBuf;
+
+use glam::{DMat3, Vec3};
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+/// The name of material slot 0, which faces without a material use.
+const DEFAULT_SLOT: &str = "default";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    /// Paths of what cannot be baked, each with its kind.
+    pub skipped: IndexSet<(String, String)>,
+    pub material_slots: Vec<String>,
+    pub stated_fps: Option<f64>,
+    /// From the file's axes to those of source space.
+    pub axes: DMat3,
+    pub metres_per_unit: f64,
+    /// The other files that were read for it.
+    pub linked: IndexSet<PathBuf>,
+    /// Whether it holds the points of a mesh whose faces are elsewhere.
+    pub lacks_mesh: bool,
+    /// Whether it was opened for a level of detail that it has in a group.
+    pub has_lod_group: bool,
+    /// Its first few polylines, which may be the outlines of cards.
+    pub lines: Vec<Vec<Vec3>>,
+    pub warnings: IndexSet<String>,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self {
+            skipped: IndexSet::new(),
+            material_slots: vec![DEFAULT_SLOT.to_owned()],
+            stated_fps: None,
+            axes: DMat3::IDENTITY,
+            metres_per_unit: 1.0,
+            linked: IndexSet::new(),
+            lacks_mesh: false,
+            has_lod_group: false,
+            lines: Vec::new(),
+            warnings: IndexSet::new(),
+        }
+    }
+}
+
+impl Facts {
+    pub const Z_UP: DMat3 = DMat3::from_cols(glam::DVec3::X, glam::DVec3::NEG_Z, glam::DVec3::Y);
+
+    /// The number of the material slot with this name, which is added if it is new.
+    pub fn slot(&mut self, name: &str) -> u32 {
+        let (slots, name) = (&mut self.material_slots, if name.is_empty() { DEFAULT_SLOT } else { name });
+        slots.iter().position(|known| known == name).unwrap_or_else(|| {
+            slots.push(name.to_owned());
+            slots.len() - 1
+        }) as u32
+    }
+
+    pub fn skip(&mut self, path: &str, kind: &str) {
+        self.skipped.insert((path.to_owned(), kind.to_owned()));
+    }
+
+    pub fn note_line(&mut self, points: impl Iterator<Item = Vec3>) {
+        // A groom has millions.
+        const MOST_LINES: usize = 10_000;
+        self.lines.extend((self.lines.len() < MOST_LINES).then(|| points.collect()));
+    }
+
+    pub fn link(&mut self, file: PathBuf) {
+        self.linked.insert(file);
+    }
+
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.warnings.insert(text.into());
+    }
+
+    /// Takes in the lists of another file, and gives the number that each of its slots now has.
+    pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
+        other.skipped.iter().for_each(|(path, kind)| self.skip(path, kind));
+        other.linked.iter().for_each(|file| self.link(file.clone()));
+        other.warnings.iter().for_each(|text| self.warn(text));
+        other.material_slots.iter().map(|name| self.slot(name)).collect()
+    }
+}

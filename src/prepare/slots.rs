@@ -1,0 +1,177 @@
+//! The slot that each particle keeps for life.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::particles::read;
+use crate::clip::{Clip, Part, names};
+use crate::error::Result;
+use crate::progress::{Progress, batches};
+
+/// Frames whose ids are held at once.
+const WAVE: usize = 32;
+
+/// A slot on the frame before a birth or after a death. It holds the living neighbour's texel at scale 0, so the
+/// card grows and shrinks in place instead of flying to the slot's next particle.
+pub struct Ghost {
+    pub slot: u32,
+    pub frame: usize,
+    pub living_frame: usize,
+}
+
+#[derive(Default)]
+pub struct Slots {
+    pub count: usize,
+    /// By frame, then particle as [`read`] orders them.
+    pub of_particle: Vec<Vec<u32>>,
+    pub ghosts: Vec<Ghost>,
+    pub widest: f32,
+    pub widths_vary: bool,
+    /// False if particles die and nothing tells which, so that blending frames would mix them up.
+    pub identifiable: bool,
+}
+
+/// Notices slots that pass from one particle to another without a sign in the ids: their steps make no smooth path.
+#[derive(Default)]
+struct Jumps {
+    /// Per slot: the last position, and the step that led to it.
+    paths: Vec<(Vec3, Option<Vec3>)>,
+    steps: usize,
+    jumps: usize,
+}
+
+impl Jumps {
+    fn note(&mut self, slot: usize, position: Vec3, is_new: bool) {
+        self.paths.resize(self.paths.len().max(slot + 1), Default::default());
+        let (last, last_step) = self.paths[slot];
+        let step = (!is_new).then(|| position - last);
+        if let (Some(step), Some(last_step)) = (step, last_step) {
+            self.steps += 1;
+            self.jumps += usize::from(step.distance(last_step) > step.length().min(last_step.length()));
+        }
+        self.paths[slot] = (position, step);
+    }
+
+    fn are_common(&self) -> bool {
+        self.steps > 50 && 3 * self.jumps > self.steps
+    }
+}
+
+/// Object, id, and how many particles before this one have the same id.
+type Key = (u32, u64, u32);
+
+impl Slots {
+    /// Each frame's particles take the first slots.
+    pub fn by_order(clip: &Clip, progress: &Progress) -> Result<Self> {
+        let mut slots = Self::default();
+        progress.begin("following particles", clip.frame_count());
+        for wave in batches(clip.frame_count(), WAVE) {
+            for particles in progress.advance(wave, |frame| read(clip, frame as f64))? {
+                particles.iter().for_each(|particle| slots.note_width(particle.width));
+                slots.count = slots.count.max(particles.len());
+                slots.of_particle.push((0..particles.len() as u32).collect());
+            }
+        }
+        Ok(slots)
+    }
+
+    fn note_width(&mut self, width: f32) {
+        self.widths_vary |= self.widest > 0.0 && width != self.widest;
+        self.widest = self.widest.max(width);
+    }
+
+    pub fn assign(clip: &Clip, progress: &Progress) -> Result<Self> {
+        let mut slots = Self { identifiable: true, ..Self::default() };
+        let mut living: FxHashMap<Key, u32> = FxHashMap::default();
+        let mut free = BinaryHeap::new();
+        // A slot is reused after its old particle's ghost and its new one's have each had a frame.
+        let mut cooling: [Vec<u32>; 2] = Default::default();
+        let (mut ids_are_indices, mut some_died) = (true, false);
+        let mut jumps = Jumps::default();
+        progress.begin("following particles", clip.frame_count());
+        for wave in batches(clip.frame_count(), WAVE) {
+            for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64))?) {
+                progress.check()?;
+                let Part { first_frame, timeline, .. } = clip.part_of(frame);
+                if frame == *first_frame {
+                    // Nothing blends from one part into the next, so each starts with every slot free.
+                    (living, cooling, jumps.paths) = Default::default();
+                    free = (0..slots.count as u32).map(Reverse).collect();
+                }
+                // In a loop, a slot that shows near the start must be empty at the end, or its card would fly across.
+                let reserved =
+                    slots.of_particle[*first_frame..].iter().take(2).flatten().max().filter(|_| timeline.loops);
+                free.extend(
+                    cooling[frame % 2].drain(..).filter(|slot| reserved.is_none_or(|last| slot > last)).map(Reverse),
+                );
+                let mut now = FxHashMap::with_capacity_and_hasher(particles.len(), Default::default());
+                let mut repeats: FxHashMap<Key, u32> = FxHashMap::default();
+                let mut assigned = Vec::with_capacity(particles.len());
+                for particle in &particles {
+                    let mut key = (particle.site.object, particle.id, 0);
+                    if now.contains_key(&key) {
+                        key.2 = *repeats.entry(key).and_modify(|count| *count += 1).or_insert(1);
+                    }
+                    let known = living.remove(&key);
+                    let slot = known.unwrap_or_else(|| {
+                        let slot = free.pop().map_or(slots.count as u32, |Reverse(slot)| slot);
+                        slots.count = slots.count.max(slot as usize + 1);
+                        slots.ghosts.extend((frame > *first_frame).then(|| Ghost {
+                            slot,
+                            frame: frame - 1,
+                            living_frame: frame,
+                        }));
+                        slot
+                    });
+                    now.insert(key, slot);
+                    assigned.push(slot);
+                    slots.note_width(particle.width);
+                    ids_are_indices &= particle.id == u64::from(particle.site.point);
+                    if ids_are_indices {
+                        jumps.note(slot as usize, particle.position, known.is_none());
+                    }
+                }
+                if !repeats.is_empty() {
+                    clip.warnings.add("some particles share an id, and are told apart by their order");
+                }
+                some_died |= !living.is_empty() && !particles.is_empty();
+                cooling[frame % 2].extend(std::mem::replace(&mut living, now).into_values());
+                slots.ghosts.extend(cooling[frame % 2].iter().map(|&slot| Ghost {
+                    slot,
+                    frame,
+                    living_frame: frame - 1,
+                }));
+                slots.of_particle.push(assigned);
+            }
+        }
+        clip.parts.iter().filter(|part| part.timeline.loops).for_each(|part| slots.close_loop(part.frames()));
+        if ids_are_indices && (some_died || jumps.are_common()) {
+            slots.identifiable = clip.has(names::ID);
+            clip.warnings.add(match slots.identifiable {
+                true => "particles die or jump, and their ids only count them; if cards jump between frames, export stable ids",
+                false => "particles die or jump and have no ids, so frames are not blended; export an id attribute",
+            });
+        }
+        Ok(slots)
+    }
+
+    /// Particles that live at only one end get their ghost at the other. A ghost that is there already stays.
+    fn close_loop(&mut self, frames: std::ops::Range<usize>) {
+        let (first, last) = (frames.start, frames.end - 1);
+        let mut across = Vec::new();
+        for (living_frame, frame) in [(first, last), (last, first)] {
+            let taken: rustc_hash::FxHashSet<&u32> = self.of_particle[frame].iter().collect();
+            across.extend(
+                self.of_particle[living_frame].iter().filter(|slot| !taken.contains(slot)).map(|&slot| Ghost {
+                    slot,
+                    frame,
+                    living_frame,
+                }),
+            );
+        }
+        self.ghosts.splice(..0, across);
+    }
+}

@@ -1,0 +1,88 @@
+//! Progress, cancellation and warnings of one job.
+
+mod parallel;
+mod threads;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
+
+pub use parallel::{batches, fill_gaps};
+pub use threads::{catching_panics, lock, lower_priority, no_thread, thread, thread_count};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Shared between a job and whoever watches it. Watchers poll, so a job never calls out.
+pub struct Progress {
+    cancelled: AtomicBool,
+    stage: Mutex<(&'static str, usize)>,
+    done: AtomicUsize,
+    spare_cores: AtomicIsize,
+    in_background: bool,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self::new(false)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Status {
+    pub stage: &'static str,
+    pub done: usize,
+    pub total: usize,
+}
+
+impl Progress {
+    pub fn new(in_background: bool) -> Self {
+        let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
+        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores, in_background }
+    }
+
+    /// Each thread of a job calls this, since only Linux passes a priority on to new threads.
+    pub fn apply_priority(&self) {
+        if self.in_background {
+            lower_priority();
+        }
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match self.cancelled.load(Relaxed) {
+            true => Err(cancelled()),
+            false => Ok(()),
+        }
+    }
+
+    pub fn begin(&self, stage: &'static str, total: usize) {
+        *lock(&self.stage) = (stage, total);
+        self.done.store(0, Relaxed);
+    }
+
+    pub fn status(&self) -> Status {
+        let (stage, total) = *lock(&self.stage);
+        Status { stage, done: self.done.load(Relaxed).min(total), total }
+    }
+}
+
+pub fn cancelled() -> Error {
+    Error::new(ErrorKind::Cancelled, "cancelled", "the last good bake is untouched")
+}
+
+/// Sorted and without repeats, so that the order in which threads report does not show.
+#[derive(Default)]
+pub struct Warnings(Mutex<BTreeSet<String>>);
+
+impl Warnings {
+    pub fn add(&self, text: impl Into<String>) {
+        lock(&self.0).insert(text.into());
+    }
+
+    pub fn list(&self) -> Vec<String> {
+        lock(&self.0).iter().cloned().collect()
+    }
+}
