@@ -112,6 +112,17 @@ static void ImportsAndReimports(const std::string& Name, const std::string& Cach
 	Made->bReimportOnChange = false;
 }
 
+static void ImportsTheOptionalTextures()
+{
+	const std::string Options = R"(, "frames": "1-8", "precision": "half", "split_positions": true, "spare_color": "Cd", "flipbook": "4x4")";
+	Instance& Made = Look(Drop(Recipe("sheet", "sparks", Options)));
+	for (const auto& [Parameter, Role] : {std::pair{u"Position Texture 2", u"pos2"}, {u"Spare Color Texture", u"col2"}, {u"Flipbook Cells", u"data0"}})
+	{
+		UTexture* Texture = At<UTexture2D>(FString(u"/Game/VAT/T_sheet_") + Role);
+		EXPECT(Texture && UMaterialEditingLibrary::GetMaterialInstanceTextureParameterValue(&Made, Parameter) == Texture);
+	}
+}
+
 static void KeepsTheUsersMaterials()
 {
 	UVatKitRecipe* Made = Drop(Recipe("own", "wall", ", \"frames\": \"1-5\""));
@@ -265,6 +276,7 @@ int main(int Count, char** Arguments)
 		Check(Name + " imports and reimports", [&] { ImportsAndReimports(Name, Name, ""); });
 	Check("8-bit textures import", [] { ImportsAndReimports("flag-8bit", "flag", ", \"precision\": \"8bit\""); });
 	Check("float textures import", [] { ImportsAndReimports("wall-float", "wall", ", \"precision\": \"float\""); });
+	Check("the optional textures import", ImportsTheOptionalTextures);
 	Check("the user's materials are kept", KeepsTheUsersMaterials);
 	Check("no other asset is taken", NeverTakesAnotherAsset);
 	Check("failures and cancelling change nothing", FailsAndCancelsWithoutHarm);

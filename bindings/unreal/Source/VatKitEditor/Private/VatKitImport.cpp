@@ -111,6 +111,22 @@ static UMaterialInterface* FillSlot(UVatKitRecipe& Recipe, FSlotPlan& Plan, UMat
 	return Plan.Chosen;
 }
 
+/** Without a default, so that the compiler names a role that is left out. */
+static const TCHAR* SuffixOf(VatkitRole Role)
+{
+	switch (Role)
+	{
+	case VATKIT_ROLE_POSITION: return TEXT("pos");
+	case VATKIT_ROLE_POSITION2: return TEXT("pos2");
+	case VATKIT_ROLE_ROTATION: return TEXT("rot");
+	case VATKIT_ROLE_COLOR: return TEXT("col");
+	case VATKIT_ROLE_SPARE_COLOR: return TEXT("col2");
+	case VATKIT_ROLE_LOOKUP: return TEXT("lookup");
+	case VATKIT_ROLE_DATA0: return TEXT("data0");
+	}
+	return TEXT("other");
+}
+
 static void RecordBake(const FBake& Bake, const FString& File, UVatKitRecipe& Recipe)
 {
 	if (!Recipe.AssetImportData)
@@ -152,8 +168,7 @@ bool Apply(const FBake& Bake, const FString& File, UVatKitRecipe& Recipe)
 	TArray<TOutput<UTexture2D>> Images;
 	for (const FBakedTexture& Texture : Bake.Textures)
 	{
-		const TCHAR* Roles[] = {TEXT("pos"), TEXT("pos2"), TEXT("rot"), TEXT("col"), TEXT("col2"), TEXT("lookup")};
-		const FString Role = Roles[Texture.Role];
+		const FString Role = SuffixOf(Texture.Role);
 		bFree = bFree && Images.AddDefaulted_GetRef().Find(Recipe, Role, TEXT("T_") + Recipe.GetName() + TEXT("_") + Role);
 	}
 	TArray<FSlotPlan> Plans;
