@@ -44,7 +44,7 @@ pub fn mode(mesh: &Mesh, folder: &Folder) -> Result<(Mode, &'static str)> {
 pub fn axes(raw: &Bake, marks: &Marks, progress: &Progress) -> Result<Axes> {
     let mut candidates = Vec::new();
     for axes in Axes::ALL {
-        candidates.push((axes, misfits(&repair(raw.clone(), marks, axes).0, progress)?));
+        candidates.push((axes, misfits(&repair(raw.clone(), marks, axes)?.0, progress)?));
     }
     let rest_noise = if raw.mode == Mode::Rigid { 0.004 } else { 0.02 };
     for (test, noise) in [rest_noise, 0.02, 0.001].into_iter().enumerate() {

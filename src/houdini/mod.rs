@@ -112,14 +112,14 @@ impl Export {
                 ..playback(material.as_ref(), mode, &marks, &images)
             },
             lods: file.lods,
-            offset: glam::Vec3::ZERO,
+            offset: Vec3::ZERO,
             textures: images,
         };
         let (axes, axes_reason) = match stated_axes {
             Some(stated) => stated,
             None => (infer::axes(&raw, &marks, progress).map_err(|error| error.in_file(&dir))?, infer::FROM_DATA),
         };
-        let (bake, repaired) = repair::repair(raw, &marks, axes);
+        let (bake, repaired) = repair::repair(raw, &marks, axes).map_err(|error| error.in_file(&dir))?;
         let (embedded, mesh_materials) = (marks.embedded, file.material_names);
         Ok(Self { folder, bake, embedded, mode_reason, axes_reason, fps, textures, material, mesh_materials, repaired })
     }

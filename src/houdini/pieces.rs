@@ -7,6 +7,7 @@ use glam::{Quat, Vec4};
 use super::Flaw;
 use super::repair::{rewrite, texture_mut};
 use crate::bake::Bake;
+use crate::error::Result;
 use crate::text::count;
 use crate::texture::Role;
 use crate::vat3::axes::Axes;
@@ -30,7 +31,7 @@ struct Key {
     spin: f32,
 }
 
-pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
+pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Result<Vec<Flaw>> {
     for mesh in &mut bake.lods {
         for vertex in 0..mesh.positions.len() {
             let uvs = [2, 3].map(|set| mesh.uv_sets[set][vertex]);
@@ -40,7 +41,9 @@ pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
             }
         }
     }
-    let (Some(positions), Some(rotations)) = (bake.texture(Role::Pos), bake.texture(Role::Rot)) else { return vec![] };
+    let (Some(positions), Some(rotations)) = (bake.texture(Role::Pos), bake.texture(Role::Rot)) else {
+        return Ok(vec![]);
+    };
     let reader = Reader { embedded, axes: bake.target.axes, bytes: positions.precision() == Precision::Byte };
     let (width, frame_texels) = (positions.width, positions.width * embedded.rows_per_frame);
     let (mut misread, mut turned, mut changes) = (0, 0, Vec::new());
@@ -62,7 +65,7 @@ pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
     }
     for (which, role) in [Role::Pos, Role::Rot].into_iter().enumerate() {
         let Some(texture) = texture_mut(bake, role) else { continue };
-        rewrite(texture, |texel| texel);
+        rewrite(texture, |texel| texel)?;
         changes.iter().for_each(|(index, texels)| texture.rows().write(*index, &[texels[which]]));
     }
     let misread = (misread > 0).then(|| {
@@ -74,7 +77,7 @@ pub fn repair(bake: &mut Bake, embedded: &Embedded) -> Vec<Flaw> {
         Flaw::harmful("turned pieces", cause, "repack the pieces on the first frame, and export again")
             .in_texture(Role::Rot)
     });
-    misread.into_iter().chain(turned).collect()
+    Ok(misread.into_iter().chain(turned).collect())
 }
 
 /// The first frame's texels that some vertex reads.

@@ -6,13 +6,14 @@ use super::marks::Marks;
 use super::{Flaw, pieces};
 use crate::bake::Bake;
 use crate::clip::Aabb;
+use crate::error::Result;
 use crate::text;
 use crate::texture::{Role, Texels, Texture};
 use crate::vat3::axes::Axes;
-use crate::vat3::{Mode, lookup};
+use crate::vat3::{Mode, Precision, lookup};
 
 /// `bake` holds the files as they are. Also returns the flaws that no longer show afterwards.
-pub fn repair(mut bake: Bake, marks: &Marks, axes: Axes) -> (Bake, Vec<Flaw>) {
+pub fn repair(mut bake: Bake, marks: &Marks, axes: Axes) -> Result<(Bake, Vec<Flaw>)> {
     let mut flaws = Vec::new();
     bake.target.axes = axes;
     bake.playback.bounds = marks.bounds.map(|corner| axes.vector(corner) + 0.0);
@@ -20,18 +21,18 @@ pub fn repair(mut bake: Bake, marks: &Marks, axes: Axes) -> (Bake, Vec<Flaw>) {
     if !marks.embedded.hdr {
         let written_in = if bake.mode == Mode::Fluid { fluid_box(&bake, marks) } else { marks.bounds };
         flaws.extend(box_mismatch(written_in, marks));
-        renormalise(&mut bake, [written_in.min, written_in.max].map(|corner| axes.vector(corner)));
+        renormalise(&mut bake, [written_in.min, written_in.max].map(|corner| axes.vector(corner)))?;
     }
     if let (Axes::RightZ, Some(rotations)) = (axes, texture_mut(&mut bake, Role::Rot)) {
-        reflect(rotations, BVec4A::new(false, true, true, false), !marks.embedded.hdr);
+        reflect(rotations, BVec4A::new(false, true, true, false), !marks.embedded.hdr)?;
         let cause = "rotations for right-handed Z-up axes turn about the wrong axes";
         flaws
             .push(Flaw::harmful("Z-up rotations", cause, "negate green and blue in your shader").in_texture(Role::Rot));
     }
     if bake.mode == Mode::Rigid {
-        flaws.extend(pieces::repair(&mut bake, &marks.embedded));
+        flaws.extend(pieces::repair(&mut bake, &marks.embedded)?);
     }
-    (bake, flaws)
+    Ok((bake, flaws))
 }
 
 pub fn texture_mut(bake: &mut Bake, role: Role) -> Option<&mut Texture> {
@@ -39,42 +40,40 @@ pub fn texture_mut(bake: &mut Bake, role: Role) -> Option<&mut Texture> {
 }
 
 /// Makes the texture float, so that nothing is rounded a second time.
-pub fn rewrite(texture: &mut Texture, change: impl Fn(Vec4) -> Vec4) {
-    let texels = (0..texture.width * texture.height).map(|index| change(texture.texel(index)).to_array());
-    texture.texels = Texels::Float(texels.collect());
+pub fn rewrite(texture: &mut Texture, change: impl Fn(Vec4) -> Vec4) -> Result<()> {
+    texture.remade(Precision::Float, change).map(|new| *texture = new)
 }
 
 /// Negates the lanes, or takes them from 1 if they are `normalised`.
-fn reflect(texture: &mut Texture, lanes: BVec4A, normalised: bool) {
+fn reflect(texture: &mut Texture, lanes: BVec4A, normalised: bool) -> Result<()> {
     match &mut texture.texels {
         Texels::Byte(texels) if normalised => {
             let masks = <[bool; 4]>::from(lanes).map(|on| if on { u8::MAX } else { 0 });
             texels.iter_mut().for_each(|texel| texel.iter_mut().zip(masks).for_each(|(byte, mask)| *byte ^= mask));
+            Ok(())
         }
         _ => rewrite(texture, |texel| Vec4::select(lanes, f32::from(normalised) - texel, texel)),
     }
 }
 
 /// Houdini's 0 and 1 stand for `zero` and `one`; on a mirrored axis those are the upper and the lower corner.
-fn renormalise(bake: &mut Bake, [zero, one]: [Vec3; 2]) {
+fn renormalise(bake: &mut Bake, [zero, one]: [Vec3; 2]) -> Result<()> {
     let (bounds, split) = (bake.playback.bounds, bake.playback.split_positions);
     let (scale, offset) = ((one - zero) / bounds.size(), (zero - bounds.min) / bounds.size());
     if let Some(low) = texture_mut(bake, Role::Pos2) {
-        rewrite(low, |texel| texel * scale.extend(1.0));
+        rewrite(low, |texel| texel * scale.extend(1.0))?;
     }
-    let Some(positions) = texture_mut(bake, Role::Pos) else { return };
+    let Some(positions) = texture_mut(bake, Role::Pos) else { return Ok(()) };
     if !split && Aabb::of([zero, one]) == bounds {
         let mirrored = zero.cmpgt(one);
-        if mirrored.any() {
-            reflect(positions, BVec4A::new(mirrored.x, mirrored.y, mirrored.z, false), true);
-        }
-        return;
+        let lanes = BVec4A::new(mirrored.x, mirrored.y, mirrored.z, false);
+        return if mirrored.any() { reflect(positions, lanes, true) } else { Ok(()) };
     }
     rewrite(positions, |texel| {
         // The high part of a split position was a whole number of hundredths before it became a byte.
         let share = if split { (texel.truncate() * 100.0).round() / 100.0 } else { texel.truncate() };
         (offset + share * scale).extend(texel.w)
-    });
+    })
 }
 
 /// A fluid's data textures come from a second pass, whose box has the codes of one row and of their own padding.
