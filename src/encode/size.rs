@@ -16,19 +16,19 @@ use crate::vat3::layout::Layout;
 /// How far past the tolerance a few frames must deform before the rest need not be seen.
 const CERTAINLY: f32 = 4.0;
 
-pub(super) fn check_memory(job: &Job, bytes: usize) -> Result<()> {
-    let (most, frames) = (job.settings.textures.most_bytes(), job.clip.frame_count());
-    if bytes as u64 <= most {
-        return Ok(());
-    }
-    let (needed, fitting) = (bytes.div_ceil(1 << 20), frames as u64 * most / bytes as u64);
-    Err(Error::limit(
-        format!("the textures take at least {needed} MiB, and the limit is {} MiB", most >> 20),
-        format!(
-            "bake at most {}, with --frames or a lower --fps; or raise --max-texture-memory",
-            text::count(fitting as usize, "frame")
-        ),
-    ))
+pub(super) fn fits_memory(job: &Job, bytes: usize) -> bool {
+    bytes as u64 <= job.settings.textures.most_bytes()
+}
+
+/// The refusal of textures that take `bytes` or more. `bytes_of` gives the most that so many of the frames take.
+pub(super) fn too_much_memory(job: &Job, bytes: usize, bytes_of: impl Fn(usize) -> usize) -> Error {
+    let (needed, most) = (bytes.div_ceil(1 << 20), job.settings.textures.most_bytes() >> 20);
+    let remedy = match (1..job.clip.frame_count()).rfind(|&frames| fits_memory(job, bytes_of(frames))) {
+        Some(frames) => format!("bake at most {}, with --frames or a lower --fps", text::count(frames, "frame")),
+        None => "reduce the mesh".to_owned(),
+    };
+    let message = format!("the textures take at least {needed} MiB, and the limit is {most} MiB");
+    Error::limit(message, remedy + "; or raise --max-texture-memory")
 }
 
 /// Judges by three frames whether the clip can fit a texture, since reading all of a huge cache takes minutes.

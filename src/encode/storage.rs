@@ -113,7 +113,10 @@ impl Storage {
         // A fluid's layout is that of its lookup table.
         if mode != Mode::Fluid {
             let cells = if settings.flipbook.flipbook.is_some() { Precision::Half.bytes_per_texel() } else { 0 };
-            size::check_memory(job, padded.x as usize * padded.y as usize * (storage.texel_bytes() + cells))?;
+            let bytes_of = |frames: usize| layout.texels_for(frames, pads) * (storage.texel_bytes() + cells);
+            if !size::fits_memory(job, bytes_of(layout.frames)) {
+                return Err(size::too_much_memory(job, bytes_of(layout.frames), bytes_of));
+            }
         }
         Ok(storage)
     }

@@ -32,7 +32,6 @@ pub struct Study<'a> {
     garments: Vec<Fitting>,
     pub repair: Option<Arc<Repair>>,
     deck: Deck,
-    will_encode: bool,
     target: Target,
     name: &'a str,
     settings: &'a Settings,
@@ -40,18 +39,18 @@ pub struct Study<'a> {
 }
 
 impl<'a> Study<'a> {
-    /// `mode` only decides between a file's meshes and its points. A clip that is only described need not fit a texture.
+    /// `mode` only decides between a file's meshes and its points. Unless it `must_fit` a texture, any size will do.
     pub fn new(
         takes: &'a [Take],
         name: &'a str,
         settings: &'a Settings,
         mode: Option<Mode>,
-        will_encode: bool,
+        must_fit: bool,
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
         let (clip, garments) = dressing::dress(open::joined(takes, mode)?, &takes[0], settings, progress)?;
-        will_encode.then(|| encode::size::foresee(&clip, settings, progress)).transpose()?;
+        must_fit.then(|| encode::size::foresee(&clip, settings, progress)).transpose()?;
         let (mut clip, repair) = repairing::repair(clip, &takes[0].companions, settings, progress)?;
         if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
             clip.warnings
@@ -67,7 +66,7 @@ impl<'a> Study<'a> {
             clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);
             survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
         }
-        Ok(Self { survey, clip, companions, garments, repair, deck, will_encode, target, name, settings, progress })
+        Ok(Self { survey, clip, companions, garments, repair, deck, target, name, settings, progress })
     }
 
     fn job(&self) -> Job<'_> {
@@ -91,8 +90,8 @@ impl<'a> Study<'a> {
         slots.filter(|(_, triangles)| **triangles > 0).map(|(name, _)| name.clone()).collect()
     }
 
-    pub fn plan(&self, mode: Option<Mode>) -> Result<Plan<'_>> {
-        encode::plan(self.job(), mode, self.will_encode)
+    pub fn plan(&self, mode: Option<Mode>, will_encode: bool) -> Result<Plan<'_>> {
+        encode::plan(self.job(), mode, will_encode)
     }
 
     fn encode(&self, plan: Plan) -> Result<Baked> {
@@ -204,10 +203,10 @@ pub fn bake(
     let previous = previous.filter(|_| wanted.is_none());
     let study = Study::new(takes, name, settings, wanted.or(previous), true, progress)?;
     let only_points = study.clip.has_only_points();
-    let plan = study.plan(wanted)?;
+    let plan = study.plan(wanted, true)?;
     // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.
     if let Some(kept @ (Mode::Soft | Mode::Fluid)) = previous.filter(|&mode| mode != plan.mode && !only_points) {
-        match study.plan(Some(kept)).and_then(|plan| study.encode(plan)) {
+        match study.plan(Some(kept), true).and_then(|plan| study.encode(plan)) {
             Ok(mut baked) if baked.report.error.max_position <= baked.report.tolerance => {
                 baked.report.mode_reason = format!("kept from the previous bake; --mode {} would suit too", plan.mode);
                 return study.judge(baked);

@@ -38,7 +38,7 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
     let (take, scene) = (&takes[0], &takes[0].scene);
     let wanted = settings.mode.and_then(|choice| choice.fixed()).or(scene.facts.lacks_mesh.then_some(Mode::Sprite));
     let study = Study::new(&takes, &recipe.name, settings, wanted, false, progress)?;
-    let plan = study.plan(wanted)?;
+    let plan = study.plan(wanted, false)?;
 
     let whole: Clip = open::clip_of(take, open::selection(scene, settings, &mut Vec::new())?)?;
     let (timeline, end) = (&whole.parts[0].timeline, whole.frame_count() - 1);

@@ -149,6 +149,6 @@ impl Stored {
         }
         let (takes, mode) = (takes::open(&recipe, None, progress)?, Some(self.manifest.report.mode));
         let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, false, progress)?;
-        work(&study, &*study.plan(mode)?.encoder()?)
+        work(&study, &*study.plan(mode, true)?.encoder()?)
     }
 }

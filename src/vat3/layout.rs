@@ -61,6 +61,11 @@ impl Layout {
         self.rows_per_frame * self.frames
     }
 
+    /// In a texture of this width that holds so many frames.
+    pub fn texels_for(self, frame_count: usize, pads: bool) -> usize {
+        padded(self.width, pads) * padded(self.rows_per_frame * frame_count.max(2), pads)
+    }
+
     pub fn texels_per_frame(self) -> usize {
         self.width * self.rows_per_frame
     }

@@ -41,9 +41,32 @@ fn the_memory_of_the_textures_is_limited() {
     // 2000 vertices of 16 bytes on 40 frames are 1.22 MiB.
     let line = "bake s --out out --precision half --max-texture-memory";
     sandbox.run(&format!("{line} 1 --json")).refuses("limit", &["2 MiB", "at most 32 frames", "--max-texture-memory"]);
-    sandbox.run(&format!("{line} 1 --mode fluid --json")).refuses("limit", &["--max-texture-memory"]);
     assert!(!sandbox.path("out").exists());
     assert_eq!(sandbox.json(&format!("{line} 1 --frames 1-32"))["texture_bytes"], 32 * 2000 * 16);
+}
+
+#[test]
+fn the_frames_that_a_refusal_advises_do_fit() {
+    let sandbox = Sandbox::empty();
+    (1..=40).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), strip(3000, frame)));
+    for flags in ["--mode soft", "--mode soft --pad", "--mode fluid", "--mode fluid --pad"] {
+        let line = format!("bake s --dry-run --precision float --max-texture-memory 1 {flags} --json");
+        let remedy = sandbox.run(&line).exits(1).json()["error"]["remedy"].as_str().unwrap().to_owned();
+        let advised: usize = remedy.split(' ').nth(3).unwrap().parse().unwrap();
+        sandbox.run(&format!("{line} --frames 1-{advised}")).exits(0);
+        sandbox.run(&format!("{line} --frames 1-{}", advised + 1)).refuses("limit", &["--max-texture-memory"]);
+    }
+}
+
+#[test]
+fn a_wrong_count_is_noticed_before_its_memory_is_asked_for() {
+    let sandbox = Sandbox::empty();
+    // Pages of 4096 vertices, of which a million numbers could begin enough for 128 GB.
+    let values = json!(["size", 4, "values", ["pagesize", 4096, "rawpagedata", vec![0; 1_000_000]]]);
+    let attributes = json!(["vertexattributes", [[["type", "numeric", "name", "Cd"], values]]]);
+    let document = json!(["pointcount", 0, "vertexcount", 3.99e9, "primitivecount", 0, "attributes", attributes]);
+    sandbox.write("a.geo", document.to_string());
+    sandbox.run("bake a.geo --json").refuses("input", &["Cd does not fit"]);
 }
 
 #[test]

@@ -98,6 +98,22 @@ impl<'a> Fluid<'a> {
             _ => Ok((stated.unwrap_or(width), height)),
         }
     }
+
+    /// `points` are those of the frames so far. The advice takes every frame to be as full as the fullest.
+    fn check_memory(&self, storage: &Storage, points: usize) -> Result<()> {
+        let bytes_of = |frames: usize, points: usize| {
+            let area = |(width, height)| padded(width, storage.pads) * padded(height, storage.pads);
+            self.layout.texels_for(frames, storage.pads) * if self.has_hdr_lookup() { 8 } else { 4 }
+                + self.data_size(points).map_or(points, area) * storage.texel_bytes()
+        };
+        let bytes = bytes_of(self.layout.frames, points);
+        if size::fits_memory(&self.job, bytes) {
+            return Ok(());
+        }
+        let (fullest, mut table) = (self.job.survey.fullest_frame, vec![[0; 4]; self.slot_count()]);
+        let (Data(rows), _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
+        Err(size::too_much_memory(&self.job, bytes, |frames| bytes_of(frames, frames * rows[0].width)))
+    }
 }
 
 impl Encoder for Fluid<'_> {
@@ -108,9 +124,7 @@ impl Encoder for Fluid<'_> {
     fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let Job { clip, progress, .. } = self.job;
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
-        let lookup_bytes = self.layout.width * self.layout.height() * if self.has_hdr_lookup() { 8 } else { 4 };
-        let check = |points: usize| size::check_memory(&self.job, lookup_bytes + points * storage.texel_bytes());
-        check(0)?;
+        self.check_memory(&storage, 0)?;
         let mut lookup = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Byte)?;
         let table: &mut [[u8; 4]] = lookup.bytes_mut().as_chunks_mut().0;
         progress.begin("encoding", clip.frame_count());
@@ -120,7 +134,7 @@ impl Encoder for Fluid<'_> {
         while work.len() > 0 {
             let encode = |scratch: &mut _, (table, index)| self.encode_frame(index, &storage, table, scratch);
             for (Data(rows), miss) in progress.advance_with(work.by_ref().take(6 * thread_count()), encode)? {
-                check(textures[0].width + rows[0].width)?;
+                self.check_memory(&storage, textures[0].width + rows[0].width)?;
                 for (texture, row) in textures.iter_mut().zip(&rows) {
                     let end = texture.bytes().len();
                     texture.reflow(texture.width + row.width, 1)?;

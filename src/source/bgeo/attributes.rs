@@ -92,22 +92,25 @@ fn values(stored: &Value, arity: usize, count: usize) -> Option<Vec<f64>> {
         .map_or(vec![arity], |widths| widths.numbers().iter().map(|&width| width as usize).collect());
     let flags =
         Vec::from_iter(stored.get("constantpageflags").map_or(&[][..], Value::items).iter().map(Value::numbers));
-    // Every page has at least one value, which bounds what a wrong count could allocate.
-    (widths.iter().all(|width| (1..=arity).contains(width))
-        && widths.iter().sum::<usize>() == arity
-        && count.div_ceil(page_size) <= raw.len())
-    .then_some(())?;
+    (widths.iter().all(|width| (1..=arity).contains(width)) && widths.iter().sum::<usize>() == arity).then_some(())?;
+    let stored_size = |page: usize, part: usize| {
+        let is_constant = flags.get(part).and_then(|flags| flags.get(page)).is_some_and(|&flag| flag != 0.0);
+        widths[part] * if is_constant { 1 } else { page_size.min(count - page * page_size) }
+    };
+    // Before allocating, since a wrong count could ask for a thousand times the file.
+    let pages = Some(count.div_ceil(page_size)).filter(|&pages| pages <= raw.len())?;
+    let sizes = (0..pages).flat_map(|page| (0..widths.len()).map(move |part| stored_size(page, part)));
+    (sizes.sum::<usize>() == raw.len()).then_some(())?;
     let (mut values, mut rest) = (vec![0.0; arity * count], &raw[..]);
     for (page, elements) in values.chunks_mut(arity * page_size).enumerate() {
         let mut lane = 0;
         for (part, &width) in widths.iter().enumerate() {
-            let is_constant = flags.get(part).and_then(|flags| flags.get(page)).is_some_and(|&flag| flag != 0.0);
-            let own = rest.split_off(..width * if is_constant { 1 } else { elements.len() / arity })?;
+            let own = rest.split_off(..stored_size(page, part))?;
             for (element, value) in elements.chunks_mut(arity).zip(own.chunks(width).cycle()) {
                 element[lane..lane + width].copy_from_slice(value);
             }
             lane += width;
         }
     }
-    rest.is_empty().then_some(values)
+    Some(values)
 }
