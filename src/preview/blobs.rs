@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 
-/// Keeps each piece far below a browser's longest string, and lets both sides work on several at once.
+/// Keeps each piece far below a browser's longest string, and lets the threads here share the deflating.
 const PIECE_BYTES: usize = 4 << 20;
 
 pub struct Blobs<'a> {

@@ -34,12 +34,12 @@ pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, prog
     if let Some(out) = out.as_ref().filter(|out| !is_html(out)) {
         return Err(Error::settings("a preview is a web page", "give --out a name that ends in .html").in_file(out));
     }
-    let asset = Asset::open(path, hints)?;
+    let (asset, in_file) = (Asset::open(path, hints)?, |error: Error| error.in_file(path));
     if let Asset::Bake(stored) = &asset {
-        check_size(stored.manifest.texture_bytes, stored.manifest.report.frame_count).map_err(|e| e.in_file(path))?;
+        check_size(&asset, stored.manifest.texture_bytes, stored.manifest.report.frame_count).map_err(in_file)?;
     }
     let Loaded { bake, description } = asset.load(hints, progress)?;
-    check_size(bake.texture_bytes(), bake.frame_count()).map_err(|error| error.in_file(path))?;
+    check_size(&asset, bake.texture_bytes(), bake.frame_count()).map_err(in_file)?;
 
     let (mut blobs, mut warnings) = (Blobs::new(progress), Vec::new());
     let comparison = match &asset {
@@ -57,7 +57,7 @@ pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, prog
         "name": description.name(),
         "facts": summary::facts(&description),
         "warnings": description.warnings(),
-        "stage": stage::of(&bake, &mut blobs).map_err(|error| error.in_file(path))?,
+        "stage": stage::of(&bake, &mut blobs).map_err(in_file)?,
         "comparison": comparison,
     });
     let html = page::assemble(&data, &blobs);
@@ -67,14 +67,16 @@ pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, prog
     Ok(Previewed { path, bytes, frame_count: bake.frame_count(), compared_frames, warnings })
 }
 
-fn check_size(bytes: u64, frames: usize) -> Result<()> {
+fn check_size(asset: &Asset, bytes: u64, frames: usize) -> Result<()> {
     if bytes <= limits::PREVIEW_BYTES {
         return Ok(());
     }
     let (size, limit) = (text::bytes(bytes), text::bytes(limits::PREVIEW_BYTES));
     let fitting = (frames as f64 * limits::PREVIEW_BYTES as f64 / bytes as f64).max(1.0) as usize;
-    Err(Error::limit(
-        format!("the textures take {size}, and a preview holds {limit}"),
-        format!("bake up to {fitting} of the {frames} frames into another folder with --frames, and preview that"),
-    ))
+    let part = format!("up to {fitting} of the {frames} frames into another folder");
+    let remedy = match asset {
+        Asset::Bake(_) => format!("bake {part} with --frames, and preview that"),
+        Asset::Export(_) => format!("export {part}, and preview that"),
+    };
+    Err(Error::limit(format!("the textures take {size}, and a preview holds {limit}"), remedy))
 }
