@@ -1,18 +1,19 @@
 //! What the targets in `fuzz` call. Any input may be refused, but none may panic, abort, hang or exhaust the memory.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::bake::Playback;
 use crate::engine::unity::Material;
 use crate::error::{ErrorKind, Result};
-use crate::files::data_file;
 use crate::files::manifest::Manifest;
 use crate::files::yaml::Yaml;
+use crate::files::{data_file, paths};
 use crate::houdini::glb;
 use crate::pipeline::Finished;
 use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
+use crate::source;
 use crate::vat3::Mode;
 
 fn saved(name: &str, bytes: &[u8]) -> PathBuf {
@@ -76,4 +77,14 @@ pub fn settings(bytes: &[u8]) {
         judged(Recipe::recorded(&manifest.origin, &path));
     }
     judged(data_file::DataFile::read(&path));
+}
+
+/// File names with frame numbers, one on each line, and the names that are made safe from them.
+pub fn names(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let files = Vec::from_iter(text.lines().map(|name| Path::new("no such folder").join(name.replace('/', "_"))));
+    for path in files.iter().chain(&source::sequences_among(files.iter().map(PathBuf::as_path))) {
+        let safe = paths::safe_name(&source::stem(path).unwrap_or_default());
+        assert!(paths::stays_inside(&safe) && !safe.contains('/') && safe.len() <= 101, "{safe:?}");
+    }
 }
