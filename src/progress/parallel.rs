@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Progress;
 use super::threads::{catching_panics, lock, lower_priority, thread, thread_count};
@@ -53,15 +53,21 @@ impl Progress {
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut S, I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let shared = Loop {
-            progress: self,
-            queue: Mutex::new(items.enumerate().peekable()),
-            failed: AtomicBool::new(false),
-            work,
-        };
-        let mut results = shared.run();
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        let queue = Mutex::new(Queue { items: items.peekable(), results: Vec::new(), failed: false });
+        let next = || lock(&queue).next();
+        self.share(&|recruit| {
+            let mut scratch = S::default();
+            while let Some((index, item, more)) = next() {
+                if more {
+                    recruit();
+                }
+                let result = self.check().and_then(|()| catching_panics(|| work(&mut scratch, item)));
+                lock(&queue).finish(index, result);
+                self.done.fetch_add(1, Relaxed);
+            }
+        });
+        let results = std::mem::take(&mut lock(&queue).results);
+        results.into_iter().flatten().collect()
     }
 
     /// Runs two tasks, side by side if there is a core to spare. The first one's error comes first.
@@ -79,57 +85,52 @@ impl Progress {
         a.zip(b).ok_or_else(|| Error::internal("a task did not run"))
     }
 
-    fn take_core(&self) -> bool {
-        self.spare_cores.fetch_update(Relaxed, Relaxed, |spare| (spare > 0).then_some(spare - 1)).is_ok()
-    }
-}
-
-/// Threads live only as long as their loop, so a job leaves nothing behind in an editor, as a pool would.
-struct Loop<'a, Q: Iterator, W> {
-    progress: &'a Progress,
-    queue: Mutex<Peekable<Q>>,
-    failed: AtomicBool,
-    work: W,
-}
-
-impl<I: Send, Q: Iterator<Item = (usize, I)> + Send, W: Sync> Loop<'_, Q, W> {
-    /// Works through the queue, and starts helpers whenever the job has a core to spare.
-    fn run<S: Default, T: Send>(&self) -> Vec<(usize, Result<T>)>
-    where
-        W: Fn(&mut S, I) -> Result<T>,
-    {
-        let progress = self.progress;
+    /// Runs `worker` here, and again on a new thread each time that it calls its argument while a core is spare.
+    ///
+    /// Threads live only as long as their loop, so a job leaves nothing behind in an editor, as a pool would. This is
+    /// not generic, since every loop would compile its own copy of the threads' machinery.
+    fn share(&self, worker: &(dyn Fn(&mut dyn FnMut()) + Sync)) {
+        let help = || {
+            self.apply_priority();
+            self.share(worker);
+            self.spare_cores.fetch_add(1, Relaxed);
+        };
         std::thread::scope(|scope| {
-            let (mut scratch, mut results, mut helpers) = (S::default(), Vec::new(), Vec::new());
-            while let Some((index, item, more)) = self.next() {
-                if more && progress.take_core() {
+            let mut helpers = Vec::new();
+            worker(&mut || {
+                if self.spare_cores.fetch_update(Relaxed, Relaxed, |spare| (spare > 0).then_some(spare - 1)).is_ok() {
                     // If the system refuses a thread, this one does the work alone.
-                    helpers.extend(thread().spawn_scoped(scope, || {
-                        progress.apply_priority();
-                        let results = self.run();
-                        progress.spare_cores.fetch_add(1, Relaxed);
-                        results
-                    }));
+                    helpers.extend(thread().spawn_scoped(scope, help));
                 }
-                let result = progress.check().and_then(|()| catching_panics(|| (self.work)(&mut scratch, item)));
-                self.failed.fetch_or(result.is_err(), Relaxed);
-                progress.done.fetch_add(1, Relaxed);
-                results.push((index, result));
-            }
+            });
             // A loop inside a helper's item may use this core while it waits.
-            progress.spare_cores.fetch_add(1, Relaxed);
+            self.spare_cores.fetch_add(1, Relaxed);
             for helper in helpers {
-                results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            progress.spare_cores.fetch_sub(1, Relaxed);
-            results
-        })
+            self.spare_cores.fetch_sub(1, Relaxed);
+        });
+    }
+}
+
+struct Queue<Q: Iterator, T> {
+    items: Peekable<Q>,
+    /// One for each item that has started.
+    results: Vec<Option<Result<T>>>,
+    failed: bool,
+}
+
+impl<Q: Iterator, T> Queue<Q, T> {
+    /// With its index, and whether another follows.
+    fn next(&mut self) -> Option<(usize, Q::Item, bool)> {
+        let item = self.items.next_if(|_| !self.failed)?;
+        self.results.push(None);
+        Some((self.results.len() - 1, item, self.items.peek().is_some()))
     }
 
-    fn next(&self) -> Option<(usize, I, bool)> {
-        let mut queue = lock(&self.queue);
-        let (index, item) = queue.next_if(|_| !self.failed.load(Relaxed))?;
-        Some((index, item, queue.peek().is_some()))
+    fn finish(&mut self, index: usize, result: Result<T>) {
+        self.failed |= result.is_err();
+        self.results[index] = Some(result);
     }
 }
 

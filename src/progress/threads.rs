@@ -28,10 +28,12 @@ pub fn no_thread(cause: std::io::Error) -> Error {
 }
 
 pub fn catching_panics<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::internal(text.unwrap_or("a panic")))
-    })
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| Err(error_of(panic)))
+}
+
+fn error_of(panic: Box<dyn std::any::Any + Send>) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Error::internal(text.unwrap_or("a panic"))
 }
 
 /// A panic elsewhere is reported by its own thread; the data under our locks stays usable.
