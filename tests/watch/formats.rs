@@ -47,3 +47,31 @@ fn a_layer_outside_the_folder_is_followed_from_missing_to_changed() {
     daemon.catch_up(&sandbox);
     assert_eq!((daemon.count("finished", "shot.usda"), daemon.count("cancelled", "shot.usda")), (2, 0));
 }
+
+#[test]
+fn a_garment_and_a_collider_are_followed() {
+    let sandbox = project(&[]);
+    let sheet = |columns: u32, height: f32| Shape::grid(columns, 2, |uv| vec3(uv.x, height, -uv.y)).obj();
+    let baked = |name: &str| Asset::open(&sandbox.path(&format!("out/{name}"))).manifest;
+    sandbox.write("parts/body.gltf", include_bytes!("../../fuzz/seeds/skin.gltf"));
+    sandbox.write("parts/cape.obj", sheet(2, 0.0));
+    sandbox.write("parts/sheet.obj", sheet(2, 0.0));
+    sandbox.write("parts/floor.obj", sheet(2, -1.0));
+    let dressed = json!({ "source": "../parts/body.gltf", "garment": ["../parts/cape.obj"], "without_body": true, "mode": "soft" });
+    sandbox.write_json("in/dressed.vatkit", dressed);
+    let mut daemon = Daemon::start(sandbox.command(WATCH));
+    daemon.baked("dressed.vatkit");
+    assert_eq!(baked("dressed")["slot_count"], 9);
+    sandbox.write("parts/cape.obj", sheet(3, 0.0));
+    daemon.baked("dressed.vatkit");
+    assert_eq!(baked("dressed")["slot_count"], 12);
+
+    sandbox
+        .write_json("in/resting.vatkit", json!({ "source": "../parts/sheet.obj", "collider": ["../parts/floor.obj"] }));
+    let height = || baked("resting")["bounds"]["min"][1].as_f64().unwrap();
+    daemon.baked("resting.vatkit");
+    assert_eq!(height(), 0.0);
+    sandbox.write("parts/floor.obj", sheet(2, 0.01));
+    daemon.baked("resting.vatkit");
+    assert!(height() >= 0.01, "{}", height());
+}
