@@ -21,17 +21,20 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::{Progress, Warnings};
 
-/// A place in the hierarchy. Parents come before their children.
+/// A place in the hierarchy that may differ from its parent. Parents come before their children.
 struct Joint {
     parent: Option<usize>,
     xform: Option<Xform>,
     visibility: Visibility,
 }
 
+/// A world transform, and whether it is visible.
+type Place = (DAffine3, bool);
+
 enum Visibility {
     /// `None` follows the parent.
     Fixed(Option<bool>),
-    Animated(Samples),
+    Animated(Box<Samples>),
 }
 
 struct Hierarchy {
@@ -93,16 +96,18 @@ impl Walk<'_> {
 
         let visibility = match properties.samples("visible") {
             Some(samples) if samples.is_constant() => Visibility::Fixed(read_visibility(archive, &samples, 0)?),
-            Some(samples) => Visibility::Animated(samples),
+            Some(samples) => Visibility::Animated(Box::new(samples)),
             None => Visibility::Fixed(None),
         };
         let xform = (schema == "Xform").then(|| Xform::new(archive, &archive.members(properties.get(".xform"))?));
-        let joint = self.found.joints.len();
-        self.found.joints.push(Joint {
-            parent,
-            xform: xform.transpose().map_err(|error| error.about(&path))?,
-            visibility,
-        });
+        let xform = xform.transpose().map_err(|error| error.about(&path))?;
+        let joint = match (parent, xform, visibility) {
+            (Some(parent), None, Visibility::Fixed(None)) => parent,
+            (parent, xform, visibility) => {
+                self.found.joints.push(Joint { parent, xform, visibility });
+                self.found.joints.len() - 1
+            }
+        };
 
         let kind = match schema.as_str() {
             "PolyMesh" => Some(ObjectKind::Mesh),
@@ -186,31 +191,34 @@ fn read_visibility(archive: &Archive, samples: &Samples, index: usize) -> Result
 }
 
 impl Hierarchy {
-    /// A joint's world transform and visibility, remembered in `known` for its siblings.
-    fn place(&self, joint: usize, time: f64, known: &mut [Option<(DAffine3, bool)>]) -> Result<(DAffine3, bool)> {
-        if let Some(placed) = known[joint] {
-            return Ok(placed);
-        }
+    /// A joint's world transform and visibility. Those of its ancestors are remembered in `known` for its siblings.
+    fn place(&self, joint: usize, time: f64, known: &mut FxHashMap<usize, Place>) -> Result<Place> {
         let Joint { parent, xform, visibility } = &self.joints[joint];
-        let (mut transform, parent_visible) =
-            parent.map_or(Ok((DAffine3::IDENTITY, true)), |parent| self.place(parent, time, known))?;
-        if let Some(xform) = xform {
-            let own = xform.matrix(&self.archive, time)?;
-            transform = if xform.inherits(&self.archive, time)? { transform * own } else { own };
-        }
+        let above = parent.map(|parent| match known.get(&parent) {
+            Some(&place) => Ok(place),
+            None => self.place(parent, time, known).inspect(|&place| _ = known.insert(parent, place)),
+        });
+        let above = above.transpose()?;
+        let transform = match (above, xform) {
+            (Some((above, _)), Some(xform)) if xform.inherits(&self.archive, time)? => {
+                above * xform.matrix(&self.archive, time)?
+            }
+            (_, Some(xform)) => xform.matrix(&self.archive, time)?,
+            (_, None) => above.map_or(DAffine3::IDENTITY, |(above, _)| above),
+        };
         let visible = match visibility {
             Visibility::Fixed(visible) => *visible,
             Visibility::Animated(samples) => {
                 read_visibility(&self.archive, samples, samples.sampling.bracket(time).before)?
             }
         };
-        Ok(*known[joint].insert((transform, visible.unwrap_or(parent_visible))))
+        Ok((transform, visible.unwrap_or(above.is_none_or(|(_, visible)| visible))))
     }
 }
 
 impl Sampler for Hierarchy {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
-        let mut known = vec![None; self.joints.len()];
+        let mut known = FxHashMap::default();
         let place = |&object: &usize| {
             let (joint, geometry) = &self.shapes[object];
             let (transform, visible) = self.place(*joint, time, &mut known)?;

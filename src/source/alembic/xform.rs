@@ -8,34 +8,32 @@ use super::archive::{Archive, Properties, Samples};
 use crate::clip::{Sampling, blend_transforms};
 use crate::error::{Error, Result};
 
+/// Kept small, since a frame of a thousand pieces is as slow as fetching them from memory.
 pub struct Xform {
-    operations: Vec<u8>,
+    operations: Box<[u8]>,
     values: Option<Samples>,
-    inherits: Option<Samples>,
-    fixed: Option<DAffine3>,
-    /// Set when `inherits` never changes, which saves a read per piece and frame.
-    always_inherits: Option<bool>,
     /// The first and the last sample, which a piece has on every frame before it moves and after it has landed.
     ends: [OnceLock<DAffine3>; 2],
+    inherits: Option<Box<Samples>>,
+    /// Set when `inherits` never changes, which saves a read per piece and frame.
+    always_inherits: Option<bool>,
 }
 
 impl Xform {
     pub fn new(archive: &Archive, schema: &Properties) -> Result<Self> {
-        let operations = schema.samples(".ops").map_or(Ok(Vec::new()), |ops| archive.numbers(&ops, 0))?;
-        let (values, inherits) = (schema.samples(".vals"), schema.samples(".inherits"));
-        let mut xform =
-            Self { operations, values, inherits, fixed: None, always_inherits: None, ends: Default::default() };
-        if xform.values.as_ref().is_none_or(Samples::is_constant) {
-            xform.fixed = Some(xform.matrix(archive, 0.0)?);
-        }
-        if xform.inherits.as_ref().is_none_or(Samples::is_constant) {
+        let operations = schema.samples(".ops").map_or(Ok(Vec::new()), |ops| archive.numbers(&ops, 0))?.into();
+        let (values, inherits) = (schema.samples(".vals"), schema.samples(".inherits").map(Box::new));
+        let mut xform = Self { operations, values, inherits, always_inherits: None, ends: Default::default() };
+        // So that a damaged one is named with its path.
+        xform.matrix(archive, xform.values.as_ref().map_or(0.0, |values| values.sampling.time(0)))?;
+        if xform.inherits.as_deref().is_none_or(Samples::is_constant) {
             xform.always_inherits = Some(xform.inherits(archive, 0.0)?);
         }
         Ok(xform)
     }
 
     pub fn samplings(&self) -> impl Iterator<Item = &Sampling> {
-        self.values.iter().chain(&self.inherits).map(|samples| &samples.sampling)
+        self.values.iter().chain(self.inherits.as_deref()).map(|samples| &samples.sampling)
     }
 
     pub fn inherits(&self, archive: &Archive, time: f64) -> Result<bool> {
@@ -45,8 +43,9 @@ impl Xform {
         }
     }
 
+    #[inline]
     pub fn matrix(&self, archive: &Archive, time: f64) -> Result<DAffine3> {
-        let (None, Some(values)) = (self.fixed, &self.values) else { return Ok(self.fixed.unwrap_or_default()) };
+        let Some(values) = &self.values else { return Ok(DAffine3::IDENTITY) };
         let sample = |index| {
             let end = values.end_at(index).map(|end| &self.ends[end]);
             if let Some(&known) = end.and_then(OnceLock::get) {
@@ -55,13 +54,10 @@ impl Xform {
             compose(&self.operations, &archive.numbers(values, index)?)
                 .inspect(|&matrix| _ = end.map(|end| end.set(matrix)))
         };
-        let bracket = values.sampling.bracket(time);
-        let before = sample(bracket.before)?;
-        Ok(if bracket.blend == 0.0 {
-            before
-        } else {
-            blend_transforms(before, sample(bracket.before + 1)?, bracket.blend)
-        })
+        match (!values.is_constant()).then(|| values.sampling.bracket(time)) {
+            Some(at) if at.blend > 0.0 => Ok(blend_transforms(sample(at.before)?, sample(at.before + 1)?, at.blend)),
+            at => sample(at.map_or(0, |at| at.before)),
+        }
     }
 }
 
