@@ -13,7 +13,7 @@ use crate::vat3::pivots;
 const HIDDEN_BELOW: f32 = 0.0025;
 
 /// In target axes and units.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PiecePose {
     /// Where the pivot is now.
     pub centre: Vec3,

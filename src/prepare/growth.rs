@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 
 use crate::clip::Topology;
 use crate::clip::lanes::vectorised;
@@ -94,6 +94,12 @@ impl<L: Fn(u32) -> u32, F: FnMut(u32, Size)> Tally<'_, L, F> {
             (self.firsts[index], count) = ((self.label)(a), index + 1);
         }
         let ((areas, open), mut start) = (measure(&self.edges), 0);
+        // Mostly the whole block is one run, which is summed without a look at each face.
+        let [first, ..] = self.firsts;
+        if count == BLOCK && self.firsts.iter().fold(0, |others, label| others | (label ^ first)) == 0 {
+            let area = areas.as_chunks().0.iter().copied().map(Vec4::from).sum::<Vec4>().element_sum();
+            return (self.found)(first, Size { area, open_faces: open.iter().sum() });
+        }
         for run in self.firsts[..count].chunk_by(|a, b| a == b) {
             let range = start..start + run.len();
             (self.found)(

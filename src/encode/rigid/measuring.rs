@@ -9,7 +9,7 @@ use crate::bake::Bake;
 use crate::clip::Frame;
 use crate::clip::groups::Groups;
 use crate::decode::measure::{self, Miss};
-use crate::decode::{Moment, PiecePose, Player};
+use crate::decode::{PiecePose, Player};
 use crate::encode::assemble;
 use crate::error::Result;
 use crate::prepare::fit::largest_stretch;
@@ -104,10 +104,9 @@ impl Rigid<'_> {
     }
 
     /// The decoded motion and the fitted one are both affine, so their difference bounds every vertex at once.
-    fn bound(&self, player: &Player, moment: &Moment, frame: usize, slot: usize, rounding: f32) -> Bound {
+    fn bound(&self, player: &Player, pose: &PiecePose, frame: usize, slot: usize, rounding: f32) -> Bound {
         let (super::Slot { piece, vertex, .. }, target) = (&self.slots[slot], player.bake.target);
-        let (pose, motion, body) =
-            (moment.piece(*vertex), self.pieces.motion(frame, *piece), &self.pieces.list[*piece].body);
+        let (motion, body) = (self.pieces.motion(frame, *piece), &self.pieces.list[*piece].body);
         let rotation = target.axes.source_rotation(Quat::from_vec4(pose.rotation)).into();
         let [x, y, z] = Vec3A::AXES.map(|axis| rotate(rotation, axis).as_dvec3());
         let (turn, fitted, scale) =
@@ -130,10 +129,17 @@ impl Rigid<'_> {
     pub(super) fn measure_pieces(&self, bake: &Bake) -> Result<MeasuredError> {
         let (player, by_slot) = (assemble::player(&self.job, bake, self.vertices.len())?, self.vertices_by_slot());
         let (clip, progress, rounding) = (self.job.clip, self.job.progress, self.rounding());
-        let bounds = progress.map("measuring", 0..clip.frame_count(), |frame| {
-            let moment = player.at(frame as f64);
-            Ok(Vec::from_iter((0..self.slots.len()).map(|slot| self.bound(&player, &moment, frame, slot, rounding))))
-        })?;
+        let each = |(following, known): &mut (usize, Vec<(PiecePose, Bound)>), frame: usize| {
+            let (moment, follows) = (player.at(frame as f64), std::mem::replace(following, frame + 1) == frame);
+            let bound = |(slot, own): (usize, &super::Slot)| {
+                let (pose, stays) = (moment.piece(own.vertex), follows && self.pieces.stays(frame, own.piece));
+                let same = known.get(slot).filter(|known| stays && known.0 == pose);
+                same.copied().unwrap_or_else(|| (pose, self.bound(&player, &pose, frame, slot, rounding)))
+            };
+            *known = self.slots.iter().enumerate().map(bound).collect();
+            Ok(Vec::from_iter(known.iter().map(|(_, bound)| *bound)))
+        };
+        let bounds = progress.map_frames("measuring", clip.frame_count(), each)?;
         let highest = |of: fn(&Bound) -> f32| {
             let mut highest = (0.0, 0, 0);
             for (frame, bounds) in bounds.iter().enumerate() {
