@@ -19,7 +19,7 @@ use crate::decode::runs::Expected;
 use crate::error::{Error, Result};
 use crate::prepare::rest::{Rest, Surface};
 use crate::prepare::vanishing::Vanishing;
-use crate::progress::batches;
+use crate::progress::{batches, thread_count};
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role};
 use crate::vat3::bounds::Embedded;
@@ -211,7 +211,10 @@ impl Encoder for Soft<'_> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         let mut data = storage.data(self.layout.width, self.layout.height())?;
         let mut left = data.rows();
-        let work = batches(self.job.clip.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));
+        // A few lanes stay empty if that lets the threads finish together.
+        let count = self.job.clip.frame_count();
+        let size = count.div_ceil(count.div_ceil(LANES).next_multiple_of(thread_count())).max(LANES / 2);
+        let work = batches(count, size).map(|range| (left.take(range.len() * per_frame), range));
         self.job.progress.begin("encoding", work.len());
         let misses = self
             .job
