@@ -13,11 +13,11 @@ SIZE = 720
 Triangles = NDArray[np.float64]
 
 
-def decoded(*arguments: str) -> Triangles:
+def decoded(frame: str, *arguments: str) -> Triangles:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.argv[1], "bake", *arguments, "--out", f"{folder}/bake"], check=True)
         subprocess.run(
-            [sys.argv[1], "decode", f"{folder}/bake", "--frame", "15", "--out", f"{folder}/a.obj"], check=True
+            [sys.argv[1], "decode", f"{folder}/bake", "--frame", frame, "--out", f"{folder}/a.obj"], check=True
         )
         rows = [line.split() for line in Path(folder, "a.obj").read_text().splitlines()]
     points = np.array([row[1:4] for row in rows if row[:1] == ["v"]], float)
@@ -47,6 +47,7 @@ def draw(name: str, panels: dict[str, Triangles], cut: bool) -> None:
 
 
 arm = f"{sys.argv[2]}/arm"
-sleeve = [f"{arm}.fbx", "--garment", f"{sys.argv[2]}/sleeve.obj", "--without-body", "--transfer-method"]
-draw("sleeve.png", {method: decoded(*sleeve, method) for method in ("closest", "inpaint")}, False)
-draw("elbow.png", {"exported": decoded(f"{arm}.abc"), "--untangle": decoded(f"{arm}.abc", "--untangle")}, True)
+sleeve = [f"{arm}.fbx", "--garment", f"{sys.argv[2]}/sleeve.obj", "--without-body"]
+ways = ["--transfer-method closest", "", "--transfer-radius 0.1"]
+draw("sleeve.png", {way or "by default": decoded("6", *sleeve, *way.split()) for way in ways}, False)
+draw("elbow.png", {way or "exported": decoded("15", f"{arm}.abc", *way.split()) for way in ["", "--untangle"]}, True)
