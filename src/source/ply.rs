@@ -105,7 +105,9 @@ fn linear(srgb: f64) -> f64 {
 pub fn parse(bytes: &[u8]) -> Result<Snapshot> {
     let text = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    let ply = Parser::<Row>::new().read_ply(&mut &bytes[..]).map_err(Error::cut_short)?;
+    let ply = Parser::<Row>::new().read_ply(&mut &bytes[..]);
+    // The cause's further lines quote the input, at any length.
+    let ply = ply.map_err(|cause| Error::cut_short(cause.to_string().lines().next().unwrap_or_default()))?;
     let (mut vertices, faces, mut facts) = (Table::of(&ply, "vertex"), Table::of(&ply, "face"), Facts::default());
     let positions = vertices.take(&["x", "y", "z"]).or(vertices.rows.is_empty().then(Vec::new));
     let positions = positions.ok_or_else(|| Error::damaged("its vertices have no x, y and z"))?;

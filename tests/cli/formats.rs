@@ -161,6 +161,16 @@ fn damage_gives_a_bake_or_an_error_that_is_not_internal() {
 }
 
 #[test]
+fn an_unreadable_line_is_named_by_its_number_and_not_quoted_in_full() {
+    let sandbox = Sandbox::empty();
+    for (file, first_line) in [("a.ply", "ply\n"), ("a.obj", "v 0 0 0\nv ")] {
+        sandbox.write(file, format!("{first_line}{}\n", "word ".repeat(1000)));
+        let error = try_source(&sandbox, file).refuses("input", &[file, "ine 2"]);
+        assert!(error.to_string().len() < 600, "{error}");
+    }
+}
+
+#[test]
 fn a_point_cache_needs_its_own_mesh() {
     let sandbox = Sandbox::empty();
     export_all(&sandbox);
