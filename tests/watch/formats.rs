@@ -55,7 +55,7 @@ fn a_garment_and_a_collider_are_followed() {
     let baked = |name: &str| Asset::open(&sandbox.path(&format!("out/{name}"))).manifest;
     sandbox.write("parts/body.gltf", include_bytes!("../../fuzz/seeds/skin.gltf"));
     sandbox.write("parts/cape.obj", sheet(2, 0.0));
-    sandbox.write("parts/sheet.obj", sheet(2, 0.0));
+    sandbox.write("parts/sheet.obj", Shape::grid(2, 2, |uv| vec3(uv.x, uv.y, -uv.y)).obj());
     sandbox.write("parts/floor.obj", sheet(2, -1.0));
     let dressed = json!({ "source": "../parts/body.gltf", "garment": ["../parts/cape.obj"], "without_body": true, "mode": "soft" });
     sandbox.write_json("in/dressed.vatkit", dressed);
