@@ -2,6 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_4, PI};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -15,7 +16,7 @@ const TINY: f32 = 1e-36;
 /// Kept between calls, since mapping fresh memory would cost more than the arithmetic.
 #[derive(Default)]
 pub struct TangentFrames<const N: usize> {
-    pub points: Vec<Vectors<N>>,
+    pub points: Arc<Vec<Vectors<N>>>,
     /// The groups of [`Shading::tangents`] that the lists below are for. A few at a time stay in the processor's cache.
     pub groups: Range<usize>,
     pub normals: Vec<Vectors<N>>,
@@ -27,8 +28,14 @@ impl<const N: usize> TangentFrames<N> {
     /// Puts one pose in each lane. Spare lanes repeat the last pose.
     pub fn set_points(&mut self, poses: &[&[Vec3]]) {
         let poses: [&[Vec3]; N] = std::array::from_fn(|lane| poses[lane.min(poses.len() - 1)]);
-        self.points.resize(poses[0].len(), Vectors::ZERO);
-        transpose(poses, &mut self.points);
+        let points = Arc::make_mut(&mut self.points);
+        points.resize(poses[0].len(), Vectors::ZERO);
+        transpose(poses, points);
+    }
+
+    /// For shading another part of the same poses, on any thread.
+    pub fn sharing_points(&self) -> Self {
+        Self { points: self.points.clone(), ..Self::default() }
     }
 
     /// Makes normals from the faces.

@@ -62,6 +62,12 @@ impl Miss {
         }
     }
 
+    /// Takes in what the vertices after these have shown.
+    pub fn merge(&mut self, later: Self) {
+        self.at(later.distance_squared, || later.site);
+        self.chord(later.chord_squared);
+    }
+
     pub fn normal_distance(self) -> f32 {
         self.chord_squared.sqrt()
     }

@@ -19,7 +19,7 @@ use crate::decode::runs::Expected;
 use crate::error::{Error, Result};
 use crate::prepare::rest::{Rest, Surface};
 use crate::prepare::vanishing::Vanishing;
-use crate::progress::{batches, thread_count};
+use crate::progress::batches;
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role};
 use crate::vat3::bounds::Embedded;
@@ -28,6 +28,15 @@ use crate::vat3::{Mode, Precision};
 
 /// Frames encoded at once, one in each SIMD lane.
 const LANES: usize = 16;
+/// Vertices of those frames that a thread takes at a time.
+const SPAN: usize = 32 * RUN;
+
+/// Up to [`LANES`] frames, and their points side by side.
+#[derive(Default)]
+struct Batch {
+    frames: Vec<Frame>,
+    posed: TangentFrames<LANES>,
+}
 
 /// Each vertex has a slot of its own. These are its indices into [`TangentFrames`].
 struct Vertex {
@@ -98,16 +107,22 @@ impl<'a> Soft<'a> {
         Storage::new(&self.job, Mode::Soft, format, content, self.layout, Embedded::PLAIN)
     }
 
-    /// Reads up to [`LANES`] frames, and leaves their points in `out`.
-    fn read(&self, range: Range<usize>, attributes: &[&str], out: &mut TangentFrames<LANES>) -> Result<Vec<Frame>> {
-        let frames: Vec<Frame> = range.map(|index| self.job.clip.frame(index, attributes)).collect::<Result<_>>()?;
-        if frames.iter().any(|frame| frame.point_starts() != self.point_starts) {
-            return Err(Error::changed());
+    fn read(&self, range: Range<usize>, attributes: &[&str], Batch { frames, posed }: &mut Batch) -> Result<()> {
+        frames.truncate(range.len());
+        for (lane, index) in range.enumerate() {
+            let frame = self.job.clip.frame(index, attributes)?;
+            if frame.point_starts() != self.point_starts {
+                return Err(Error::changed());
+            }
+            // Dropped all at once, the old frames' memory would go back to the system, to be mapped again.
+            match frames.get_mut(lane) {
+                Some(old) => *old = frame,
+                None => frames.push(frame),
+            }
         }
         let points = Vec::from_iter(frames.iter().map(Frame::world_points));
-        out.set_points(&Vec::from_iter(points.iter().map(|pose| &pose[..])));
-        drop(points);
-        Ok(frames)
+        posed.set_points(&Vec::from_iter(points.iter().map(|pose| &pose[..])));
+        Ok(())
     }
 
     /// Leaves the normals of a run of vertices in `out`.
@@ -130,26 +145,50 @@ impl<'a> Soft<'a> {
         points
     }
 
-    /// Fills the rows of some frames, and measures them.
+    /// Fills the rows of some frames, and measures them. A thread that has run out of frames joins in.
     fn encode_frames(
         &self,
         storage: &Storage,
         range: Range<usize>,
         mut rows: DataRows,
-        scratch: &mut TangentFrames<LANES>,
+        batch: &mut Batch,
     ) -> Result<Vec<Miss>> {
         let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::KEPT_TANGENT]].concat();
-        let frames = self.read(range.clone(), &attributes, scratch)?;
-        frames.iter().for_each(|frame| self.warn_of_mirroring(frame));
-        let shown = Vec::from_iter(range.zip(&frames).map(|(index, frame)| self.shown_points(index, frame)));
-        let paints = Vec::from_iter(frames.iter().map(|frame| frame.paint(false)));
+        self.read(range.clone(), &attributes, batch)?;
+        batch.frames.iter().for_each(|frame| self.warn_of_mirroring(frame));
+        let shown = Vec::from_iter(range.zip(&batch.frames).map(|(index, frame)| self.shown_points(index, frame)));
+        let paints = Vec::from_iter(batch.frames.iter().map(|frame| frame.paint(false)));
+        let mut left = Vec::from_iter(batch.frames.iter().map(|_| rows.take(self.layout.texels_per_frame())));
+        let work = batches(self.vertices.len(), SPAN)
+            .map(|span| (Vec::from_iter(left.iter_mut().map(|rows| rows.take(span.len()))), span));
+        let spans = (self.job.progress)
+            .advance(work, |(rows, span)| Ok(self.encode_span(storage, span, rows, batch, &shown, &paints)))?;
+        let mut misses = vec![Miss::default(); batch.frames.len()];
+        for span in spans {
+            misses.iter_mut().zip(span).for_each(|(miss, later)| miss.merge(later));
+        }
+        Ok(misses)
+    }
+
+    /// `rows`, `shown` and `paints` have an item for each frame of the batch.
+    fn encode_span(
+        &self,
+        storage: &Storage,
+        span: Range<usize>,
+        mut rows: Vec<DataRows>,
+        Batch { frames, posed }: &Batch,
+        shown: &[Cow<[Vec3]>],
+        paints: &[impl Fn(Site) -> Paint],
+    ) -> Vec<Miss> {
         let (keeps_tangents, mut misses) =
             (self.job.clip.has(names::KEPT_TANGENT), vec![Miss::default(); frames.len()]);
+        let (vertices, rests) = (&self.vertices[span.clone()], &self.mesh.positions[span]);
+        let scratch = &mut posed.sharing_points();
         let (mut turns, [mut points, mut normals]) = (Vec::new(), [[Vec3::ZERO; RUN]; 2]);
         let [mut offsets, mut rotations] = [[Vec4::ZERO; RUN]; 2];
-        for run in batches(self.vertices.len(), RUN) {
-            let (vertices, rests, count) = (&self.vertices[run.clone()], &self.mesh.positions[run.clone()], run.len());
-            self.shade(vertices, &frames, scratch);
+        for run in batches(vertices.len(), RUN) {
+            let (vertices, rests, count) = (&vertices[run.clone()], &rests[run.clone()], run.len());
+            self.shade(vertices, frames, scratch);
             scratch.generate_tangents(&self.shading);
             for (lane, frame) in frames.iter().enumerate().filter(|_| keeps_tangents) {
                 scratch.take_source_tangents(lane, frame, &self.shading);
@@ -158,7 +197,7 @@ impl<'a> Soft<'a> {
             let (points, normals) = (&mut points[..count], &mut normals[..count]);
             let (offsets, rotations) = (&mut offsets[..count], &mut rotations[..count]);
             for (lane, (paint, miss)) in paints.iter().zip(&mut misses).enumerate().take(LANES) {
-                let (start, shown) = (lane * self.layout.texels_per_frame() + run.start, &shown[lane][..]);
+                let (start, shown, rows) = (run.start, &shown[lane][..], &mut rows[lane]);
                 for (index, vertex) in vertices.iter().enumerate() {
                     let group = vertex.tangent as usize - scratch.groups.start;
                     (points[index], normals[index]) = (shown[vertex.point as usize], scratch.normals[group].lane(lane));
@@ -180,7 +219,7 @@ impl<'a> Soft<'a> {
                 rows.compare(storage.reading(), start, &expected, miss);
             }
         }
-        Ok(misses)
+        misses
     }
 
     fn warn_of_mirroring(&self, frame: &Frame) {
@@ -211,15 +250,12 @@ impl Encoder for Soft<'_> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         let mut data = storage.data(self.layout.width, self.layout.height())?;
         let mut left = data.rows();
-        // A few lanes stay empty if that lets the threads finish together.
-        let count = self.job.clip.frame_count();
-        let size = count.div_ceil(count.div_ceil(LANES).next_multiple_of(thread_count())).max(LANES / 2);
-        let work = batches(count, size).map(|range| (left.take(range.len() * per_frame), range));
-        self.job.progress.begin("encoding", work.len());
+        let work = batches(self.job.clip.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));
+        self.job.progress.begin("encoding", work.len() * (1 + self.vertices.len().div_ceil(SPAN)));
         let misses = self
             .job
             .progress
-            .advance_with(work, |scratch, (rows, range)| self.encode_frames(&storage, range, rows, scratch))?;
+            .advance_with(work, |batch, (rows, range)| self.encode_frames(&storage, range, rows, batch))?;
         let bake = assemble::bake(&self.job, Mode::Soft, &storage, self.layout, self.mesh.clone(), data.0)?;
         let counts = storage.holds_normals() && Player::new(&bake)?.reads_in_order(self.vertices.len(), self.layout);
         Ok((bake, counts.then(|| measure::worst_of(self.job.clip, misses.into_iter().flatten().enumerate()))))
@@ -239,35 +275,30 @@ impl Encoder for Soft<'_> {
 
     fn measure(&self, bake: &Bake, give_up: f32) -> Result<MeasuredError> {
         let (player, target) = (assemble::player(&self.job, bake, self.vertices.len())?, bake.target);
-        measure::whole_frames(
-            self.job.clip,
-            self.job.progress,
-            LANES,
-            give_up,
-            |expected: &mut TangentFrames<LANES>, range| {
-                let frames = self.read(range.clone(), &[names::NORMAL], expected)?;
-                let shown = Vec::from_iter(
-                    range.zip(&frames).map(|(index, frame)| (player.at(index as f64), self.shown_points(index, frame))),
-                );
-                let mut misses = vec![Miss::default(); frames.len()];
-                for run in batches(self.vertices.len(), RUN) {
-                    self.shade(&self.vertices[run.clone()], &frames, expected);
-                    for (lane, ((moment, shown), miss)) in shown.iter().zip(&mut misses).enumerate() {
-                        let (points, normals) = (moment.points(run.clone()), moment.normals(run.clone()));
-                        for (index, vertex) in self.vertices[run.clone()].iter().enumerate() {
-                            miss.position(
-                                target.source_point(points[index].into()),
-                                shown[vertex.point as usize],
-                                vertex.site,
-                            );
-                            let normal = expected.normals[vertex.tangent as usize - expected.groups.start].lane(lane);
-                            miss.normal(target.axes.source_vector(normals[index].into()), normal);
-                        }
+        measure::whole_frames(self.job.clip, self.job.progress, LANES, give_up, |batch, range| {
+            self.read(range.clone(), &[names::NORMAL], batch)?;
+            let Batch { frames, posed: expected } = batch;
+            let shown = Vec::from_iter(
+                range.zip(&*frames).map(|(index, frame)| (player.at(index as f64), self.shown_points(index, frame))),
+            );
+            let mut misses = vec![Miss::default(); frames.len()];
+            for run in batches(self.vertices.len(), RUN) {
+                self.shade(&self.vertices[run.clone()], frames, expected);
+                for (lane, ((moment, shown), miss)) in shown.iter().zip(&mut misses).enumerate() {
+                    let (points, normals) = (moment.points(run.clone()), moment.normals(run.clone()));
+                    for (index, vertex) in self.vertices[run.clone()].iter().enumerate() {
+                        miss.position(
+                            target.source_point(points[index].into()),
+                            shown[vertex.point as usize],
+                            vertex.site,
+                        );
+                        let normal = expected.normals[vertex.tangent as usize - expected.groups.start].lane(lane);
+                        miss.normal(target.axes.source_vector(normals[index].into()), normal);
                     }
                 }
-                Ok(misses)
-            },
-        )
+            }
+            Ok(misses)
+        })
     }
 
     fn deviations(&self, bake: &Bake, frame: usize) -> Result<Vec<Deviation>> {

@@ -195,7 +195,9 @@ impl<'a> Rest<'a> {
     pub fn shaded(&self, frames: &[usize]) -> Result<(Shading, Surface)> {
         let shading = self.shading(frames)?;
         let shares = batches(shading.tangents.len(), shading.tangents.len().div_ceil(thread_count()));
-        let shares = self.progress.advance(shares, |groups| self.tangent_frames(&shading, groups))?;
+        let mut posed = TangentFrames::default();
+        posed.set_points(&[&self.points]);
+        let shares = self.progress.advance(shares, |groups| self.tangent_frames(&shading, &posed, groups))?;
         let surface = Surface {
             group_of_corner: shading.tangents.of_item.clone(),
             normals: shares.iter().flat_map(|share| &share.normals).map(|normal| normal.lane(0)).collect(),
@@ -206,9 +208,13 @@ impl<'a> Rest<'a> {
         Ok((shading, surface))
     }
 
-    fn tangent_frames(&self, shading: &Shading, groups: Range<usize>) -> Result<TangentFrames<1>> {
-        let mut frames = TangentFrames::default();
-        frames.set_points(&[&self.points]);
+    fn tangent_frames(
+        &self,
+        shading: &Shading,
+        posed: &TangentFrames<1>,
+        groups: Range<usize>,
+    ) -> Result<TangentFrames<1>> {
+        let mut frames = posed.sharing_points();
         frames.generate_normals(shading, groups);
         for &index in self.frames.iter().filter(|_| self.clip.has(names::NORMAL)) {
             self.progress.check()?;
@@ -220,7 +226,6 @@ impl<'a> Rest<'a> {
         if self.clip.has(names::KEPT_TANGENT) {
             frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);
         }
-        frames.points = Vec::new();
         Ok(frames)
     }
 }

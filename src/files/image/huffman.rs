@@ -16,7 +16,7 @@ const LONGEST_CODE: u32 = 15;
 /// A zlib stream of the parts end to end. Each gets codes of its own, and none may be empty.
 pub fn zlib(parts: &[&[u8]]) -> Vec<u8> {
     let (mut out, mut checksum) = (Bits::default(), simd_adler32::Adler32::new());
-    out.bytes.resize(parts.iter().map(|part| 2 * part.len() + 256).sum(), 0);
+    out.make_room(0);
     out.put(0x0178, 16);
     for (index, part) in parts.iter().enumerate() {
         block(&tokens(part), index + 1 == parts.len(), &mut out);
@@ -38,6 +38,11 @@ struct Bits {
 }
 
 impl Bits {
+    /// For that many bits of tokens, with a block's header and end.
+    fn make_room(&mut self, bits: usize) {
+        self.bytes.resize(self.length + bits / 8 + 256, 0);
+    }
+
     /// Up to 56 bits.
     #[inline(always)]
     fn put(&mut self, bits: u64, count: u32) {
@@ -135,7 +140,8 @@ fn block(tokens: &[u16], is_last: bool, out: &mut Bits) {
     let (fours, rest) = tokens.as_chunks::<4>();
     fours.iter().for_each(|four| tally(four));
     tally(rest);
-    (0..TOKENS).for_each(|token| counts[symbol(token).0] += tallies.iter().map(|tally| tally[token]).sum::<u32>());
+    let uses = |token: usize| tallies.iter().map(|tally| tally[token]).sum::<u32>();
+    (0..TOKENS).for_each(|token| counts[symbol(token).0] += uses(token));
     counts[END_OF_BLOCK] = 1;
 
     let (lengths, mut codes, mut next) = (code_lengths(counts), [0; SYMBOLS], 0_u32);
@@ -146,15 +152,17 @@ fn block(tokens: &[u16], is_last: bool, out: &mut Bits) {
             next += 1;
         }
     }
+    let table: [(u32, u32); TOKENS] = std::array::from_fn(|token| {
+        let (symbol, value, extra) = symbol(token);
+        (codes[symbol] | value << lengths[symbol], lengths[symbol] + extra + u32::from(token >= RUNS))
+    });
+    out.make_room((0..TOKENS).map(|token| uses(token) as usize * table[token].1 as usize).sum());
+
     // The header gives every length in four plain bits, and has two distances, of which runs use the first.
     out.put(u64::from(is_last) | 2 << 1 | (SYMBOLS as u64 - 257) << 3 | 1 << 8 | 15 << 13, 17);
     (0..19).for_each(|place| out.put(if place < 3 { 0 } else { 4 }, 3));
     lengths.iter().chain(&[1, 1]).for_each(|length| out.put((length.reverse_bits() >> 28).into(), 4));
 
-    let table: [(u32, u32); TOKENS] = std::array::from_fn(|token| {
-        let (symbol, value, extra) = symbol(token);
-        (codes[symbol] | value << lengths[symbol], lengths[symbol] + extra + u32::from(token >= RUNS))
-    });
     let code = |token: u16| table[usize::from(token) % TOKENS];
     let ((pairs, rest), mut local) = (tokens.as_chunks(), std::mem::take(out));
     for &[first, second] in pairs {
