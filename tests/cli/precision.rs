@@ -45,6 +45,22 @@ fn float_positions_leave_rotations_half() {
 }
 
 #[test]
+fn the_worst_point_is_named_wherever_it_lies_in_a_large_mesh() {
+    for point in [7, 3000, 5040] {
+        let scene = Scene::of(18, move |t| {
+            let mut shape = Shape::grid(70, 70, |uv| stock::wave(uv, t % 17.0));
+            // The last frame is the rest pose but for one point. Between 1 and 2, halves are 1/1024 apart.
+            shape.points[point].z += if t == 17.0 { 1.0004 } else { 0.0 };
+            shape
+        });
+        let asset = bake(&scene, "--mode soft --precision half");
+        assert_eq!([asset.claim("/error/worst_frame"), asset.claim("/error/worst_point")], [17.0, point as f32]);
+        assert_near(asset.claim("/error/max_position"), 0.0004, 1e-6);
+        asset.assert_shows(17.0, &scene.points(17.0), 0.000401);
+    }
+}
+
+#[test]
 fn the_claimed_error_is_the_real_one() {
     for (mode, scene) in stock::all(5) {
         let asset = bake(&scene, "--precision 8bit");

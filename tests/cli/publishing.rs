@@ -18,7 +18,7 @@ fn baked() -> Sandbox {
 fn busy_scenes() -> [Scene; 4] {
     let dust = |t: f32| Shape::cloud((40 * t as u64..2000 + 30 * t as u64).map(|id| (id, stock::spark(id, t))));
     [
-        Scene::of(24, |t| Shape::grid(40, 40, |uv| stock::wave(uv, t)).without("uv")),
+        Scene::of(24, |t| Shape::grid(50, 50, |uv| stock::wave(uv, t)).without("uv")),
         Scene::of(24, |t| Shape::merged((0..60).map(|i| Shape::cube().placed(stock::tumble(i, t))))),
         Scene::of(24, |t| Shape::grid(10 + t as u32, 20, |uv| stock::wave(uv, t))),
         Scene::new(24, [points("dust", dust)]),
