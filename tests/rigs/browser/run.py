@@ -1,4 +1,4 @@
-"""Opens previews in headless Chromium, which is found on PATH or in CHROMIUM.
+"""Opens previews in `chromium-headless-shell`, or in the Chromium that CHROMIUM names, which takes twice the work.
 
 usage: run.py VATKIT SHARED
 """
@@ -27,7 +27,7 @@ from tab import Studio
 @contextmanager
 def open_studio(program: str, shared: str) -> Iterator[Studio]:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell")
         flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"]
         with playwright.chromium.launch(executable_path=chromium, args=flags) as browser:
             yield Studio(program, Path(shared).resolve(), Path(folder), browser)

@@ -7,11 +7,9 @@ from __future__ import annotations
 
 import itertools
 import sys
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-from common import INCLUDES, CheckError, Pass, Tally, defines, make_graph, passes, require, run
+from common import CheckError, Pass, Tally, defines, make_graph, passes, require
+from glslang import compile_stages
 
 # What Unity's shortcut directives stand for, as far as our code can tell the variants apart.
 SHORTCUTS = {
@@ -21,16 +19,6 @@ SHORTCUTS = {
     "multi_compile_fwdadd_fullshadows": ["SHADOWS_SCREEN"],
 }
 DESKTOP = {"UNITY_REVERSED_Z", "UNITY_UV_STARTS_AT_TOP", "UNITY_SPECCUBE_BOX_PROJECTION"}
-
-
-def compile_stage(source: str, stage: str, entry: str) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        (Path(scratch) / "pass.hlsl").write_text(source)
-        options = ["-D", "-V", "-Od", "-S", stage, "-e", entry, "--auto-map-bindings"]
-        options += [f"-I{folder}" for folder in INCLUDES]
-        said = run("glslangValidator", *options, "-o", Path(scratch) / "out.spv", Path(scratch) / "pass.hlsl")
-        # Textures in structs are valid HLSL; glslang only notes that its unoptimised SPIR-V cannot hold them.
-        require("WARNING" not in said.replace("WARNING: AST will form illegal SPIR-V", ""), said)
 
 
 def material_sets(shader_pass: Pass, stage: str) -> list[set[str]]:
@@ -52,12 +40,7 @@ def check_pass(shader_pass: Pass) -> str:
     stages = ("vertex", "fragment")
     jobs = {(head, stage) for head in variants for stage in stages}
     jobs |= {(defines(keywords), stage) for stage in stages for keywords in material_sets(shader_pass, stage)}
-
-    def compile_job(head: str, stage: str) -> None:
-        compile_stage(head + shader_pass.source, stage[:4], shader_pass.entry(stage))
-
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(compile_job, *zip(*sorted(jobs), strict=True)))
+    compile_stages(*[(head + shader_pass.source, stage[:4], shader_pass.entry(stage)) for head, stage in sorted(jobs)])
     return f"{len(jobs)} programs"
 
 
@@ -70,16 +53,24 @@ def check_function(name: str) -> None:
         start = "{ image, state, _Time, _Time }" if each.type == "UnityTexture2D" else f"({each.type})_Time.x"
         source += f"{each.type} {each.name} = {start};\n"
     source += f"{name}_float({', '.join(each.name for each in parameters)}); return _Time; }}\n"
-    compile_stage(source, stage, "Main")
+    compile_stages((source, stage, "Main"))
 
 
-def check_mistake_is_noticed() -> None:
+def check_mistakes_are_noticed() -> None:
     first = passes()[0]
-    try:
-        compile_stage(defines({"MixFog"}) + first.source, "frag", first.entry("fragment"))
-    except CheckError:
-        return
-    raise CheckError("a pass compiled with a library function taken away")
+    whole = (defines(set()) + first.source, "frag", first.entry("fragment"))
+    compile_stages(whole)
+    mistakes = {
+        "a library function taken away": (defines({"MixFog"}) + first.source, *whole[1:]),
+        "no entry point": (*whole[:2], "Missing"),
+        "a missing include": ('#include "Missing.hlsl"\n' + whole[0], *whole[1:]),
+    }
+    for mistake, job in mistakes.items():
+        try:
+            compile_stages(whole, job, whole)
+        except CheckError:
+            continue
+        raise CheckError(f"a pass compiled with {mistake}")
 
 
 def main(*_: str) -> int:
@@ -89,7 +80,7 @@ def main(*_: str) -> int:
         tally.check(str(shader_pass), check_pass, shader_pass)
     for name in make_graph.functions():
         tally.check(name, check_function, name)
-    tally.check("a mistake is noticed", check_mistake_is_noticed)
+    tally.check("mistakes are noticed", check_mistakes_are_noticed)
     return tally.finish()
 
 

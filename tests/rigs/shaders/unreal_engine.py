@@ -9,7 +9,7 @@ from typing import Any
 import gpu
 import numpy as np
 from common import CACHES, MODES, Tally, require
-from compiles import compile_stage
+from glslang import compile_stages
 from presets import Loaded, Pose, Preset
 from scipy.spatial import KDTree
 from unreal_graphs import Translation, graphs, uniform_name
@@ -91,7 +91,7 @@ def check_graphs(mode: str) -> None:
         require(not material.unused(), f"nothing uses {material.unused()}")
         main = "float4 Main(VatAttributes v) : SV_POSITION { VatPose pose; float4 extra;"
         main += body_of(material) + "return float4(pose.position + pose.normal, 1.0); }"
-        compile_stage(material.head + gpu.ATTRIBUTES + main, "vert", "Main")
+        compile_stages((material.head + gpu.ATTRIBUTES + main, "vert", "Main"))
     function = material.graphs[f"MF_VatKit_{mode.title()}"]
     carried = [node for node, each in function["nodes"].items() if each["class"] == "VertexInterpolator"]
     require(sum(material.value(function, node, "").width for node in carried) <= 14, "users have no UV set left")
