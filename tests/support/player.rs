@@ -72,6 +72,7 @@ struct Player<'a> {
     interpolate: bool,
     interpolate_color: bool,
     color: bool,
+    is_stock_unity: bool,
     split: bool,
     scale_in_alpha: bool,
     scale: f32,
@@ -101,6 +102,7 @@ impl<'a> Player<'a> {
             interpolate: asset.mode != "fluid" && material.on("_B_interpolate", false),
             interpolate_color: material.on("_B_interpolateCol", false),
             color: material.keyword("_B_LOAD_COL_TEX"),
+            is_stock_unity: asset.manifest["engine"] == "unity" && material.stock_mode().is_some(),
             split: material.keyword("_B_LOAD_POS_TWO_TEX"),
             scale_in_alpha: material.on("_B_pscaleAreInPosA", true),
             scale: if matches!(asset.mode, "rigid" | "sprite") { material.float("_globalPscaleMul") } else { 1.0 },
@@ -145,12 +147,7 @@ impl<'a> Player<'a> {
 
     fn color(&self, at: &Cursor) -> Vec4 {
         match self.asset.textures.get("_colTexture") {
-            _ if !self.color
-                && self.asset.manifest["engine"] == "unity"
-                && self.asset.material.stock_mode().is_some() =>
-            {
-                Vec4::ZERO
-            }
+            _ if !self.color && self.is_stock_unity => Vec4::ZERO,
             _ if !self.color => Vec4::ONE,
             None => Vec4::ONE,
             Some(image) if self.interpolate_color => image.sample(at.now).lerp(image.sample(at.next), at.blend),
