@@ -45,6 +45,8 @@ pub enum Command {
     RecordUsd {
         #[arg(long, value_parser = [env!("CARGO_PKG_VERSION")])]
         reader_version: String,
+        #[arg(long)]
+        sketch: String,
         file: PathBuf,
     },
 }

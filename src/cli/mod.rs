@@ -52,7 +52,9 @@ pub fn main() -> ExitCode {
     let one_line = matches!(command, Command::Watch { .. });
     usd::use_own_program();
     let outcome = match command {
-        Command::RecordUsd { file, .. } => return ExitCode::from(if usd::record(&file).is_ok() { 0 } else { FAILED }),
+        Command::RecordUsd { file, sketch, .. } => {
+            return ExitCode::from(if usd::record(&file, &sketch).is_ok() { 0 } else { FAILED });
+        }
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
         Command::Build { folders, check } => {
             folders::run(folders, if check { Task::Check } else { Task::Build }, false, json)

@@ -84,6 +84,7 @@ impl Clip {
         to_source_space: DAffine3,
         time: &TimeSettings,
     ) -> Result<Self> {
+        scene.refusal.clone().map_or(Ok(()), Err)?;
         let objects: Vec<Object> = selection.iter().map(|&object| scene.objects[object].clone()).collect();
         let mut samplings = Vec::new();
         for sampling in objects.iter().flat_map(|object| &object.samplings) {

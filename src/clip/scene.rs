@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Facts, Placed, Sampling, Shape, Skin};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::Warnings;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,11 +95,13 @@ pub struct Scene {
     pub sampler: Box<dyn Sampler>,
     /// If there are any, this scene plays the first.
     pub takes: Option<Takes>,
+    /// Why reading stopped after a few frames. Such a scene makes no clip.
+    pub refusal: Option<Error>,
 }
 
 impl Scene {
     pub fn new(objects: Vec<Object>, facts: Facts, sampler: impl Sampler + 'static) -> Self {
-        Self { objects, facts, sampler: Box::new(sampler), takes: None }
+        Self { objects, facts, sampler: Box::new(sampler), takes: None, refusal: None }
     }
 
     /// `open` makes the scene of a take, or with `None` that of a file without any.

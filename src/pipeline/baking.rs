@@ -190,6 +190,19 @@ impl<'a> Study<'a> {
     }
 }
 
+/// The limit that a take passes on its own, even if a previous bake makes it take a file's points over its meshes.
+pub fn certain_refusal(take: &Take, progress: &Progress) -> Option<Error> {
+    let (settings, wanted) = (&take.settings, take.settings.mode.and_then(|choice| choice.fixed()));
+    // Garments may be smaller than the body that they replace.
+    (settings.transfer.without_body != Some(true)).then_some(())?;
+    let refusal = |mode| {
+        let clip = open::joined(std::slice::from_ref(take), mode);
+        let fits = clip.and_then(|clip| encode::size::foresee(&clip, settings, progress));
+        fits.err().filter(|error| error.kind == ErrorKind::Limit)
+    };
+    refusal(wanted).filter(|_| wanted.is_some() || refusal(Some(Mode::Sprite)).is_some())
+}
+
 /// `previous` is the mode of the bake that this one replaces. Users build materials on it, so it is kept while it
 /// still meets the tolerance.
 pub fn bake(

@@ -34,7 +34,7 @@ impl Companions {
         let open = |file: &String| {
             let own =
                 Settings { source_scale: settings.source_scale, source_up: settings.source_up, ..Settings::default() };
-            Ok(Take::plain(String::new(), file.into(), Arc::new(source::open(Path::new(file), None, progress)?), own))
+            Ok(Take::plain(String::new(), file.into(), Arc::new(source::open(Path::new(file), progress)?), own))
         };
         let all = |files: &Option<Vec<String>>| files.iter().flatten().map(open).collect::<Result<_>>();
         let one = |file: &Option<String>| file.as_ref().map(|file| open(file).map(Box::new)).transpose();

@@ -83,7 +83,7 @@ pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Res
         )
         .in_file(out));
     }
-    let takes = takes::open(recipe, None, progress)?;
+    let takes = takes::open(recipe, progress)?;
     if !takes[0].companions.has_garments() {
         return Err(Error::settings("there is nothing to skin", "name a mesh with --garment"));
     }

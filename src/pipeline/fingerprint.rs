@@ -94,7 +94,7 @@ impl Fingerprint {
 
     pub fn open(&mut self, progress: &Progress) -> Result<Vec<Take>> {
         let started = SystemTime::now();
-        let takes = self.unless_changed(takes::open(&self.recipe, None, progress), progress)?;
+        let takes = self.unless_changed(takes::open_to_bake(&self.recipe, None, progress), progress)?;
         let named = BTreeSet::from_iter(self.files().map(|file| paths::absolute(file)));
         let linked = stamps(linked_files(&takes).into_iter().filter(|file| !named.contains(file)).collect())?;
         let now = SystemTime::now();

@@ -34,7 +34,7 @@ pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Descri
 }
 
 fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
-    let (takes, settings) = (takes::open(recipe, None, progress)?, &recipe.settings);
+    let (takes, settings) = (takes::open(recipe, progress)?, &recipe.settings);
     let (take, scene) = (&takes[0], &takes[0].scene);
     let wanted = settings.mode.and_then(|choice| choice.fixed()).or(scene.facts.lacks_mesh.then_some(Mode::Sprite));
     let study = Study::new(&takes, &recipe.name, settings, wanted, false, progress)?;

@@ -83,12 +83,15 @@ pub fn clip_of(Take { name, scene, settings, .. }: &Take, selection: Vec<usize>)
         None => scene.facts.axes,
     };
     let scale = settings.source_scale.map_or(scene.facts.metres_per_unit, |scale| scale.0);
-    let time = TimeSettings {
+    Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * scale), &time_of(settings))
+}
+
+pub fn time_of(settings: &Settings) -> TimeSettings {
+    TimeSettings {
         frames: settings.frames.clone().map(|frames| frames.0),
         fps: settings.fps.map(|fps| fps.0),
         source_fps: settings.source_fps.map(|fps| fps.0),
-    };
-    Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * scale), &time)
+    }
 }
 
 fn skipped(scene: &Scene) -> String {

@@ -73,7 +73,7 @@ impl Finished {
     /// Bakes `scene`, or without one the recipe's source.
     pub fn bake(recipe: Recipe, scene: Option<Scene>, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
         if scene.is_some() {
-            return Self::of_takes(&takes::open(&recipe, scene, progress)?, recipe, previous, progress);
+            return Self::of_takes(&takes::open_to_bake(&recipe, scene, progress)?, recipe, previous, progress);
         }
         let mut fingerprint = Fingerprint::unhashed(&recipe, progress)?;
         let takes = fingerprint.open(progress)?;

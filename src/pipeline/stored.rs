@@ -147,7 +147,7 @@ impl Stored {
                 Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file)
             );
         }
-        let (takes, mode) = (takes::open(&recipe, None, progress)?, Some(self.manifest.report.mode));
+        let (takes, mode) = (takes::open(&recipe, progress)?, Some(self.manifest.report.mode));
         let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, false, progress)?;
         work(&study, &*study.plan(mode, true)?.encoder()?)
     }

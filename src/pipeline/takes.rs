@@ -6,11 +6,13 @@ use std::sync::Arc;
 use wildmatch::WildMatch;
 
 use super::companions::Companions;
+use super::{baking, open};
 use crate::clip::Scene;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::recipe::{ClipSettings, Recipe, Settings};
-use crate::{source, text};
+use crate::source::{self, Screening};
+use crate::text;
 
 /// One clip of the bake.
 pub struct Take {
@@ -30,15 +32,27 @@ impl Take {
     }
 }
 
-/// `in_memory` stands in for the recipe's source.
-pub fn open(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progress) -> Result<Vec<Take>> {
+/// The recipe's source, of any size.
+pub fn open(recipe: &Recipe, progress: &Progress) -> Result<Vec<Take>> {
+    open_all(recipe, None, false, progress)
+}
+
+/// `in_memory` stands in for the recipe's source. The last take may hold a [`Scene::refusal`].
+pub fn open_to_bake(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progress) -> Result<Vec<Take>> {
+    open_all(recipe, in_memory, true, progress)
+}
+
+fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress: &Progress) -> Result<Vec<Take>> {
     let settings = &recipe.settings;
     let mut opened = Vec::from_iter(in_memory.map(|scene| (recipe.source.clone(), Arc::new(scene))));
-    let mut scene_of = |file: &Path| {
+    let mut scene_of = |file: &Path, entry: &ClipSettings| {
         if let Some((_, known)) = opened.iter().find(|(known, _)| known == file) {
             return Ok(known.clone());
         }
-        let scene = Arc::new(open_scene(file, settings, progress).map_err(|error| error.in_file(file))?);
+        let refusal = |sketch| baking::certain_refusal(&take_of(recipe, entry.clone(), sketch, file).ok()?, progress);
+        let screening =
+            must_fit.then(|| Screening { time: open::time_of(&settings_of(recipe, entry)), refusal: &refusal });
+        let scene = Arc::new(open_scene(file, settings, screening, progress).map_err(|error| error.in_file(file))?);
         opened.push((file.to_owned(), scene.clone()));
         Ok::<_, Error>(scene)
     };
@@ -53,32 +67,36 @@ pub fn open(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progress) -> R
         }
         (None, None) => vec![ClipSettings::default()],
         (None, Some(patterns)) => {
-            let names = names_of(&*scene_of(&recipe.source)?);
+            let names = names_of(&*scene_of(&recipe.source, &ClipSettings::default())?);
             let chosen = choose(&names, patterns).map_err(|error| error.in_file(&recipe.source))?;
             let entry = |index: usize| ClipSettings { clip: Some(names[index].clone()), ..ClipSettings::default() };
             if names.is_empty() { vec![ClipSettings::default()] } else { chosen.into_iter().map(entry).collect() }
         }
     };
-    let take = |entry: ClipSettings| {
+    let mut takes = Vec::new();
+    for entry in entries {
         let file = entry.source.as_ref().map_or(recipe.source.clone(), PathBuf::from);
-        take_of(recipe, entry, scene_of(&file)?, &file).map_err(|error| error.in_file(&file))
-    };
-    let mut takes: Vec<Take> = entries.into_iter().map(take).collect::<Result<_>>()?;
+        let scene = scene_of(&file, &entry)?;
+        takes.push(take_of(recipe, entry, scene.clone(), &file).map_err(|error| error.in_file(&file))?);
+        if scene.refusal.is_some() {
+            return Ok(takes);
+        }
+    }
     takes[0].companions = Companions::open(settings, progress)?;
     Ok(takes)
 }
 
-fn open_scene(file: &Path, settings: &Settings, progress: &Progress) -> Result<Scene> {
+fn open_scene(file: &Path, settings: &Settings, screening: Option<Screening>, progress: &Progress) -> Result<Scene> {
     let wanted = settings.frames.as_ref().filter(|_| settings.clips.is_none()).map(|frames| &frames.0);
-    let scene = source::open(file, wanted, progress)?;
+    let scene = source::open_screened(file, wanted, screening.as_ref(), progress)?;
     match settings.mesh.as_deref().map(Path::new).filter(|_| scene.facts.lacks_mesh || settings.clips.is_none()) {
-        Some(mesh) => source::with_mesh(scene, &source::open(mesh, None, progress)?, mesh),
+        Some(mesh) => source::with_mesh(scene, &source::open(mesh, progress)?, mesh),
         None => Ok(scene),
     }
 }
 
 fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path) -> Result<Take> {
-    let names = names_of(&whole);
+    let (names, settings) = (names_of(&whole), settings_of(recipe, &entry));
     let chosen = match &entry.clip {
         Some(pattern) => match choose(&names, std::slice::from_ref(pattern))?[..] {
             [only] => Some(only),
@@ -101,9 +119,12 @@ fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path)
         (Some(takes), Some(index @ 1..)) => Arc::new((takes.open)(index)),
         _ => whole,
     };
-    let ClipSettings { frames, fps, source_fps, loops, .. } = entry;
-    let settings = Settings { frames, fps, source_fps, loops, ..Settings::default() }.over(&recipe.settings);
     Ok(Take { warning, ..Take::plain(name.unwrap_or_else(|| recipe.name.clone()), file.to_owned(), scene, settings) })
+}
+
+fn settings_of(recipe: &Recipe, entry: &ClipSettings) -> Settings {
+    let ClipSettings { frames, fps, source_fps, loops, .. } = entry.clone();
+    Settings { frames, fps, source_fps, loops, ..Settings::default() }.over(&recipe.settings)
 }
 
 /// A repeated name gets a number, so that each can be asked for.

@@ -13,6 +13,7 @@ mod ply;
 mod point_cache;
 mod recording;
 mod sequence;
+mod sketch;
 mod snapshot;
 mod truncation;
 pub mod usd;
@@ -28,6 +29,7 @@ pub use gltf::Document as GltfDocument;
 use numbering::Pattern;
 pub use numbering::sequences_among;
 pub use point_cache::with_mesh;
+pub use sketch::Screening;
 use snapshot::Snapshot;
 
 use crate::clip::Scene;
@@ -64,11 +66,21 @@ pub fn file_metadata(path: &Path) -> Result<Metadata> {
     }
 }
 
-/// Opens a cache or a sequence. Of a sequence, only the `wanted` frames are read if it has them all.
-pub fn open(source: &Path, wanted: Option<&RangeInclusive<i64>>, progress: &Progress) -> Result<Scene> {
+/// Opens a cache or a sequence.
+pub fn open(source: &Path, progress: &Progress) -> Result<Scene> {
+    open_screened(source, None, None, progress)
+}
+
+/// Of a sequence, only the `wanted` frames are read if it has them all.
+pub fn open_screened(
+    source: &Path,
+    wanted: Option<&RangeInclusive<i64>>,
+    screening: Option<&Screening>,
+    progress: &Progress,
+) -> Result<Scene> {
     let scene = match Pattern::of(source)? {
-        Some(pattern) => pattern.frames(wanted).and_then(|frames| sequence::read(&frames, progress)),
-        None => open_file(source, progress),
+        Some(pattern) => pattern.frames(wanted).and_then(|frames| sequence::read(&frames, screening, progress)),
+        None => open_file(source, screening, progress),
     };
     scene.map_err(|error| error.in_file(source))
 }
@@ -77,18 +89,18 @@ pub fn open(source: &Path, wanted: Option<&RangeInclusive<i64>>, progress: &Prog
 pub fn open_lod(source: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     match Format::of(source)? {
         Format::Fbx => fbx::read(source, level, progress),
-        _ => open_file(source, progress),
+        _ => open_file(source, None, progress),
     }
 }
 
-fn open_file(path: &Path, progress: &Progress) -> Result<Scene> {
+fn open_file(path: &Path, screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
     match Format::of(path)? {
         Format::Alembic => alembic::read(CachedFile::open(path)?, progress),
         Format::Fbx => fbx::read(path, 0, progress),
         Format::Gltf => gltf::read(path, progress),
-        Format::Usd => usd::read(path, progress),
+        Format::Usd => usd::read(path, screening, progress),
         Format::Pc2 | Format::Mdd | Format::Maya => point_cache::read(path),
-        Format::Houdini | Format::Obj | Format::Ply => sequence::read(&[(1, path.to_owned())], progress),
+        Format::Houdini | Format::Obj | Format::Ply => sequence::read(&[(1, path.to_owned())], None, progress),
     }
 }
 
@@ -98,7 +110,7 @@ fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
         Format::Houdini => bgeo::read(path),
         Format::Obj => obj::parse(&contents(path)?),
         Format::Ply => ply::parse(&contents(path)?),
-        _ => Snapshot::first_of(&open_file(path, progress)?),
+        _ => Snapshot::first_of(&open_file(path, None, progress)?),
     };
     Format::of(path).and_then(read).map_err(|error| error.in_file(path))
 }

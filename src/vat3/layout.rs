@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::error::{Error, Result};
 use crate::limits::LARGEST_TEXTURE_SIDE;
+use crate::text;
 
 /// Up to this width an address survives being stored as a half.
 const SAFE_WIDTH: usize = 1024;
@@ -30,7 +31,11 @@ impl Layout {
             let width = slots.div_ceil(rows_per_frame);
             return Ok(Self { width, rows_per_frame: slots.div_ceil(width), frames });
         }
-        let message = format!("{slots} slots over {frame_count} frames do not fit a texture of {side} a side");
+        let message = format!(
+            "a texture of {side} a side cannot hold {} over {}",
+            text::count(slots, "slot"),
+            text::count(frame_count, "frame")
+        );
         let remedy = match slots.div_ceil(side) {
             rows if rows > MOST_ROWS_PER_FRAME.min(side / 2) => {
                 format!(

@@ -44,7 +44,7 @@ impl Job {
         if self.options.task == Task::Track {
             // Any other failure is for the importer to find and show.
             let Ok(recipe) = recipe else { return Ok(Done::Settled) };
-            let opened = pipeline::takes::open(recipe, None, progress).map(|takes| pipeline::linked_files(&takes));
+            let opened = pipeline::takes::open(recipe, progress).map(|takes| pipeline::linked_files(&takes));
             progress.check()?;
             self.note_links(recipe, opened.clone());
             return opened.err().filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);

@@ -1,4 +1,4 @@
-//! The formats other than Alembic. `tests/rigs/play_sources.py` has the files that real programs wrote.
+//! The formats other than Alembic. `tests/rigs/sources` has the files that real programs wrote.
 
 use std::fs;
 

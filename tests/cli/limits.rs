@@ -96,10 +96,66 @@ fn a_clip_that_cannot_fit_is_refused_before_it_is_read_through() {
     }
 }
 
+fn sheet(columns: u32, frame: usize) -> Shape {
+    Shape::grid(columns, 6, |uv| stock::wave(uv, frame as f32))
+}
+
+/// The same frames as the two kinds of source that are recorded before a bake.
+fn recorded(frames: &[Shape]) -> (Sandbox, [&'static str; 2]) {
+    let sandbox = Sandbox::empty();
+    frames.iter().zip(1..).for_each(|(shape, number)| sandbox.write(&format!("s/a_{number}.obj"), shape.obj()));
+    sandbox.write("a.usda", usda(frames));
+    (sandbox, ["s", "a.usda"])
+}
+
+#[test]
+fn a_stage_or_sequence_that_cannot_fit_is_refused_before_it_is_recorded() {
+    let mut frames = Vec::from_iter((0..60).map(|frame| sheet(40, frame)));
+    // Recording would stop here.
+    frames[9].points.pop();
+    let (sandbox, sources) = recorded(&frames);
+    for source in sources {
+        for flags in ["", "--loop", "--fps 17", "--frames 5-50", "--mode soft", "--mode fluid", "--mode sprite"] {
+            let line = format!("bake {source} --source-fps 24 {flags} --json");
+            sandbox.run(&line).refuses("input", &[]);
+            sandbox.run(&format!("{line} --max-texture-size 64")).refuses("limit", &[source, "at most"]);
+        }
+        for (fps, words) in [(4800, ["11801 frames", "at most 8192"]), (48000, ["118001 frames", "100000"])] {
+            sandbox.run(&format!("bake {source} --source-fps 24 --fps {fps} --json")).refuses("limit", &words);
+        }
+        let clips = json!([{ "name": "long", "frames": "1-60" }, { "name": "unread", "source": "empty.usda" }]);
+        sandbox.write("empty.usda", "");
+        sandbox.write("a.vatkit", json!({ "source": source, "clips": clips, "max_texture_size": 64 }).to_string());
+        sandbox.run("bake a.vatkit --json").refuses("limit", &[source, "60 frames"]);
+    }
+}
+
+#[test]
+fn a_stage_or_sequence_that_just_fits_is_baked() {
+    let (sandbox, sources) = recorded(&Vec::from_iter((0..65).map(|frame| sheet(8, frame % 64))));
+    for source in sources {
+        let line = format!("bake {source} --source-fps 24 --dry-run --max-texture-size 64");
+        sandbox.run(&format!("{line} --json")).refuses("limit", &["65 frames", "at most 64 frames"]);
+        for (flags, frames) in [("--loop", 64), ("--frames 2-65", 64), ("--fps 12", 33)] {
+            assert_eq!(sandbox.json(&format!("{line} {flags}"))["frame_count"], frames, "{source} {flags}");
+        }
+        sandbox.write("a.vatkit", json!({ "source": source, "max_texture_size": 64 }).to_string());
+        assert_eq!(sandbox.json("inspect a.vatkit")["frame_count"], 65);
+    }
+}
+
+#[test]
+fn the_size_of_frames_that_are_not_baked_does_not_count() {
+    let size = |frame: usize| if frame.is_multiple_of(3) { 8 } else { 60 };
+    let (sandbox, _) = recorded(&Vec::from_iter((0..41).map(|frame| sheet(size(frame), frame))));
+    let manifest = sandbox.json("bake s --dry-run --mode sprite --source-fps 24 --fps 8 --max-texture-size 64");
+    assert_eq!([&manifest["frame_count"], &manifest["slot_count"]], [14, 63]);
+}
+
 #[test]
 fn pieces_fit_where_their_vertices_would_not() {
     let sandbox = Sandbox::empty();
-    (1..=20).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), lifted_strip(400, 1, frame)));
+    (1..=30).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), lifted_strip(400, 1, frame)));
     assert_eq!(sandbox.json("bake s --max-texture-size 64")["piece_count"], 1);
 }
 

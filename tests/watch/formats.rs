@@ -49,6 +49,18 @@ fn a_layer_outside_the_folder_is_followed_from_missing_to_changed() {
 }
 
 #[test]
+fn a_layer_that_is_too_long_is_followed_until_it_fits() {
+    let sandbox = project(&[]);
+    sandbox.write("layers/cloth.usda", usda(&sheets(70)));
+    sandbox.write("layers/shot.usda", "#usda 1.0\n(\nsubLayers = [@cloth.usda@]\n)\n");
+    sandbox.write_json("in/shot.vatkit", json!({ "source": "../layers/shot.usda", "max_texture_size": 64 }));
+    let mut daemon = Daemon::start(sandbox.command(WATCH));
+    assert_says(&daemon.next_of("failed", "shot.vatkit"), &["70 frames"]);
+    sandbox.write("layers/cloth.usda", usda(&sheets(5)));
+    assert_eq!(daemon.baked("shot.vatkit"), 5);
+}
+
+#[test]
 fn a_garment_and_a_collider_are_followed() {
     let sandbox = project(&[]);
     let sheet = |columns: u32, height: f32| Shape::grid(columns, 2, |uv| vec3(uv.x, height, -uv.y)).obj();

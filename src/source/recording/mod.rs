@@ -49,7 +49,8 @@ struct Entry {
 struct Index {
     /// Each with its first shape.
     objects: Vec<(Object, Block)>,
-    frames: Vec<Block>,
+    /// By rising sample. A sketch has only some.
+    frames: Vec<(usize, Block)>,
     /// The blocks that are used so often that they are worth keeping in memory.
     common: Vec<Block>,
     facts: Facts,

@@ -21,7 +21,7 @@ type Key = (Block, TypeId, Option<(Scope, usize)>);
 struct Recording {
     file: CachedFile,
     sampling: Sampling,
-    frames: Vec<Block>,
+    frames: Vec<(usize, Block)>,
     /// For each object, the shape that it hides with while absent.
     stand_ins: Vec<Option<Block>>,
     common: FxHashSet<Block>,
@@ -96,7 +96,9 @@ impl Recording {
     }
 
     fn frame(&self, frame: usize, objects: &[usize], attributes: &[&str]) -> Result<Vec<Option<Placed>>> {
-        let entries: Vec<Entry> = value(&self.file, self.frames[frame])?;
+        let found = self.frames.binary_search_by_key(&frame, |(sample, _)| *sample);
+        let found = found.map_err(|_| Error::internal("the frame was not recorded"))?;
+        let entries: Vec<Entry> = value(&self.file, self.frames[found].1)?;
         let place = |object: &usize| {
             let Ok(found) = entries.binary_search_by_key(object, |entry| entry.object) else { return Ok(None) };
             let Entry { ref transform, visible, shape, .. } = entries[found];

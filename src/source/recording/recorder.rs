@@ -23,7 +23,7 @@ pub struct Recorder<W: Write> {
     /// By path, and how many objects of the frame had that path before.
     numbers: FxHashMap<(String, usize), usize>,
     tracks: Vec<Track>,
-    frames: Vec<Block>,
+    frames: Vec<(usize, Block)>,
     /// The last frame's shapes by address, which holding them keeps valid.
     recent: FxHashMap<*const Shape, (Arc<Shape>, StoredShape)>,
 }
@@ -41,7 +41,8 @@ impl<W: Write> Recorder<W> {
         Self { out: BufWriter::new(out), size: 0, blocks, numbers, tracks: Vec::new(), frames: Vec::new(), recent }
     }
 
-    pub fn push(&mut self, objects: Vec<(Object, Placed)>) -> Result<()> {
+    /// Samples must rise. Each is in the file when this returns.
+    pub fn push(&mut self, sample: usize, objects: Vec<(Object, Placed)>) -> Result<()> {
         let (mut entries, mut repeats, mut seen) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
         for (object, placed) in objects.into_iter().filter(|(_, placed)| !placed.shape.points.is_empty()) {
             let address = Arc::as_ptr(&placed.shape);
@@ -71,9 +72,9 @@ impl<W: Write> Recorder<W> {
         }
         entries.sort_by_key(|entry| entry.object);
         let frame = self.put_value(&entries)?;
-        self.frames.push(frame);
+        self.frames.push((sample, frame));
         self.recent = seen;
-        Ok(())
+        self.flush()
     }
 
     /// A failure is recorded too, for the process that reads the recording.
@@ -91,6 +92,10 @@ impl<W: Write> Recorder<W> {
         let bytes = postcard::to_stdvec(&ending).map_err(Error::internal)?;
         self.write(&bytes)?;
         self.write(&(bytes.len() as u64).to_le_bytes())?;
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Result<()> {
         self.out.flush().or_cannot("write a temporary file", &std::env::temp_dir())
     }
 

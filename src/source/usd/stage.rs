@@ -1,7 +1,7 @@
 //! Opening a stage, and choosing the times at which to record it.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::DAffine3;
 use openusd::pcp;
@@ -21,30 +21,70 @@ const MOST_SAMPLES_A_FRAME: usize = 16;
 /// What USD takes a stage's unit for unless it says.
 const CENTIMETRE: f64 = 0.01;
 
-pub fn record(path: &Path, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sampling)> {
-    let (resolver, root) = (Watchful::default(), paths::absolute(path));
-    let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
-    let stage = Stage::builder().resolver(resolver.clone()).open(name).or_damaged()?;
-    let read = read(&stage, recorder);
-    // These explain any other failure, and would otherwise leave a part of the scene out.
-    if let Some(missing) = resolver.missing.borrow().first() {
-        return Err(missing_link(missing, path));
+pub struct Animation {
+    layers: Layers,
+    roots: Vec<Node>,
+    codes_per_second: f64,
+    pub facts: Facts,
+    pub sampling: Sampling,
+}
+
+/// A stage and the files that it is made of.
+struct Layers {
+    path: PathBuf,
+    resolver: Watchful,
+    stage: Stage,
+}
+
+impl Layers {
+    fn open(path: &Path) -> Result<Self> {
+        let (resolver, root) = (Watchful::default(), paths::absolute(path));
+        let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
+        let stage = Stage::builder().resolver(resolver.clone()).open(name).or_damaged()?;
+        Ok(Self { path: path.to_owned(), resolver, stage })
     }
-    if let Some(error) = stage.composition_errors().iter().find(|error| loses_prims(error)) {
-        return Err(Error::unfinished(
-            format!("the stage cannot be composed: {error}"),
-            "restore or export that layer again",
-        ));
+
+    /// Their faults explain any failure to `read`, and would otherwise leave a part of the scene out.
+    fn if_whole<T>(&self, read: Result<T>) -> Result<T> {
+        if let Some(missing) = self.resolver.missing.borrow().first() {
+            return Err(missing_link(missing, &self.path));
+        }
+        match self.stage.composition_errors().iter().find(|error| loses_prims(error)) {
+            Some(error) => Err(Error::unfinished(
+                format!("the stage cannot be composed: {error}"),
+                "restore or export that layer again",
+            )),
+            None => read,
+        }
     }
-    let (mut facts, sampling) = read?;
-    resolver
-        .opened
-        .borrow()
-        .iter()
-        .map(|file| paths::absolute(file))
-        .filter(|file| *file != root)
-        .for_each(|file| facts.link(file));
-    Ok((facts, sampling))
+
+    fn link(&self, facts: &mut Facts) {
+        let (root, opened) = (paths::absolute(&self.path), self.resolver.opened.borrow());
+        opened.iter().map(|file| paths::absolute(file)).filter(|file| *file != root).for_each(|file| facts.link(file));
+    }
+}
+
+impl Animation {
+    pub fn open(path: &Path) -> Result<Self> {
+        let layers = Layers::open(path)?;
+        let (roots, codes_per_second, facts, sampling) = layers.if_whole(read(&layers.stage))?;
+        Ok(Self { layers, roots, codes_per_second, facts, sampling })
+    }
+
+    pub fn record(
+        &mut self,
+        samples: impl IntoIterator<Item = usize>,
+        recorder: &mut Recorder<impl Write>,
+    ) -> Result<(Facts, Sampling)> {
+        let Self { layers, roots, codes_per_second, facts, sampling } = self;
+        layers.if_whole(samples.into_iter().try_for_each(|sample| {
+            let (time, mut objects) = ((sampling.time(sample) * *codes_per_second * TICKS).round() / TICKS, Vec::new());
+            roots.iter().try_for_each(|root| root.place(time, "", DAffine3::IDENTITY, true, &mut objects, facts))?;
+            recorder.push(sample, objects)
+        }))?;
+        layers.link(facts);
+        Ok((facts.clone(), sampling.clone()))
+    }
 }
 
 fn loses_prims(error: &pcp::Error) -> bool {
@@ -55,7 +95,8 @@ fn loses_prims(error: &pcp::Error) -> bool {
     )
 }
 
-fn read(stage: &Stage, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sampling)> {
+/// The roots, the time codes in a second, and what a recording says of itself.
+fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
     let positive = |key| {
         Ok::<_, Error>(metadata(stage, key)?.numbers.first().copied().filter(|value| value.is_normal() && *value > 0.0))
     };
@@ -77,7 +118,7 @@ fn read(stage: &Stage, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sa
         let path = openusd::sdf::Path::new(&format!("/{}", name.as_str())).or_damaged()?;
         roots.extend(builder.node(&stage.prim(path), 0, false)?);
     }
-    let Builder { mut facts, times, .. } = builder;
+    let Builder { facts, times, .. } = builder;
     let times = Vec::from_iter(times.borrow().iter().map(|&ticks| ticks as f64 / TICKS / codes_per_second));
     let stated = [stage.start_time_code(), stage.end_time_code()].map(|code| code / codes_per_second);
     let [start, end] = match times[..] {
@@ -94,12 +135,5 @@ fn read(stage: &Stage, recorder: &mut Recorder<impl Write>) -> Result<(Facts, Sa
             format!("the stage lasts {} s at {fps} fps, and the limit is {} frames", end - start, limits::FRAMES);
         return Err(Error::limit(message, "shorten its startTimeCode and endTimeCode"));
     }
-    for sample in 0..sampling.count {
-        let (time, mut objects) = ((sampling.time(sample) * codes_per_second * TICKS).round() / TICKS, Vec::new());
-        for root in &roots {
-            root.place(time, "", DAffine3::IDENTITY, true, &mut objects, &mut facts)?;
-        }
-        recorder.push(objects)?;
-    }
-    Ok((facts, sampling))
+    Ok((roots, codes_per_second, facts, sampling))
 }
