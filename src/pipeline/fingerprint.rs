@@ -1,5 +1,6 @@
 //! The files of a bake as they were at one moment, so that it can prove it saw one export.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -23,6 +24,8 @@ pub struct Fingerprint {
     named: usize,
     stamps: Vec<Stamp>,
     hashes: Vec<String>,
+    /// A source that its sketch refused is not listed again, which would take most of the time.
+    is_refused: bool,
 }
 
 impl Fingerprint {
@@ -37,12 +40,12 @@ impl Fingerprint {
     pub fn unhashed(recipe: &Recipe, progress: &Progress) -> Result<Self> {
         // An exporter that keeps readers out has finished once it lets go, so the stamps are taken after that.
         if cfg!(windows) {
-            stamps(recipe.input_files()?)?
+            stamps(&recipe.input_files()?, progress)?
                 .iter()
                 .try_for_each(|(file, ..)| Wait::Patiently(progress).open(file).map(drop))?;
         }
-        let stamps = stamps(recipe.input_files()?)?;
-        Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: Vec::new(), stamps })
+        let stamps = stamps(&recipe.input_files()?, progress)?;
+        Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: Vec::new(), stamps, is_refused: false })
     }
 
     /// Hashes the files that have no hash yet. That fills the time in which `work` leaves a core idle, and a refusal
@@ -94,9 +97,10 @@ impl Fingerprint {
 
     pub fn open(&mut self, progress: &Progress) -> Result<Vec<Take>> {
         let started = SystemTime::now();
-        let takes = self.unless_changed(takes::open_to_bake(&self.recipe, None, progress), progress)?;
-        let named = BTreeSet::from_iter(self.files().map(|file| paths::absolute(file)));
-        let linked = stamps(linked_files(&takes).into_iter().filter(|file| !named.contains(file)).collect())?;
+        let takes = takes::open_to_bake(&self.recipe, None, progress);
+        self.is_refused = takes.iter().flatten().any(|take| take.scene.refusal.is_some());
+        let takes = self.unless_changed(takes, progress)?;
+        let linked = stamps(&self.unnamed(linked_files(&takes)), progress)?;
         let now = SystemTime::now();
         if let Some((file, ..)) =
             linked.iter().find(|(.., time)| time.is_some_and(|time| (started..now).contains(&time)))
@@ -107,11 +111,17 @@ impl Fingerprint {
         Ok(takes)
     }
 
+    fn unnamed(&self, files: Vec<PathBuf>) -> Vec<PathBuf> {
+        let named = LazyCell::new(|| BTreeSet::from_iter(self.files().map(|file| paths::absolute(file))));
+        files.into_iter().filter(|file| !named.contains(file)).collect()
+    }
+
     /// Whatever was read from a source that has changed since, good or bad, may be a mixture of two exports.
     pub fn unless_changed<T>(&self, result: Result<T>, progress: &Progress) -> Result<T> {
+        let now = || self.recipe.input_files().and_then(|named| stamps(&[named, self.linked()].concat(), progress));
+        let has_changed = !self.is_refused && now().ok().as_ref() != Some(&self.stamps);
         progress.check()?;
-        let now = self.recipe.input_files().and_then(|named| stamps([named, self.linked()].concat()));
-        if now.ok().as_ref() != Some(&self.stamps) {
+        if has_changed {
             return Err(Error::changed().in_file(&self.recipe.source));
         }
         result.map_err(|error| error.in_file(&self.recipe.source))
@@ -125,10 +135,12 @@ pub fn linked_files(takes: &[Take]) -> Vec<PathBuf> {
     BTreeSet::from_iter(files).into_iter().collect()
 }
 
-fn stamps(files: Vec<PathBuf>) -> Result<Vec<Stamp>> {
-    let stamp = |file: PathBuf| {
-        let metadata = source::file_metadata(&file)?;
-        Ok((file, metadata.len(), metadata.modified().ok()))
+fn stamps(files: &[PathBuf], progress: &Progress) -> Result<Vec<Stamp>> {
+    const BATCH: usize = 1024;
+    let stamp = |file: &PathBuf| {
+        let metadata = source::file_metadata(file)?;
+        Ok((file.clone(), metadata.len(), metadata.modified().ok()))
     };
-    files.into_iter().map(stamp).collect()
+    let batches = progress.advance(files.chunks(BATCH), |batch| batch.iter().map(stamp).collect::<Result<Vec<_>>>())?;
+    Ok(batches.into_iter().flatten().collect())
 }

@@ -22,17 +22,22 @@ pub struct Pattern {
 /// The patterns of the OBJ, PLY and Houdini sequences among these files. Other formats hold a whole animation, so a
 /// number in their name is more likely a shot's.
 pub fn sequences_among<'a>(files: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
-    patterns(files.filter(|file| Format::named(file).is_some_and(Format::holds_one_frame))).into_values().collect()
+    patterns(files, |file| Format::named(file).is_some_and(Format::holds_one_frame)).into_values().collect()
 }
 
 /// By a key that ignores the case of the extension.
-fn patterns<'a>(files: impl Iterator<Item = &'a Path>) -> BTreeMap<(&'a Path, &'a str, String), PathBuf> {
+fn patterns<'a>(
+    files: impl Iterator<Item = &'a Path>,
+    is_frame: fn(&Path) -> bool,
+) -> BTreeMap<(&'a Path, &'a str, String), PathBuf> {
     let split = |file: &'a Path| {
         let (stem, after) = split_extension(file.file_name()?.to_str()?);
         let before = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        (before != stem).then_some((file.parent()?, before, after))
+        (before != stem).then_some(((file.parent()?, before, after), file))
     };
-    let numbered = Vec::from_iter(files.filter_map(split));
+    let mut numbered = Vec::from_iter(files.filter_map(split));
+    numbered.dedup_by_key(|(parts, _)| *parts);
+    let numbered = Vec::from_iter(numbered.into_iter().filter(|(_, file)| is_frame(file)).map(|(parts, _)| parts));
     let starts: FxHashSet<_> = numbered.iter().map(|(folder, before, _)| (*folder, *before)).collect();
     let pattern = |(folder, before, after): (&'a Path, &'a str, &str)| {
         // A dash is a minus sign, unless it is what sets the number off.
@@ -51,11 +56,11 @@ impl Pattern {
         }
         let files =
             Vec::from_iter(path.read_dir().or_cannot("list the folder", path)?.flatten().map(|entry| entry.path()));
-        let is_frame = |file: &&Path| {
+        let is_frame = |file: &Path| {
             Format::named(file).is_some_and(|format| !format.is_point_cache())
                 && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
         };
-        let found = Vec::from_iter(patterns(files.iter().map(PathBuf::as_path).filter(is_frame)).into_values());
+        let found = Vec::from_iter(patterns(files.iter().map(PathBuf::as_path), is_frame).into_values());
         let names =
             || text::some_of(found.iter().map(|pattern| pattern.file_name().unwrap_or_default().to_string_lossy()));
         match &found[..] {
@@ -109,7 +114,7 @@ impl Pattern {
             Some((number.parse().ok()?, self.folder.join(name)))
         };
         let mut files: Vec<_> = listed.iter().filter_map(numbered).collect();
-        files.sort();
+        files.sort_unstable();
         Ok(files)
     }
 

@@ -130,9 +130,9 @@ fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
         times.iter().all(|time| (((time - start) * fps * *count as f64 + 0.5).rem_euclid(1.0) - 0.5).abs() < 0.01)
     };
     let sampling = Sampling::covering(start, end, fps.recip(), (1..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(1));
-    if sampling.count / sampling.times.len() > limits::FRAMES {
-        let message =
-            format!("the stage lasts {} s at {fps} fps, and the limit is {} frames", end - start, limits::FRAMES);
+    let frame_count = sampling.count.div_ceil(sampling.times.len());
+    if frame_count > limits::FRAMES {
+        let message = format!("the stage has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);
         return Err(Error::limit(message, "shorten its startTimeCode and endTimeCode"));
     }
     Ok((roots, codes_per_second, facts, sampling))
