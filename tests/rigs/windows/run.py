@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -22,7 +23,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 import holding
 import paths
 import toolchain
-from machine import Machine, contents, vatkit
+from machine import Machine, contents, refusal, vatkit
 from play_corpus import Trial, passes, require, run
 
 ONE_OF_EACH_MODE = ("flag", "spinner", "splash", "sparks")
@@ -47,6 +48,19 @@ def matches_linux(machine: Machine, linux: Path, name: str) -> str:
     return f"{len(wanted)} files"
 
 
+def reads_usd_in_a_child(machine: Machine, linux: Path) -> str:
+    folder = shutil.copytree(toolchain.ROOT / "tests/data/usd", machine.d / "usd")
+    vatkit("bake", "D:/usd/hierarchy.usda", "--out", "D:/usd/windows")
+    run(linux, "bake", folder / "hierarchy.usda", "--out", folder / "linux")
+    wanted = contents(folder / "linux/tex")
+    require(wanted and contents(folder / "windows/tex") == wanted, "the textures differ")
+    stage = (folder / "hierarchy.usda").read_text()
+    (folder / "long.usda").write_text(stage.replace("framesPerSecond = 30", "framesPerSecond = 700000"))
+    message = refusal("bake", "D:/usd/long.usda", "--out", "D:/usd/long")
+    require("at most 8192 frames" in message, message)
+    return f"{len(wanted)} files"
+
+
 def sets_up_unity(machine: Machine) -> str:
     (machine.d / "game/ProjectSettings").mkdir(parents=True)
     (machine.d / "game/ProjectSettings/ProjectVersion.txt").write_text("m_EditorVersion: 6000.0.23f1\r\n")
@@ -64,6 +78,7 @@ def c_programs() -> str:
 
 def checks(machine: Machine, linux: Path, shared: Path) -> dict[str, Callable[[], str]]:
     found: dict[str, Callable[[], str]] = {"C programs": c_programs}
+    found["USD"] = partial(reads_usd_in_a_child, machine, linux)
     for check in [*holding.CHECKS, *paths.CHECKS, sets_up_unity]:
         found[check.__name__.replace("_", " ")] = partial(check, machine)
     for name in ONE_OF_EACH_MODE:
