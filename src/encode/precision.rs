@@ -22,7 +22,7 @@ pub struct Encoded {
 }
 
 /// Those that go with the other settings, smallest first.
-fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
+pub fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
     if let Some(stated) = settings.precision.and_then(|choice| choice.fixed()) {
         return vec![stated];
     }

@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::data::Data;
-use super::{Job, size};
+use super::{Job, precision, size};
 use crate::clip::Aabb;
 use crate::clip::lanes::vectorised;
 use crate::clip::paint::{LARGEST, Paint, Span};
 use crate::clip::tangent_frames::TangentFrames;
 use crate::decode::runs::Reading;
 use crate::error::{Error, Result};
+use crate::recipe::Settings;
 use crate::recipe::choices::{Output, SurfaceUvs};
 use crate::text;
 use crate::texture::{Role, Texture};
@@ -92,8 +93,7 @@ impl Storage {
         let for_colors =
             |fits: bool| if may_be_half && (precision.is_hdr() || !fits) { Precision::Half } else { precision };
         let within = |span: Span| for_colors(span.is_within(UNIT));
-        let compresses = is_surface && settings.textures.compress_normals == Some(true);
-        let turns = mode != Mode::Sprite && !compresses && !settings.files.lacks(Output::Rotation);
+        let compresses = compresses_normals(settings, mode);
         let storage = Self {
             format,
             target: job.target,
@@ -105,7 +105,7 @@ impl Storage {
             holds_scalar: scalar.is_some(),
             uses_alpha: !is_surface || compresses || scalar.is_some() || uvs == Some(SurfaceUvs::Alphas),
             others: [
-                turns.then_some(format.rotation),
+                has_rotations(settings, mode).then_some(format.rotation),
                 if holds_data { Some(for_colors(false)) } else { color.map(within) },
                 spare.map(within),
             ],
@@ -114,8 +114,8 @@ impl Storage {
         if mode != Mode::Fluid {
             let cells = if settings.flipbook.flipbook.is_some() { Precision::Half.bytes_per_texel() } else { 0 };
             let bytes_of = |frames: usize| layout.texels_for(frames, pads) * (storage.texel_bytes() + cells);
-            if !size::fits_memory(job, bytes_of(layout.frames)) {
-                return Err(size::too_much_memory(job, bytes_of(layout.frames), bytes_of));
+            if !size::fits_memory(settings, bytes_of(layout.frames)) {
+                return Err(size::too_much_memory(job.clip, settings, bytes_of(layout.frames), bytes_of));
             }
         }
         Ok(storage)
@@ -219,6 +219,22 @@ vectorised! {
             *texel = [value.x, value.y, value.z, 1.0];
         }
     }
+}
+
+fn compresses_normals(settings: &Settings, mode: Mode) -> bool {
+    matches!(mode, Mode::Soft | Mode::Fluid) && settings.textures.compress_normals == Some(true)
+}
+
+fn has_rotations(settings: &Settings, mode: Mode) -> bool {
+    mode != Mode::Sprite && !compresses_normals(settings, mode) && !settings.files.lacks(Output::Rotation)
+}
+
+/// What [`Storage::texel_bytes`] reaches whatever the motion and the colours are.
+pub fn least_texel_bytes(settings: &Settings, mode: Mode) -> usize {
+    let format = Format::usual(precision::candidates(settings, mode).first().copied().unwrap_or(Precision::Float));
+    let positions = 1 + usize::from(settings.textures.split_positions == Some(true));
+    positions * format.position.bytes_per_texel()
+        + usize::from(has_rotations(settings, mode)) * format.rotation.bytes_per_texel()
 }
 
 /// A power of two, so that full size is stored exactly.

@@ -96,6 +96,38 @@ fn a_clip_that_cannot_fit_is_refused_before_it_is_read_through() {
     }
 }
 
+#[test]
+fn textures_that_must_pass_the_memory_are_refused_before_the_clip_is_read_through() {
+    let mut frames = Vec::from_iter((0..80).map(|frame| Shape::grid(127, 127, |uv| stock::wave(uv, frame as f32))));
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.obj", frames[0].obj());
+    sandbox.write("whole.pc2", pc2(&frames));
+    // The survey would stop here.
+    frames[1].points[0].x = f32::INFINITY;
+    sandbox.write("broken.pc2", pc2(&frames));
+    let line = |file: &str, flags: &str, mib: usize| {
+        format!("bake {file}.pc2 --mesh a.obj --dry-run {flags} --max-texture-memory {mib} --json")
+    };
+    // 16,384 points on 80 frames take 1.25 MiB for each byte of their texels.
+    for (flags, mib, advised) in [
+        ("--precision half", 20, 76),
+        ("--mode soft --precision float", 30, 77),
+        ("--precision 8bit --split-positions", 15, 74),
+        ("--precision half --compress-normals", 10, 72),
+        ("--mode soft --tolerance 10% --without rotation", 5, 64),
+        ("--mode sprite --precision half", 10, 72),
+    ] {
+        assert_eq!(sandbox.run(&line("whole", flags, mib)).exits(0).json()["texture_bytes"], mib << 20, "{flags}");
+        let words = [format!("at least {mib} MiB"), format!("at most {advised} frames")];
+        sandbox.run(&line("broken", flags, mib - 1)).refuses("limit", &[&words[0], &words[1]]);
+    }
+    // The lookup table of 32,258 triangles takes 29.5 MiB, and a frame 649,240 bytes with its points.
+    let fluid = "--mode fluid --precision half";
+    sandbox.run(&line("broken", fluid, 30)).refuses("input", &["not finite"]);
+    sandbox.run(&line("broken", fluid, 29)).refuses("limit", &["at least 30 MiB", "at most 46 frames"]);
+    sandbox.run(&line("whole", &format!("{fluid} --frames 1-46"), 29)).exits(0);
+}
+
 fn sheet(columns: u32, frame: usize) -> Shape {
     Shape::grid(columns, 6, |uv| stock::wave(uv, frame as f32))
 }

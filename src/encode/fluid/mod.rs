@@ -17,6 +17,7 @@ use crate::files::image;
 use crate::prepare::fuse;
 use crate::prepare::rest::no_faces;
 use crate::progress::{batches, thread_count};
+use crate::recipe::Settings;
 use crate::recipe::choices::{LookupPrecision, SurfaceUvs};
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role, Texture};
@@ -70,13 +71,8 @@ impl<'a> Fluid<'a> {
         })
     }
 
-    fn has_hdr_lookup(&self) -> bool {
-        let settings = &self.job.settings.fluid;
-        settings.lookup_precision == Some(LookupPrecision::Half) || settings.lookup_format == Some(image::Format::Exr)
-    }
-
     fn storage(&self, format: Format) -> Result<Storage> {
-        let codes = Embedded::PLAIN.with_lookup(self.has_hdr_lookup());
+        let codes = Embedded::PLAIN.with_lookup(has_hdr_lookup(self.job.settings));
         Storage::new(&self.job, Mode::Fluid, format, self.job.survey.bounds, self.layout, codes)
     }
 
@@ -103,17 +99,27 @@ impl<'a> Fluid<'a> {
     fn check_memory(&self, storage: &Storage, points: usize) -> Result<()> {
         let bytes_of = |frames: usize, points: usize| {
             let area = |(width, height)| padded(width, storage.pads) * padded(height, storage.pads);
-            self.layout.texels_for(frames, storage.pads) * if self.has_hdr_lookup() { 8 } else { 4 }
+            self.layout.texels_for(frames, storage.pads) * lookup_texel_bytes(self.job.settings)
                 + self.data_size(points).map_or(points, area) * storage.texel_bytes()
         };
         let bytes = bytes_of(self.layout.frames, points);
-        if size::fits_memory(&self.job, bytes) {
+        if size::fits_memory(self.job.settings, bytes) {
             return Ok(());
         }
         let (fullest, mut table) = (self.job.survey.fullest_frame, vec![[0; 4]; self.slot_count()]);
         let (Data(rows), _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
-        Err(size::too_much_memory(&self.job, bytes, |frames| bytes_of(frames, frames * rows[0].width)))
+        Err(size::too_much_memory(self.job.clip, self.job.settings, bytes, |frames| {
+            bytes_of(frames, frames * rows[0].width)
+        }))
     }
+}
+
+fn has_hdr_lookup(Settings { fluid, .. }: &Settings) -> bool {
+    fluid.lookup_precision == Some(LookupPrecision::Half) || fluid.lookup_format == Some(image::Format::Exr)
+}
+
+pub fn lookup_texel_bytes(settings: &Settings) -> usize {
+    if has_hdr_lookup(settings) { 8 } else { 4 }
 }
 
 impl Encoder for Fluid<'_> {
@@ -147,10 +153,10 @@ impl Encoder for Fluid<'_> {
         let (width, height) = self.data_size(textures[0].width)?;
         textures.iter_mut().try_for_each(|texture| texture.reflow(width, height))?;
         let size = [width, height].map(|side| padded(side, storage.pads));
-        let base = if self.has_hdr_lookup() { lookup::HDR_BASE } else { lookup::BYTE_BASE };
+        let base = if has_hdr_lookup(self.job.settings) { lookup::HDR_BASE } else { lookup::BYTE_BASE };
         let digits = |point: usize| lookup::encode(point, width, size, base as usize);
         let texel = |point: usize| Vec4::from(digits(point).map(|digit| digit as f32)) / base;
-        if self.has_hdr_lookup() {
+        if has_hdr_lookup(self.job.settings) {
             let mut halves = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Half)?;
             for (frame, (table, points)) in table.chunks(per_frame).zip(starts.windows(2)).enumerate() {
                 let known = Vec::from_iter([Vec4::ZERO].into_iter().chain((points[0]..points[1]).map(texel)));
