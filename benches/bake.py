@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -86,8 +87,11 @@ def alternate(cases: list[Case], runs: int, beside: Path) -> None:
     with tempfile.TemporaryDirectory(dir=beside) as folder:
         for case in cases:
             floor(case.cache, 0, Path(folder))
-        for case in cases * runs:
-            case.runs.append(measure(case, Path(folder) / "out"))
+        # Memory that the last process has just freed is cheaper, so no case may always follow the same one.
+        order = random.Random(0)
+        for _ in range(runs):
+            for case in order.sample(cases, len(cases)):
+                case.runs.append(measure(case, Path(folder) / "out"))
 
 
 def print_table(cases: list[Case]) -> None:
