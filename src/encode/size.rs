@@ -29,9 +29,17 @@ pub(super) fn too_much_memory(
     bytes: usize,
     bytes_of: impl Fn(usize) -> usize,
 ) -> Error {
+    let is_stated = settings.precision.and_then(|choice| choice.fixed()).is_some();
+    refusal(clip, settings, bytes, bytes_of, if is_stated { "" } else { " (fewer if they need a finer precision)" })
+}
+
+/// The `caveat` names what `bytes_of` cannot know yet.
+fn refusal(clip: &Clip, settings: &Settings, bytes: usize, bytes_of: impl Fn(usize) -> usize, caveat: &str) -> Error {
     let (needed, most) = (bytes.div_ceil(1 << 20), settings.textures.most_bytes() >> 20);
     let remedy = match (1..clip.frame_count()).rfind(|&frames| fits_memory(settings, bytes_of(frames))) {
-        Some(frames) => format!("bake at most {}, with --frames or a lower --fps", text::count(frames, "frame")),
+        Some(frames) => {
+            format!("bake at most {}{caveat}, with --frames or a lower --fps", text::count(frames, "frame"))
+        }
         None => "reduce the mesh".to_owned(),
     };
     let message = format!("the textures take at least {needed} MiB, and the limit is {most} MiB");
@@ -44,9 +52,10 @@ pub fn foresee(clip: &Clip, settings: &Settings, progress: &Progress) -> Result<
     // Each frame is sure to take `least` bytes, and `likely` to take so many.
     let fit = |slots: usize, least: usize, likely: usize| {
         Layout::new(slots, count, settings.textures.longest_side())?;
+        let caveat = " (fewer if seams, colours, padding or a finer precision add to them)";
         match slots * count <= FEW_SLOTS || fits_memory(settings, least * count) {
             true => Ok(()),
-            false => Err(too_much_memory(clip, settings, least * count, |frames| likely * frames)),
+            false => Err(refusal(clip, settings, least * count, |frames| likely * frames, caveat)),
         }
     };
     let bytes = |slots: usize, mode: Mode| slots * storage::least_texel_bytes(settings, mode);

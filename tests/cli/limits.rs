@@ -40,9 +40,11 @@ fn the_memory_of_the_textures_is_limited() {
     (1..=40).for_each(|frame| sandbox.write(&format!("s/a_{frame}.obj"), strip(2000, frame)));
     // 2000 vertices of 16 bytes on 40 frames are 1.22 MiB.
     let line = "bake s --out out --precision half --max-texture-memory";
-    sandbox.run(&format!("{line} 1 --json")).refuses("limit", &["2 MiB", "at most 32 frames", "--max-texture-memory"]);
+    sandbox.run(&format!("{line} 1 --json")).refuses("limit", &["2 MiB", "at most 32 frames,", "--max-texture-memory"]);
     assert!(!sandbox.path("out").exists());
     assert_eq!(sandbox.json(&format!("{line} 1 --frames 1-32"))["texture_bytes"], 32 * 2000 * 16);
+    let undecided = "bake s --dry-run --mode soft --tolerance 1mm --max-texture-memory 1 --json";
+    sandbox.run(undecided).refuses("limit", &["at most 32 frames (fewer if they need a finer precision)"]);
 }
 
 #[test]
@@ -118,7 +120,7 @@ fn textures_that_must_pass_the_memory_are_refused_before_the_clip_is_read_throug
         ("--mode sprite --precision half", 10, 72),
     ] {
         assert_eq!(sandbox.run(&line("whole", flags, mib)).exits(0).json()["texture_bytes"], mib << 20, "{flags}");
-        let words = [format!("at least {mib} MiB"), format!("at most {advised} frames")];
+        let words = [format!("at least {mib} MiB"), format!("at most {advised} frames (fewer if seams")];
         sandbox.run(&line("broken", flags, mib - 1)).refuses("limit", &[&words[0], &words[1]]);
     }
     // The lookup table of 32,258 triangles takes 29.5 MiB, and a frame 649,240 bytes with its points.
