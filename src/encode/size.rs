@@ -1,6 +1,6 @@
 //! Refuses a bake that is too large, as early as that is certain.
 
-use super::{fluid, storage};
+use super::{Job, fluid, storage};
 use crate::clip::{Clip, Frame};
 use crate::error::{Error, Result};
 use crate::prepare::fuse;
@@ -23,14 +23,10 @@ pub(super) fn fits_memory(settings: &Settings, bytes: usize) -> bool {
 }
 
 /// The refusal of textures that take `bytes` or more. `bytes_of` gives what so many of the frames take.
-pub(super) fn too_much_memory(
-    clip: &Clip,
-    settings: &Settings,
-    bytes: usize,
-    bytes_of: impl Fn(usize) -> usize,
-) -> Error {
-    let is_stated = settings.precision.and_then(|choice| choice.fixed()).is_some();
-    refusal(clip, settings, bytes, bytes_of, if is_stated { "" } else { " (fewer if they need a finer precision)" })
+pub(super) fn too_much_memory(job: &Job, bytes: usize, bytes_of: impl Fn(usize) -> usize) -> Error {
+    let is_stated = job.settings.precision.and_then(|choice| choice.fixed()).is_some();
+    let caveat = if is_stated { "" } else { " (fewer if they need a finer precision)" };
+    refusal(job.clip, job.settings, bytes, bytes_of, caveat)
 }
 
 /// The `caveat` names what `bytes_of` cannot know yet.

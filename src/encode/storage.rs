@@ -115,7 +115,7 @@ impl Storage {
             let cells = if settings.flipbook.flipbook.is_some() { Precision::Half.bytes_per_texel() } else { 0 };
             let bytes_of = |frames: usize| layout.texels_for(frames, pads) * (storage.texel_bytes() + cells);
             if !size::fits_memory(settings, bytes_of(layout.frames)) {
-                return Err(size::too_much_memory(job.clip, settings, bytes_of(layout.frames), bytes_of));
+                return Err(size::too_much_memory(job, bytes_of(layout.frames), bytes_of));
             }
         }
         Ok(storage)

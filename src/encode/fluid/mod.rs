@@ -108,9 +108,7 @@ impl<'a> Fluid<'a> {
         }
         let (fullest, mut table) = (self.job.survey.fullest_frame, vec![[0; 4]; self.slot_count()]);
         let (Data(rows), _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
-        Err(size::too_much_memory(self.job.clip, self.job.settings, bytes, |frames| {
-            bytes_of(frames, frames * rows[0].width)
-        }))
+        Err(size::too_much_memory(&self.job, bytes, |frames| bytes_of(frames, frames * rows[0].width)))
     }
 }
 
