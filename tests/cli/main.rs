@@ -29,6 +29,7 @@ mod production_scenes;
 mod public_caches;
 mod publishing;
 mod recipes;
+mod released;
 mod repairs;
 mod rigid;
 mod settings;

@@ -140,6 +140,15 @@ impl Sandbox {
         sandbox
     }
 
+    /// With a copy of everything in a folder of `tests/data`.
+    pub fn with_data(folder: &str) -> Self {
+        let (sandbox, folder) = (Self::empty(), in_repository("tests/data").join(folder));
+        for file in files_below(&folder) {
+            sandbox.write(file.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        }
+        sandbox
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }
