@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Attribute, AttributeInfo, Clip, Placed, Scope, Site, names};
+use super::{Attribute, AttributeInfo, Clip, Edges, Placed, Scope, Site, names};
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -41,6 +41,9 @@ impl Clip {
             }));
             object.attributes.retain(|info| aliases.iter().all(|(name, _)| *name != info.name));
             object.attributes.extend(added);
+            if aliases.contains(&(names::NORMAL, None)) {
+                object.edges = Edges::ByAngle;
+            }
         }
         self.aliases = aliases;
     }

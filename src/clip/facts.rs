@@ -6,6 +6,9 @@ use glam::{DMat3, Vec3};
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::Unit;
+use crate::progress::Warning;
+
 /// The name of material slot 0, which faces without a material use.
 const DEFAULT_SLOT: &str = "default";
 
@@ -17,7 +20,11 @@ pub struct Facts {
     pub stated_fps: Option<f64>,
     /// From the file's axes to those of source space.
     pub axes: DMat3,
-    pub metres_per_unit: f64,
+    /// The program that wrote it, if that may have kept Z up without saying so.
+    pub doubtful_axes: Option<String>,
+    pub unit: Unit,
+    /// Why the file should have more than one frame, as in "the stage runs from 1 to 100".
+    pub expected_motion: Option<String>,
     /// The other files that were read for it.
     pub linked: IndexSet<PathBuf>,
     /// Whether it holds the points of a mesh whose faces are elsewhere.
@@ -26,7 +33,7 @@ pub struct Facts {
     pub has_lod_group: bool,
     /// Its first few polylines, which may be the outlines of cards.
     pub lines: Vec<Vec<Vec3>>,
-    pub warnings: IndexSet<String>,
+    pub warnings: IndexSet<Warning>,
 }
 
 impl Default for Facts {
@@ -36,7 +43,9 @@ impl Default for Facts {
             material_slots: vec![DEFAULT_SLOT.to_owned()],
             stated_fps: None,
             axes: DMat3::IDENTITY,
-            metres_per_unit: 1.0,
+            doubtful_axes: None,
+            unit: Unit::default(),
+            expected_motion: None,
             linked: IndexSet::new(),
             lacks_mesh: false,
             has_lod_group: false,
@@ -73,14 +82,19 @@ impl Facts {
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        self.warnings.insert(text.into());
+        self.warn_about("", text);
+    }
+
+    /// Objects with the same `text` share a line.
+    pub fn warn_about(&mut self, object: &str, text: impl Into<String>) {
+        self.warnings.insert(Warning { text: text.into(), object: object.to_owned() });
     }
 
     /// Takes in the lists of another file, and gives the number that each of its slots now has.
     pub fn absorb(&mut self, other: &Self) -> Vec<u32> {
         other.skipped.iter().for_each(|(path, kind)| self.skip(path, kind));
         other.linked.iter().for_each(|file| self.link(file.clone()));
-        other.warnings.iter().for_each(|text| self.warn(text));
+        self.warnings.extend(other.warnings.iter().cloned());
         other.material_slots.iter().map(|name| self.slot(name)).collect()
     }
 }

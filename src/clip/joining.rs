@@ -41,7 +41,7 @@ impl Clip {
                 object.note_attribute(&info.name, info.animated || may_differ);
             }
         }
-        other.warnings.list().into_iter().for_each(|warning| self.warnings.add(warning));
+        self.warnings.extend(other.warnings.entries());
         let mut part = other.parts.remove(0);
         part.selection = order.iter().map(|&index| part.selection[index]).collect();
         (part.first_frame, part.slots) = (self.frame_count(), self.facts.absorb(&other.facts));

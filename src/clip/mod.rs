@@ -2,6 +2,7 @@
 
 mod aabb;
 mod aliases;
+mod carried_normals;
 mod facts;
 mod frame;
 pub mod groups;
@@ -19,6 +20,7 @@ pub mod tangent_frames;
 mod timeline;
 mod topology;
 pub mod triangulate;
+mod unit;
 pub mod unwrap;
 pub mod welded;
 
@@ -29,14 +31,16 @@ use glam::{DAffine3, DVec3};
 
 pub use aabb::Aabb;
 pub use aliases::Alias;
+pub use carried_normals::NormalCarrier;
 pub use facts::Facts;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use sampling::Sampling;
-pub use scene::{AttributeInfo, Object, ObjectKind, Sampler, Scene};
+pub use scene::{AttributeInfo, Edges, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site};
 pub use skin::{Joint, Skin};
 pub use timeline::{TimeSettings, Timeline};
 pub use topology::Topology;
+pub use unit::Unit;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -93,7 +97,7 @@ impl Clip {
             }
         }
         let (warnings, facts) = (Warnings::default(), scene.facts.clone());
-        facts.warnings.iter().for_each(|warning| warnings.add(warning));
+        warnings.extend(facts.warnings.iter().cloned());
         let timeline = Timeline::new(samplings, facts.stated_fps, time, &warnings)?;
         let (name, slots) = (name.to_owned(), Vec::new());
         let part = Part { name, first_frame: 0, timeline, scene, selection, slots, to_source_space };

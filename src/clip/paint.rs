@@ -97,3 +97,8 @@ impl Frame {
         triangles.sites().take_while(|_| exist).map(|site| objects[site.object as usize].at(site)).collect()
     }
 }
+
+/// A colour channel as textures hold it, from one that is encoded for a screen.
+pub fn linear_from_srgb(srgb: f64) -> f64 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}

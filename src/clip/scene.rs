@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Placed, Sampling, Shape, Skin};
+use super::{Facts, Placed, Sampling, Shape, Site, Skin};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 
@@ -18,19 +18,43 @@ pub enum ObjectKind {
     Points,
 }
 
+/// Which edges of a mesh without normals its own program shows as hard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edges {
+    /// Those over 60°, where the format does not say.
+    #[default]
+    ByAngle,
+    Smooth,
+    Flat,
+}
+
+impl Edges {
+    /// The corners at a point that have the same class share a normal. `None` leaves that to the angle.
+    pub fn class(self, site: Site) -> Option<u64> {
+        match self {
+            Self::ByAngle => None,
+            Self::Smooth => Some(0),
+            Self::Flat => Some(site.face.into()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Object {
     pub path: String,
     pub kind: ObjectKind,
     /// Whether its points may change in its own space.
     pub deforms: bool,
-    /// Whether its faces or its number of points may change.
+    /// Whether its faces, their materials or its number of points may change.
     pub remeshes: bool,
     pub always_hidden: bool,
+    pub edges: Edges,
     pub attributes: Vec<AttributeInfo>,
     /// Of everything that moves, shapes or hides it.
     #[serde(skip)]
     pub samplings: Vec<Sampling>,
+    /// The rising times on the file's clock at which a step key makes it jump. At such a time it has the new pose.
+    pub jumps: Arc<[f64]>,
     /// Its points are sampled with this applied.
     pub skin: Option<Arc<Skin>>,
 }

@@ -99,7 +99,7 @@ impl Shape {
             return self.attributes.push((name.to_owned(), Arc::new(attribute)));
         };
         if names::ALL.contains(&name) {
-            facts.warn(format!("{object}: the attribute {name} is dropped, because {flaw}"));
+            facts.warn_about(object, format!("the attribute {name} is dropped, because {flaw}"));
         }
     }
 

@@ -1,7 +1,6 @@
 //! Describes a cache, a bake or a Houdini export.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::baking::Study;
 use super::description::{CacheInfo, Description, ObjectInfo, Skipped};
@@ -78,22 +77,8 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
         clips: if settings.clip.is_some() || settings.clips.is_some() {
             ClipRange::all_of(&study.clip)
         } else {
-            every_clip(take, &whole)?
+            takes::every_clip(take, &whole)?
         },
         warnings: study.clip.warnings.list(),
     })
-}
-
-/// Each animation of the file, as `--clip all` would place it.
-fn every_clip(take: &takes::Take, first: &Clip) -> Result<Vec<ClipRange>> {
-    let Some(others) = &take.scene.takes else { return Ok(ClipRange::all_of(first)) };
-    let mut clips: Vec<ClipRange> = Vec::new();
-    for (index, name) in takes::names_of(&take.scene).into_iter().enumerate() {
-        let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
-        let everything = Vec::from_iter(0..scene.objects.len());
-        let other = takes::Take::plain(name, take.file.clone(), scene, Settings::default());
-        let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);
-        clips.extend(ranges.into_iter().map(|range| ClipRange { first_frame, ..range }));
-    }
-    Ok(clips)
 }

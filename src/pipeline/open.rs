@@ -82,7 +82,7 @@ pub fn clip_of(Take { name, scene, settings, .. }: &Take, selection: Vec<usize>)
         Some(Up::Y) => DMat3::IDENTITY,
         None => scene.facts.axes,
     };
-    let scale = settings.source_scale.map_or(scene.facts.metres_per_unit, |scale| scale.0);
+    let scale = settings.source_scale.map_or(scene.facts.unit.metres, |scale| scale.0);
     Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * scale), &time_of(settings))
 }
 

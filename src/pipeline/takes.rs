@@ -7,7 +7,8 @@ use wildmatch::WildMatch;
 
 use super::companions::Companions;
 use super::{baking, open};
-use crate::clip::Scene;
+use crate::bake::ClipRange;
+use crate::clip::{Clip, Scene};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::recipe::{ClipSettings, Recipe, Settings};
@@ -165,4 +166,18 @@ fn choose(names: &[String], patterns: &[String]) -> Result<Vec<usize>> {
         chosen.extend(Vec::from_iter(found.into_iter().filter(|index| !chosen.contains(index))));
     }
     Ok(chosen)
+}
+
+/// Each animation of the file, as `--clip all` would place it.
+pub fn every_clip(take: &Take, first: &Clip) -> Result<Vec<ClipRange>> {
+    let Some(others) = &take.scene.takes else { return Ok(ClipRange::all_of(first)) };
+    let mut clips: Vec<ClipRange> = Vec::new();
+    for (index, name) in names_of(&take.scene).into_iter().enumerate() {
+        let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
+        let everything = Vec::from_iter(0..scene.objects.len());
+        let other = Take::plain(name, take.file.clone(), scene, Settings::default());
+        let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);
+        clips.extend(ranges.into_iter().map(|range| ClipRange { first_frame, ..range }));
+    }
+    Ok(clips)
 }

@@ -140,7 +140,11 @@ impl<'a> Rest<'a> {
                 classes_of_like_values(&by_point, unit).into_iter().map(u64::from).collect()
             })?;
         let class = |corner: usize| {
-            scopes[triangles.site(corner).object as usize].map(|_| classes.get(corner).copied().unwrap_or(0))
+            let site = triangles.site(corner);
+            match scopes[site.object as usize] {
+                Some(_) => Some(classes.get(corner).copied().unwrap_or(0)),
+                None => clip.object(site.object as usize).edges.class(site),
+            }
         };
         let mut shading =
             Shading::new(self.triangles.clone(), &by_point, uvs, geometry.normal_weights.unwrap_or_default(), class);

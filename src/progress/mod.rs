@@ -2,13 +2,14 @@
 
 mod parallel;
 mod threads;
+mod warnings;
 
-use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
 pub use parallel::{batches, fill_gaps};
 pub use threads::{catching_panics, lock, lower_priority, no_thread, thread, thread_count};
+pub use warnings::{Warning, Warnings};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -71,18 +72,4 @@ impl Progress {
 
 pub fn cancelled() -> Error {
     Error::new(ErrorKind::Cancelled, "cancelled", "the last good bake is untouched")
-}
-
-/// Sorted and without repeats, so that the order in which threads report does not show.
-#[derive(Default)]
-pub struct Warnings(Mutex<BTreeSet<String>>);
-
-impl Warnings {
-    pub fn add(&self, text: impl Into<String>) {
-        lock(&self.0).insert(text.into());
-    }
-
-    pub fn list(&self) -> Vec<String> {
-        lock(&self.0).iter().cloned().collect()
-    }
 }

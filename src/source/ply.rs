@@ -6,6 +6,7 @@ use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{Ply, Property, PropertyAccess, PropertyAccessResult, PropertyType};
 
 use super::Snapshot;
+use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
 
@@ -87,7 +88,7 @@ impl<'a> Table<'a> {
         for (name, columns) in SPELLINGS.into_iter().chain(others) {
             let Some(values) = self.take(columns).filter(|_| shape.attribute(name).is_none()) else { continue };
             let convert = |value: f64| match name {
-                names::COLOR if in_bytes => linear(value / 255.0) as f32,
+                names::COLOR if in_bytes => linear_from_srgb(value / 255.0) as f32,
                 names::ALPHA if in_bytes => (value / 255.0) as f32,
                 _ => value as f32,
             };
@@ -96,10 +97,6 @@ impl<'a> Table<'a> {
             shape.attach("the file", name, attribute, facts);
         }
     }
-}
-
-fn linear(srgb: f64) -> f64 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Snapshot> {

@@ -10,7 +10,7 @@ use crate::progress::Warnings;
 
 #[derive(Default)]
 pub struct Snapshot {
-    /// Of each object, only the path, kind and skin count.
+    /// Of each object, only the path, kind, edges, jumps and skin count.
     pub objects: Vec<(Object, Placed)>,
     pub facts: Facts,
     /// Its time, if the file says.
@@ -35,7 +35,7 @@ impl Snapshot {
     pub fn first_of(scene: &Scene) -> Result<Self> {
         let (mut facts, warnings) = (scene.facts.clone(), Warnings::default());
         let placed = scene.first_sample(&Vec::from_iter(0..scene.objects.len()), &warnings)?;
-        warnings.list().into_iter().for_each(|warning| facts.warn(warning));
+        facts.warnings.extend(warnings.entries());
         if scene.objects.iter().flat_map(|object| &object.samplings).any(|sampling| sampling.count > 1) {
             facts.warn("the files of the sequence hold several samples each, and only the first of each is used");
         }

@@ -36,21 +36,11 @@ fn export_all(sandbox: &Sandbox) -> [&'static str; 8] {
     ]
 }
 
-fn try_source(sandbox: &Sandbox, source: &str) -> Outcome {
-    _ = fs::remove_dir_all(sandbox.path("out"));
-    sandbox.run(&format!("bake {source} --name a --out out --json"))
-}
-
-fn bake_source(sandbox: &Sandbox, source: &str) -> Asset {
-    try_source(sandbox, source).exits(0);
-    Asset::open(&sandbox.path("out"))
-}
-
 #[test]
 fn every_format_plays_the_same_cloth_facing_the_same_way() {
     let sandbox = Sandbox::empty();
     for source in export_all(&sandbox) {
-        let asset = bake_source(&sandbox, source);
+        let asset = sandbox.bake_source(source);
         assert_eq!((asset.mode, &asset.manifest["fps"]), ("soft", &json!(24.0)), "{source}");
         asset.assert_plays(&stock::cloth(FRAMES));
         assert!(asset.triangles(2.0).iter().all(|triangle| triangle.area().z > 0.0), "{source}");
@@ -89,12 +79,12 @@ fn frames_sort_as_numbers_and_a_gap_or_a_second_sequence_is_named() {
         let sandbox = Sandbox::empty();
         names.iter().enumerate().for_each(|(frame, name)| sandbox.write(&format!("in/{name}.obj"), sheet(frame).obj()));
         sandbox.write("in/a.mtl", "newmtl a");
-        bake_source(&sandbox, "in").assert_plays(&stock::cloth(FRAMES));
+        sandbox.bake_source("in").assert_plays(&stock::cloth(FRAMES));
         assert_eq!(sandbox.json("inspect in")["frame_count"], FRAMES);
         fs::remove_file(sandbox.path(&format!("in/{}.obj", names[1]))).unwrap();
-        try_source(&sandbox, "in").refuses("input", &["gap"]);
+        sandbox.try_source("in").refuses("input", &["gap"]);
         sandbox.write("in/b_1.ply", sheet(0).ply(true));
-        try_source(&sandbox, "in").refuses("input", &["several sequences", "####.obj", "b_####.ply"]);
+        sandbox.try_source("in").refuses("input", &["several sequences", "####.obj", "b_####.ply"]);
     }
 }
 
@@ -111,8 +101,8 @@ fn sequences_may_change_their_topology_or_be_bare_points() {
             Shape::cloud((0..6).map(|id| (id, stock::spark(id, frame as f32)))).ply(true),
         );
     }
-    bake_source(&sandbox, "liquid").assert_plays(&stock::liquid(6));
-    bake_source(&sandbox, "sparks").assert_plays(&stock::sparks(6));
+    sandbox.bake_source("liquid").assert_plays(&stock::liquid(6));
+    sandbox.bake_source("sparks").assert_plays(&stock::sparks(6));
 }
 
 #[test]
@@ -129,7 +119,7 @@ fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
         );
         for cut in cuts {
             sandbox.write(file, &whole[..cut]);
-            let outcome = try_source(&sandbox, source);
+            let outcome = sandbox.try_source(source);
             assert!(
                 outcome.json()["error"]["file"].as_str().is_some_and(|named| named.ends_with(file)),
                 "{file} at {cut}: {outcome:?}"
@@ -150,7 +140,7 @@ fn damage_gives_a_bake_or_an_error_that_is_not_internal() {
             let digits = Vec::from_iter((0..bytes.len()).filter(|&at| at < 32 || bytes[at].is_ascii_digit()));
             (0..3).for_each(|_| bytes[*random.choice(&digits).unwrap()] = random.u8(b'-'..=b'9'));
             sandbox.write(file, bytes);
-            let outcome = try_source(&sandbox, source);
+            let outcome = sandbox.try_source(source);
             assert!(
                 matches!(outcome.status, Some(0 | 1)) && outcome.json()["error"]["code"] != "internal",
                 "{outcome:?}"
@@ -165,7 +155,7 @@ fn an_unreadable_line_is_named_by_its_number_and_not_quoted_in_full() {
     let sandbox = Sandbox::empty();
     for (file, first_line) in [("a.ply", "ply\n"), ("a.obj", "v 0 0 0\nv ")] {
         sandbox.write(file, format!("{first_line}{}\n", "word ".repeat(1000)));
-        let error = try_source(&sandbox, file).refuses("input", &[file, "ine 2"]);
+        let error = sandbox.try_source(file).refuses("input", &[file, "ine 2"]);
         assert!(error.to_string().len() < 600, "{error}");
     }
 }
@@ -175,14 +165,14 @@ fn a_point_cache_needs_its_own_mesh() {
     let sandbox = Sandbox::empty();
     export_all(&sandbox);
     sandbox.write("cube.obj", Shape::cube().obj());
-    try_source(&sandbox, "a.pc2").refuses("settings", &["a.pc2", "--mesh"]);
-    try_source(&sandbox, "a.mdd --mesh cube.obj").refuses("input", &["a.mdd", "63 points", "cube.obj has 8"]);
-    try_source(&sandbox, "a.pc2 --mesh absent.obj").refuses("io", &["absent.obj"]);
-    try_source(&sandbox, "a.usda --mesh rest.obj").refuses("settings", &["--mesh"]);
+    sandbox.try_source("a.pc2").refuses("settings", &["a.pc2", "--mesh"]);
+    sandbox.try_source("a.mdd --mesh cube.obj").refuses("input", &["a.mdd", "63 points", "cube.obj has 8"]);
+    sandbox.try_source("a.pc2 --mesh absent.obj").refuses("io", &["absent.obj"]);
+    sandbox.try_source("a.usda --mesh rest.obj").refuses("settings", &["--mesh"]);
     assert_eq!(sandbox.json("inspect a.pc2")["point_count"], 63);
 
     sandbox.write("recipes/a.vatkit", r#"{"source": "../a.pc2", "mesh": "..\\rest.obj", "frames": "2-3"}"#);
-    let manifest = bake_source(&sandbox, "recipes/a.vatkit").manifest;
+    let manifest = sandbox.bake_source("recipes/a.vatkit").manifest;
     assert_eq!(
         (&manifest["recipe"]["mesh"], &manifest["sources"][1]["path"]),
         (&json!("../rest.obj"), &json!("../rest.obj"))
@@ -199,50 +189,13 @@ fn a_file_that_a_source_refers_to_is_a_dependency_and_is_named_when_missing() {
     sandbox.write("sub.usda", stage("subLayers = [@./a.usda@]\n)"));
     sandbox.write("payload.usda", stage(")\ndef \"a\" (payload = @a.usda@) {}"));
     for (source, needed) in [("a.gltf", "data.bin"), ("sub.usda", "a.usda"), ("payload.usda", "a.usda")] {
-        let asset = bake_source(&sandbox, source);
+        let asset = sandbox.bake_source(source);
         asset.assert_plays(&stock::cloth(FRAMES));
         assert_eq!(asset.manifest["sources"][1]["path"], format!("../{needed}"));
         fs::rename(sandbox.path(needed), sandbox.path("away")).unwrap();
         assert_says(&sandbox.run("verify out --json").exits(1).json()["problems"], &[needed]);
-        try_source(&sandbox, source).refuses("input", &[needed, source]);
+        sandbox.try_source(source).refuses("input", &[needed, source]);
         fs::rename(sandbox.path("away"), sandbox.path(needed)).unwrap();
-    }
-}
-
-#[test]
-fn a_required_gltf_extension_is_named() {
-    let (sandbox, mut file) = (Sandbox::empty(), Gltf::of(&Shape::cube()));
-    file.json["extensionsRequired"] = json!(["KHR_materials_unlit", "KHR_draco_mesh_compression"]);
-    file.save(&sandbox, ".");
-    try_source(&sandbox, "a.gltf").refuses("input", &["requires KHR_draco_mesh_compression,"]);
-}
-
-#[test]
-fn gltf_keys_follow_the_formulas_of_its_specification() {
-    let (sandbox, mut file) = (Sandbox::empty(), Gltf::of(&Shape::triangle()));
-    let ends = file.accessor(&[Vec3::ZERO, Vec3::X * 4.0], 5126, "VEC3");
-    // Leaving at 3 a second, and arriving at rest.
-    let curve = file.accessor(&[0.0, 0.0, 3.0, 0.0, 4.0, 0.0].map(|x| Vec3::X * x), 5126, "VEC3");
-    let quarter_turn = file.accessor(&[[0_i16, 0, 0, 32767], [0, 0, 23170, 23170]], 5122, "VEC4");
-    file.json["accessors"][quarter_turn]["normalized"] = true.into();
-    for (name, output) in [("STEP", ends), ("LINEAR", ends), ("CUBICSPLINE", curve)] {
-        file.animate(name, "translation", name, &[0.0, 2.0], output);
-    }
-    file.animate("turn", "rotation", "LINEAR", &[0.0, 2.0], quarter_turn);
-    // The third point moves to (0, 2, 0).
-    let (indices, values) = (file.view(&[2_u32]), file.view(&[Vec3::Y * 2.0]));
-    file.json["accessors"][1]["sparse"] = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5125 }, "values": { "bufferView": values } });
-    file.save(&sandbox, ".");
-    // A quarter of the way: 2 s × 3 × (t³ - 2t² + t) + 4 × (3t² - 2t³).
-    let moves = [shift(0.0, 0.0, 0.0), shift(1.0, 0.0, 0.0), shift(0.84375 + 0.625, 0.0, 0.0), turn(Vec3::Z, 22.5)];
-    for (clip, moved) in ["STEP", "LINEAR", "CUBICSPLINE", "turn"].into_iter().zip(moves) {
-        let asset = bake_source(&sandbox, &format!("a.gltf --clip {clip} --precision float"));
-        assert_eq!(asset.manifest["frame_count"], 49);
-        asset.assert_shows(
-            12.0,
-            &[Vec3::ZERO, Vec3::X, Vec3::Y * 2.0].map(|point| moved.transform_point3(point)),
-            2e-3,
-        );
     }
 }
 
@@ -284,7 +237,7 @@ fn packed_pieces_are_rigid_follow_their_names_and_spin_as_w_says() {
         ]);
         sandbox.write(&format!("in/a.{frame}.geo"), document.to_string());
     }
-    let asset = bake_source(&sandbox, "in");
+    let asset = sandbox.bake_source("in");
     assert_eq!(
         (asset.mode, &asset.manifest["piece_count"], &asset.manifest["fps"]),
         ("rigid", &json!(3), &json!(30.0))

@@ -43,6 +43,18 @@ pub fn assert_near(found: f32, wanted: f32, limit: f32) {
     assert!((found - wanted).abs() <= limit, "{found} is not within {limit} of {wanted}");
 }
 
+pub fn positions(triangles: &[Triangle]) -> Vec<Vec3> {
+    triangles.iter().flat_map(|triangle| triangle.corners).map(|corner| corner.position).collect()
+}
+
+/// To 2 mm, as boxes are written down.
+#[track_caller]
+pub fn assert_spans(points: &[Vec3], low: [f32; 3], high: [f32; 3]) {
+    let (from, to) = bounds(points);
+    let fits = from.abs_diff_eq(low.into(), 2e-3) && to.abs_diff_eq(high.into(), 2e-3);
+    assert!(fits, "the box is {from} to {to}, not {low:?} to {high:?}");
+}
+
 impl Asset {
     #[track_caller]
     pub fn assert_shows(&self, frame: f32, truth: &[Vec3], limit: f32) {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 
-use super::{Asset, Scene};
+use super::{Asset, Scene, Triangle, read_obj};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_vatkit");
 /// Far beyond any honest run: it turns a hang into a failure that has a name.
@@ -196,6 +196,25 @@ impl Sandbox {
     pub fn bake(&self, flags: &str) -> Asset {
         self.try_bake(flags).exits(0);
         Asset::open(&self.path("out"))
+    }
+
+    /// Tries to bake a file, which flags may follow, into a new `out`.
+    pub fn try_source(&self, source: &str) -> Outcome {
+        _ = fs::remove_dir_all(self.path("out"));
+        self.run(&format!("bake {source} --name a --out out --json"))
+    }
+
+    #[track_caller]
+    pub fn bake_source(&self, source: &str) -> Asset {
+        self.try_source(source).exits(0);
+        Asset::open(&self.path("out"))
+    }
+
+    /// What `decode` makes of `out`.
+    #[track_caller]
+    pub fn decoded(&self, frame: f32) -> Vec<Triangle> {
+        self.json(&format!("decode out --frame {frame} --out pose.obj"));
+        read_obj(&self.text("pose.obj"))
     }
 
     pub fn snapshot(&self, folder: &str) -> Snapshot {

@@ -1,5 +1,7 @@
 //! One frame of a fluid: its surface, and the texels of its points.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec4};
 
 use super::Fluid;
@@ -59,7 +61,13 @@ impl Fluid<'_> {
             );
         }
         let weights = self.job.settings.geometry.normal_weights.unwrap_or_default();
-        let shading = Shading::new(triangles.into(), &by_point, uvs, weights, |corner| *classes.get(corner)?);
+        let triangles = Arc::new(triangles);
+        let class = |corner: usize| {
+            let site = triangles.site(corner);
+            let authored = classes.get(corner).copied().flatten();
+            authored.or_else(|| self.job.clip.object(site.object as usize).edges.class(site))
+        };
+        let shading = Shading::new(triangles.clone(), &by_point, uvs, weights, class);
         out.set_points(&[&points]);
         out.generate_normals(&shading, 0..shading.tangents.len());
         if !classes.is_empty() {

@@ -72,9 +72,9 @@ impl Geometry {
             deforms: self.points.as_ref().is_some_and(|points| !points.is_constant()),
             remeshes,
             always_hidden: false,
-            skin: None,
             attributes: self.params.iter().map(info).collect(),
             samplings: self.points.iter().chain(self.changing()).map(|samples| samples.sampling.clone()).collect(),
+            ..Object::default()
         })
     }
 

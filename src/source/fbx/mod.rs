@@ -9,7 +9,7 @@ use glam::{DMat3, DVec3};
 use model::Model;
 
 use super::contents;
-use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene};
+use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene, Unit};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::{Progress, Warnings};
@@ -35,8 +35,9 @@ pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     let scene = load(&contents(path)?, progress)?;
     let settings = &scene.settings;
     let fps = Some(settings.frames_per_second).filter(|fps| (0.01..1e5).contains(fps)).unwrap_or(24.0);
-    let metres_per_unit = Some(settings.unit_meters).filter(|unit| unit.is_normal() && *unit > 0.0).unwrap_or(0.01);
-    let mut facts = Facts { stated_fps: Some(fps), axes: axes(settings.axes), metres_per_unit, ..Facts::default() };
+    let stated = Some(settings.unit_meters).filter(|unit| unit.is_normal() && *unit > 0.0);
+    let unit = stated.map_or(Unit::known(0.01, "FBX's default"), Unit::stated);
+    let mut facts = Facts { stated_fps: Some(fps), axes: axes(settings.axes), unit, ..Facts::default() };
     let models = model::list(&scene, path, level, &mut facts, progress)?;
     // Exporters often add a take that animates nothing.
     let stacks = Vec::from_iter(

@@ -54,8 +54,8 @@ impl<W: Write> Recorder<W> {
             let (shape, next) = (self.put_value(&stored)?, self.tracks.len());
             let number = *self.numbers.entry((object.path.clone(), repeat)).or_insert(next);
             if number == next {
-                let Object { path, kind, skin, .. } = object.clone();
-                let object = Object { path, kind, skin, always_hidden: true, ..Object::default() };
+                let Object { path, kind, edges, jumps, skin, .. } = object.clone();
+                let object = Object { path, kind, edges, jumps, skin, always_hidden: true, ..Object::default() };
                 self.tracks.push(Track { object, first: stored.clone(), first_block: shape, frames: 0 });
             }
             self.tracks[number].note(object.kind, placed.visible, &stored);

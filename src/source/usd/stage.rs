@@ -10,7 +10,7 @@ use openusd::usd::Stage;
 use super::prims::{Builder, Node};
 use super::resolver::Watchful;
 use super::values::{OrDamaged, TICKS, Times, metadata};
-use crate::clip::{Facts, Sampling};
+use crate::clip::{Facts, Sampling, Unit};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::limits;
@@ -105,7 +105,7 @@ fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
     let fps = frames.or(codes.filter(|codes| (5.0..=240.0).contains(codes))).unwrap_or(24.0);
     let mut facts = Facts {
         stated_fps: Some(fps),
-        metres_per_unit: positive("metersPerUnit")?.unwrap_or(CENTIMETRE),
+        unit: positive("metersPerUnit")?.map_or(Unit::known(CENTIMETRE, "USD's default"), Unit::stated),
         ..Facts::default()
     };
     if metadata(stage, "upAxis")?.word() == "Z" {

@@ -1,0 +1,1 @@
+//! FBX and its caches.

@@ -1,0 +1,1 @@
+//! Houdini geometry.

@@ -1,0 +1,1 @@
+//! USD's layers, syntax and values.

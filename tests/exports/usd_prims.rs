@@ -1,0 +1,1 @@
+//! USD's prims, skeletons and materials.
