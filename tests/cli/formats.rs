@@ -63,8 +63,8 @@ fn text_as_other_programs_save_it_gives_the_same_bake() {
         saved.write(&format!("Fähnchen旗/{}", shouted(name)), bytes);
     }
     for source in sources {
-        bake_source(&plain, source);
-        bake_source(&saved, &format!("Fähnchen旗/{}", shouted(source).replace("rest", "Fähnchen旗/rest")));
+        plain.bake_source(source);
+        saved.bake_source(&format!("Fähnchen旗/{}", shouted(source).replace("rest", "Fähnchen旗/rest")));
         assert_eq!(
             (plain.hashes("out/tex"), plain.hashes("out/geo")),
             (saved.hashes("out/tex"), saved.hashes("out/geo")),
