@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::clip::{Aabb, Clip, Part};
+use crate::text;
 use crate::texture::{Role, Texture};
 use crate::vat3::Mode;
 use crate::vat3::axes::Target;
@@ -70,6 +71,14 @@ impl Mesh {
         }
     }
 
+    /// With 32-bit numbers, 8-bit colours, and the narrowest indices.
+    pub fn gpu_bytes(&self) -> u64 {
+        let vertex = 40 + 8 * self.uv_sets.len() + if self.colors.is_empty() { 0 } else { 4 };
+        let index = if self.positions.len() > usize::from(u16::MAX) { 4 } else { 2 };
+        let triangles: usize = self.submeshes.iter().map(|submesh| submesh.triangles.len()).sum();
+        (self.positions.len() * vertex + 3 * triangles * index) as u64
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         self.submeshes.iter().flat_map(|submesh| &submesh.triangles).copied()
     }
@@ -83,16 +92,20 @@ pub struct ClipRange {
     pub fps: f64,
     #[serde(rename = "loop")]
     pub loops: bool,
+    /// In metres: the farthest that a loop moves from its last frame to its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seam: Option<f64>,
 }
 
 impl ClipRange {
     pub fn all_of(clip: &Clip) -> Vec<Self> {
-        let range = |Part { name, first_frame, timeline, .. }: &Part| Self {
+        let range = |Part { name, first_frame, timeline, seam, .. }: &Part| Self {
             name: name.clone(),
             first_frame: *first_frame,
             frame_count: timeline.frame_count,
             fps: timeline.fps,
-            loops: timeline.loops,
+            loops: timeline.loops(),
+            seam: seam.map(|seam| text::significant(seam.into(), 6)),
         };
         clip.parts.iter().map(range).collect()
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::bake::{ClipRange, Shader};
-use crate::clip::Aabb;
+use crate::clip::{Aabb, Unit};
 use crate::vat3::axes::Target;
 use crate::vat3::{Mode, Precision};
 
@@ -42,6 +42,12 @@ pub struct Report {
     pub clips: Vec<ClipRange>,
     /// The whole animation, in source space less the offset, without embedded codes.
     pub bounds: Aabb,
+    /// In metres: on one frame for soft and rigid, else as `bounds`. Manifests of 0.1.0 have neither this nor `unit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<Vec3>,
+    /// The source's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     /// Where the bake's origin is in source space, if it was recentred.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<Vec3>,
@@ -123,4 +129,11 @@ pub struct MeasuredError {
     /// In metres, at the source's samples between baked frames, if it has any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_between_frames: Option<f32>,
+}
+
+impl MeasuredError {
+    /// In metres, on frames or between them.
+    pub fn worst(&self) -> f32 {
+        self.max_position.max(self.max_between_frames.unwrap_or(0.0))
+    }
 }

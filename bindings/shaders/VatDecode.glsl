@@ -99,6 +99,14 @@ VatCodes VatReadCodes()
     return VatCodes(hdr, used, 1.0 / (1.0 - above.y), 1.0 / (1.0 - above.x), above.x >= 0.5 ? 2048.0 : 255.0);
 }
 
+// With this flag, a fluid's colour alpha holds V and leaves any opacity to position 2; the other modes' texels mark cuts.
+bool VatHasFlag()
+{
+    // A quarter past the hundredths that count the rows. Far out, rounding could put any box there.
+    float lowest = -VatToSource(vat.boundsMin).y * (10.0 / (VAT_UNITS_PER_METRE));
+    return abs(lowest) < 8192.0 && abs(fract(fract(lowest) * 100.0) - 0.25) < 0.125;
+}
+
 // `frame` counts from 0 within the clip, and may lie outside it.
 VatFrame VatFrameAt(VatClip range, float frame)
 {
@@ -150,6 +158,31 @@ vec4 VatFetchRotation(VatCodes codes, ivec2 texel)
     return codes.hdr ? value : value * 2.0 - 1.0;
 }
 
+// How many steps position alpha is below 1. An odd number marks a cut.
+float VatAlphaSteps(VatCodes codes, float alpha)
+{
+    return round((1.0 - alpha) * (codes.hdr ? 2048.0 : 255.0));
+}
+
+// The share of the next frame: none across a cut, such as a change of visibility or a step key.
+float VatBlend(VatCodes codes, VatTexels texels, float blend)
+{
+    if (blend <= 0.0 || !VatHasFlag())
+        return blend;
+    if (vat.mode == VAT_RIGID)
+        return abs(VatFetchRotation(codes, texels.now).w) < 1.0 / 128.0 ? 0.0 : blend;
+    float alpha = VatFetch(vatPosition, texels.now).w;
+    bool unborn = vat.mode == VAT_SPRITE && vat.scaleInAlpha && alpha <= 0.0;
+    return unborn || fract(0.5 * VatAlphaSteps(codes, alpha)) > 0.25 ? 0.0 : blend;
+}
+
+// A card's share of the widest, without the mark of a cut.
+float VatCardShare(VatCodes codes, float alpha)
+{
+    float pairs = codes.hdr ? 1024.0 : 127.0;
+    return VatHasFlag() ? (pairs - floor(0.5 * VatAlphaSteps(codes, alpha))) / pairs : alpha;
+}
+
 vec3 VatUnit(vec3 v)
 {
     return v * inversesqrt(max(dot(v, v), 1e-30));
@@ -184,6 +217,8 @@ void VatDecodeSurface(VatCodes codes, VatTexels texels, float blend, inout VatPo
     if (vat.mode == VAT_FLUID)
     {
         pose.uv = vat.uvFromColor ? vec2(pose.color.r, 1.0 - pose.color.g) : vec2(here.w, 1.0 - pose.color.a);
+        if (VatHasFlag())
+            pose.color.a = vat.splitPositions ? VatFetch(vatPosition2, texels.now).w : 1.0;
         pose.tangent.w = VAT_HANDEDNESS;
     }
 
@@ -280,6 +315,7 @@ vec4 VatDecodeParticle(VatCodes codes, VatTexels texels, float blend)
     // Without scales, an empty slot waits where its particle will appear.
     vec4 there = blend > 0.0 || !(present || vat.scaleInAlpha) ? VatFetchPosition(codes, texels.next) : here;
     vec4 particle = mix(here, there, blend);
+    particle.w = mix(VatCardShare(codes, here.w), VatCardShare(codes, there.w), blend);
     float shown = float(present);
     if (!vat.scaleInAlpha)
     {
@@ -338,6 +374,7 @@ VatPose VatDecode(VatCodes codes, VatFrame frame, VatVertex vertex, VatView view
 {
     vec2 address = vat.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1;
     VatTexels texels = VatLocate(codes, frame, address);
+    frame.blend = VatBlend(codes, texels, frame.blend);
     vec4 colorNow = vat.hasColor ? VatFetch(vatColor, texels.now) : vec4(0.0), color = colorNow;
     if (vat.hasColor && vat.interpolateColor && frame.blend > 0.0)
         color = mix(color, VatFetch(vatColor, texels.next), frame.blend);

@@ -44,6 +44,7 @@ impl Clip {
         self.warnings.extend(other.warnings.entries());
         let mut part = other.parts.remove(0);
         part.selection = order.iter().map(|&index| part.selection[index]).collect();
+        part.jumps = order.iter().map(|&index| part.jumps[index].clone()).collect();
         (part.first_frame, part.slots) = (self.frame_count(), self.facts.absorb(&other.facts));
         self.parts.push(part);
         Ok(())

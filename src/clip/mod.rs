@@ -8,6 +8,7 @@ mod frame;
 pub mod groups;
 mod joining;
 pub mod lanes;
+mod mirror_images;
 pub mod names;
 pub mod nearest;
 pub mod paint;
@@ -53,6 +54,8 @@ pub struct Clip {
     facts: Facts,
     aliases: Vec<Alias>,
     offset: DVec3,
+    /// The objects that the last ones are the mirror images of.
+    mirrored: Vec<usize>,
     /// If set, frames come from this and not from the parts' scenes.
     derivation: Option<Box<Derivation>>,
     pub warnings: Arc<Warnings>,
@@ -66,6 +69,10 @@ pub struct Part {
     pub name: String,
     pub first_frame: usize,
     pub timeline: Timeline,
+    /// In metres: how far a loop moves from its last frame to its first, once that is measured.
+    pub seam: Option<f32>,
+    /// [`Object::jumps`] for each of the clip's objects.
+    jumps: Vec<Arc<[f64]>>,
     scene: Arc<Scene>,
     /// The scene's number for each of the clip's objects.
     selection: Vec<usize>,
@@ -77,6 +84,22 @@ pub struct Part {
 impl Part {
     pub fn frames(&self) -> Range<usize> {
         self.first_frame..self.first_frame + self.timeline.frame_count
+    }
+
+    fn sample(&self, frame: f64, attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
+        let at = |time: f64| self.scene.sampler.sample(time, &self.selection, attributes, warnings);
+        let time = self.timeline.time(frame - self.first_frame as f64);
+        let Some((last, share)) = self.timeline.on_seam(time) else { return at(time) };
+        Ok(at(last)?
+            .iter()
+            .zip(at(self.timeline.time(0.0))?)
+            .map(|(last, first)| last.blended(&first, share))
+            .collect())
+    }
+
+    /// Whether an object jumps between one of the clip's frames and the next.
+    pub fn jumps_after(&self, frame: usize, object: usize) -> bool {
+        self.timeline.step_holds_any(frame - self.first_frame, &self.jumps[object])
     }
 }
 
@@ -100,35 +123,46 @@ impl Clip {
         warnings.extend(facts.warnings.iter().cloned());
         let timeline = Timeline::new(samplings, facts.stated_fps, time, &warnings)?;
         let (name, slots) = (name.to_owned(), Vec::new());
-        let part = Part { name, first_frame: 0, timeline, scene, selection, slots, to_source_space };
+        let jumps = objects.iter().map(|object| object.jumps.clone()).collect();
+        let part = Part { name, first_frame: 0, timeline, seam: None, jumps, scene, selection, slots, to_source_space };
         Ok(Self {
             parts: vec![part],
             objects,
             facts,
             aliases: Vec::new(),
             offset: DVec3::ZERO,
+            mirrored: Vec::new(),
             derivation: None,
             warnings: Arc::new(warnings),
         })
     }
 
-    /// A clip of the same length, whose frames `make` gets from this one's.
+    /// A clip of the same length, whose frames `make` gets from this one's. A new object jumps whenever any of
+    /// this one's does.
     pub fn derived(
         self,
         objects: Vec<Object>,
         material_slots: Vec<String>,
         make: impl Fn(&Self, f64, &[&str]) -> Result<Frame> + Send + Sync + 'static,
     ) -> Self {
+        let derived = |part: &Part| {
+            let mut all = part.jumps.concat();
+            all.sort_by(f64::total_cmp);
+            all.dedup();
+            let (all, is_kept) = (Arc::from(all), |number: usize| {
+                self.objects.get(number).is_some_and(|own| own.path == objects[number].path)
+            });
+            let jumps = (0..objects.len()).map(|number| if is_kept(number) { &part.jumps[number] } else { &all });
+            let jumps = jumps.cloned().collect();
+            Part { jumps, slots: Vec::new(), to_source_space: DAffine3::IDENTITY, ..part.clone() }
+        };
         Self {
-            parts: self
-                .parts
-                .iter()
-                .map(|part| Part { slots: Vec::new(), to_source_space: DAffine3::IDENTITY, ..part.clone() })
-                .collect(),
+            parts: self.parts.iter().map(derived).collect(),
             objects,
             facts: Facts { material_slots, ..self.facts.clone() },
             aliases: Vec::new(),
             offset: self.offset,
+            mirrored: Vec::new(),
             warnings: self.warnings.clone(),
             derivation: Some(Box::new(move |frame, attributes| make(&self, frame, attributes))),
         }
@@ -184,6 +218,12 @@ impl Clip {
         if frame + 1 < frames.end { frame + 1 } else { frames.start }
     }
 
+    /// Whether playback goes on from this frame to the next.
+    pub fn plays_on(&self, frame: usize) -> bool {
+        let part = self.part_of(frame);
+        frame + 1 < part.frames().end || part.timeline.loops()
+    }
+
     /// The fractional frames between `frame` and the next at which the source has samples.
     pub fn sub_frames(&self, frame: usize) -> Vec<f64> {
         let Part { first_frame, timeline, .. } = self.part_of(frame);
@@ -210,15 +250,10 @@ impl Clip {
 
     pub fn frame_at(&self, frame: f64, attributes: &[&str]) -> Result<Frame> {
         let (part, name) = (self.part_of(frame as usize), || format!("frame {}", self.frame_name(frame)));
-        let time = part.timeline.time(frame - part.first_frame as f64);
         let wanted = self.source_names(attributes);
         let mut objects = match &self.derivation {
             Some(make) => make(frame, &wanted)?.objects,
-            None => part
-                .scene
-                .sampler
-                .sample(time, &part.selection, &wanted, &self.warnings)
-                .map_err(|error| error.about(&name()))?,
+            None => part.sample(frame, &wanted, &self.warnings).map_err(|error| error.about(&name()))?,
         };
         if part.to_source_space != DAffine3::IDENTITY {
             objects.iter_mut().for_each(|object| object.transform = part.to_source_space * object.transform);
@@ -229,6 +264,7 @@ impl Clip {
                 self.apply_aliases(attributes, object);
             }
         }
+        self.place_mirror_images(&mut objects);
         let points: usize = objects.iter().map(|object| object.shape.points.len()).sum();
         if points > limits::POINTS_PER_FRAME {
             let message = format!("{} has {points} points, and the limit is {}", name(), limits::POINTS_PER_FRAME);

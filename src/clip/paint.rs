@@ -68,6 +68,15 @@ impl<'a> Colors<'a> {
         Span::of(color.into_iter().flat_map(|color| &color.values).chain(alphas).copied())
     }
 
+    /// `None` without values.
+    pub fn alpha_span(self) -> Option<Span> {
+        match self.0 {
+            [_, Some(alpha)] => Span::of(alpha.values.iter().step_by(alpha.arity).copied()),
+            [Some(color), None] if color.arity > 3 => Span::of(color.values.chunks(color.arity).map(|lanes| lanes[3])),
+            _ => None,
+        }
+    }
+
     /// White where there is none.
     #[inline]
     pub fn at(self, site: Site) -> Vec4 {

@@ -167,6 +167,11 @@ impl Shape {
             && (Arc::ptr_eq(a, b) || (a.face_ends == b.face_ends && a.corners == b.corners))
     }
 
+    /// Whether one mesh can show both.
+    pub fn same_faces_and_materials(&self, other: &Self) -> bool {
+        self.same_topology(other) && self.topology.materials == other.topology.materials
+    }
+
     /// Moves this shape the share `t` of the way to `other`. Points that `other` lacks stay where they are.
     pub fn blend_towards(&mut self, other: &Self, t: f32) {
         let alike = self.same_topology(other) && self.ids == other.ids;

@@ -20,11 +20,14 @@ pub struct TimeSettings {
 pub struct Timeline {
     pub frame_count: usize,
     pub fps: f64,
-    /// Whether the last frame leads on to the first.
-    pub loops: bool,
-    /// On the file's clock, as is `step`.
+    /// For a loop, its length in the source's frames.
+    pub cycle: Option<usize>,
+    /// On the file's clock, as are `end` and the steps.
     start: f64,
+    end: f64,
     step: f64,
+    source_step: f64,
+    source_fps: f64,
     /// The source's own frame numbers per unit of the file's clock.
     numbering: f64,
     samplings: Vec<Sampling>,
@@ -100,7 +103,46 @@ impl Timeline {
                 format!("the clip has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);
             return Err(Error::limit(message, "take fewer with --frames, or lower --fps"));
         }
-        Ok(Self { frame_count: frame_count as usize, fps, loops: false, start, step, numbering, samplings })
+        let frame_count = frame_count as usize;
+        Ok(Self { frame_count, fps, cycle: None, start, end, step, source_step, source_fps, numbering, samplings })
+    }
+
+    /// Whether the last frame leads on to the first.
+    pub fn loops(&self) -> bool {
+        self.cycle.is_some()
+    }
+
+    /// Whether the source has one frame, whatever the rate.
+    pub fn is_still(&self) -> bool {
+        self.end <= self.start
+    }
+
+    pub fn return_to_source_rate(&mut self) {
+        self.frame_count = ((self.end - self.start) / self.source_step + SLACK) as usize + 1;
+        (self.step, self.fps) = (self.source_step, self.source_fps);
+    }
+
+    /// Makes the first `cycle` of the source's frames a loop, at the rate nearest `fps` that divides it evenly.
+    pub fn close(&mut self, cycle: usize, fps: f64) {
+        let ideal = cycle as f64 * fps / self.source_fps;
+        let frame_count = ideal.round().clamp(1.0, limits::FRAMES as f64);
+        (self.cycle, self.frame_count) = (Some(cycle), frame_count as usize);
+        self.step = self.source_step * (cycle as f64 / frame_count);
+        self.fps = if (frame_count / ideal - 1.0).abs() < 1e-5 { fps } else { fps * frame_count / ideal };
+    }
+
+    /// For a time at which a loop has run out of samples: that of its last frame, and how far it is towards its first.
+    pub(super) fn on_seam(&self, time: f64) -> Option<(f64, f64)> {
+        let last = self.start + self.source_step * (self.cycle? - 1) as f64;
+        let share = (time - last) / self.source_step;
+        let has_more = self.end - last > (1.0 - SLACK) * self.source_step;
+        (share > SLACK && !has_more).then_some((last, share))
+    }
+
+    /// Whether one of some rising times lies after a frame, and no later than the next.
+    pub(super) fn step_holds_any(&self, frame: usize, times: &[f64]) -> bool {
+        let passed = |frame: usize| times.partition_point(|&time| time <= self.time(frame as f64 + SLACK));
+        !times.is_empty() && passed(frame) < passed(frame + 1)
     }
 
     /// The file's time of a frame counted from 0, which may be fractional.

@@ -5,6 +5,7 @@ use glam::{Mat3, Vec2, Vec3};
 use super::Moment;
 use crate::texture::Role;
 use crate::vat3::axes::Axes;
+use crate::vat3::cuts::unmarked_width;
 use crate::vat3::frac;
 
 /// What cards depend on besides the frame.
@@ -43,9 +44,11 @@ pub fn stock_random(address: Vec2) -> f32 {
 
 impl Moment<'_> {
     pub fn particle(&self, vertex: usize) -> Particle {
-        let (player, playback, blend) = (self.player, self.player.playback, self.blend.unwrap_or(0.0));
-        let [(here, size), (there, next_size)] =
-            self.elapsed.map(|elapsed| player.position(player.locate(vertex, elapsed)));
+        let (player, playback, blend) = (self.player, self.player.playback, self.blend_of(vertex).unwrap_or(0.0));
+        let [(here, size), (there, next_size)] = self.elapsed.map(|elapsed| {
+            let (centre, alpha) = player.position(player.locate(vertex, elapsed));
+            (centre, if player.has_flag() { unmarked_width(alpha, player.embedded.hdr) } else { alpha })
+        });
         let [present, stays] = [here, there].map(|centre| f32::from(centre.length() > playback.origin_radius));
         let between = here + (there - here) * blend;
         let (centre, size, fade) = if playback.scale_in_alpha {

@@ -19,7 +19,7 @@ use crate::bake::{Bake, Mesh, Playback, Shader};
 use crate::error::{Error, Result};
 use crate::texture::{Role, Texture};
 use crate::vat3::bounds::{Embedded, denormalise};
-use crate::vat3::{Mode, layout, lookup};
+use crate::vat3::{Mode, cuts, layout, lookup};
 
 pub struct Player<'a> {
     pub bake: &'a Bake,
@@ -101,6 +101,12 @@ impl<'a> Player<'a> {
         Moment { player: self, index: index as i64, blend: blends.then_some(blend as f32), elapsed }
     }
 
+    /// SideFX's shaders do not know it.
+    #[inline]
+    fn has_flag(&self) -> bool {
+        self.embedded.flag && self.playback.shader == Shader::Vatkit
+    }
+
     fn elapsed(&self, index: i64) -> f32 {
         (index % self.playback.frames as i64) as f32 * (1.0 / self.playback.frames)
     }
@@ -159,6 +165,34 @@ impl<'a> Player<'a> {
 }
 
 impl Moment<'_> {
+    /// The share of the next frame, which is 0 for a vertex whose step is cut.
+    #[inline]
+    fn blend_of(&self, vertex: usize) -> Option<f32> {
+        self.blend.map(|blend| if blend > 0.0 && self.player.has_flag() && self.is_cut(vertex) { 0.0 } else { blend })
+    }
+
+    fn is_cut(&self, vertex: usize) -> bool {
+        let (player, uv) = (self.player, self.player.locate(vertex, self.elapsed[0]));
+        match player.bake.mode {
+            Mode::Rigid => cuts::turns_are_cut(player.rotation_from(player.fetch(Role::Rot, uv)).w),
+            Mode::Sprite if player.playback.scale_in_alpha => {
+                cuts::width_is_cut(player.fetch(Role::Pos, uv).w, player.embedded.hdr)
+            }
+            Mode::Soft | Mode::Sprite => cuts::alpha_is_cut(player.fetch(Role::Pos, uv).w, player.embedded.hdr),
+            Mode::Fluid => true,
+        }
+    }
+
+    /// With the opacity in place of a fluid's V.
+    fn surface_color(&self, vertex: usize) -> Vec4 {
+        let (player, color) = (self.player, self.color(vertex));
+        if player.bake.mode != Mode::Fluid || !player.has_flag() {
+            return color;
+        }
+        let uv = player.locate(vertex, self.elapsed[0]);
+        color.with_w(if player.playback.split_positions { player.fetch(Role::Pos2, uv).w } else { 1.0 })
+    }
+
     fn color(&self, vertex: usize) -> Vec4 {
         let playback = self.player.playback;
         match playback.shader {
@@ -179,7 +213,7 @@ impl Moment<'_> {
 
     fn color_from(&self, role: Role, interpolate: bool, vertex: usize) -> Vec4 {
         let [now, next] = self.elapsed.map(|elapsed| self.player.fetch(role, self.player.locate(vertex, elapsed)));
-        self.blend.filter(|_| interpolate).map_or(now, |blend| now + (next - now) * blend)
+        self.blend_of(vertex).filter(|_| interpolate).map_or(now, |blend| now + (next - now) * blend)
     }
 
     fn surface_uv(&self, vertex: usize) -> Vec2 {

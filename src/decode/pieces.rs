@@ -63,7 +63,7 @@ impl Moment<'_> {
         let (mut centre, mut rotation, mut size, spin) = key(self.elapsed[0]);
         let first_frame = self.index.saturating_add(1) % playback.frames as i64 == 1;
         // Our shaders do not read the next frame on a whole one.
-        if let Some(blend) = self.blend.filter(|&blend| blend > 0.0 || playback.shader == Shader::Sidefx) {
+        if let Some(blend) = self.blend_of(vertex).filter(|&blend| blend > 0.0 || playback.shader == Shader::Sidefx) {
             let (next_centre, next_rotation, next_size, _) = key(self.elapsed[1]);
             size += (next_size - size) * blend;
             if playback.smooth_trajectories && !first_frame {

@@ -87,7 +87,7 @@ impl Moment<'_> {
             pose.positions.push(position);
             pose.normals.push(normal);
             pose.tangents.push(if player.playback.tangents { tangent } else { Vec3::ZERO });
-            pose.colors.push(self.color(vertex));
+            pose.colors.push(self.surface_color(vertex));
             pose.spare_colors.push(self.spare_color(vertex));
             pose.uvs.push(self.surface_uv(vertex));
             pose.hidden.push(hidden || player.is_helper(vertex));

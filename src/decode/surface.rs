@@ -17,9 +17,9 @@ impl Moment<'_> {
         self.player.textures[role as usize].map_or([Vec4::ONE; RUN], |texture| texture.sample_run(uvs))
     }
 
-    /// `read` on this frame, blended with `read` on the next.
+    /// `read` on this frame, and if it `blends`, mixed with `read` on the next.
     #[inline]
-    fn blended(&self, vertices: Range<usize>, blend: Option<f32>, read: impl Fn(&[Vec2]) -> Values) -> Values {
+    fn blended(&self, vertices: Range<usize>, blends: bool, read: impl Fn(&[Vec2]) -> Values) -> Values {
         let at = |elapsed: f32| {
             let mut uvs = [Vec2::ZERO; RUN];
             let uvs = &mut uvs[..vertices.len()];
@@ -31,8 +31,10 @@ impl Moment<'_> {
             read(uvs)
         };
         let mut values = at(self.elapsed[0]);
-        if let Some(blend) = blend.filter(|&blend| blend > 0.0) {
-            values.iter_mut().zip(at(self.elapsed[1])).for_each(|(now, next)| *now += (next - *now) * blend);
+        if blends && self.blend.is_some_and(|blend| blend > 0.0) {
+            for ((now, next), vertex) in values.iter_mut().zip(at(self.elapsed[1])).zip(vertices.clone()) {
+                *now += (next - *now) * self.blend_of(vertex).unwrap_or(0.0);
+            }
         }
         values
     }
@@ -40,7 +42,7 @@ impl Moment<'_> {
     /// Soft bodies store offsets from the mesh, fluids whole positions.
     pub fn points(&self, vertices: Range<usize>) -> Values {
         let player = self.player;
-        let mut points = self.blended(vertices.clone(), self.blend, |uvs| {
+        let mut points = self.blended(vertices.clone(), true, |uvs| {
             let first = self.fetch_run(Role::Pos, uvs);
             let second = player.playback.split_positions.then(|| self.fetch_run(Role::Pos2, uvs));
             std::array::from_fn(|index| player.position_from(first[index], second.as_ref().map(|low| low[index])))
@@ -65,7 +67,7 @@ impl Moment<'_> {
         }
         // The stock shaders never blend these.
         let unpack = |texel: Vec4| unpack_normal(texel.w, self.player.bake.target.axes).normalize().into();
-        self.blended(vertices, None, |uvs| self.fetch_run(Role::Pos, uvs).map(unpack))
+        self.blended(vertices, false, |uvs| self.fetch_run(Role::Pos, uvs).map(unpack))
     }
 
     /// Zero with compressed normals, which carry none.
@@ -84,7 +86,7 @@ impl Moment<'_> {
 
     fn turned_axes(&self, vertices: Range<usize>, source_axis: Vec3) -> Values {
         let axis = self.player.bake.target.axes.vector(source_axis).into();
-        let mut axes = self.blended(vertices, self.blend, |uvs| {
+        let mut axes = self.blended(vertices, true, |uvs| {
             let texels = self.fetch_run(Role::Rot, uvs);
             std::array::from_fn(|index| rotate(self.player.rotation_from(texels[index]), axis))
         });

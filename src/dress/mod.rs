@@ -1,6 +1,7 @@
 //! Garments that are given a body's skin weights, and then move with its skeleton.
 
 mod body;
+mod correction;
 pub mod gltf;
 mod worn;
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::{Garment, Joint};
+use super::correction::{Anchor, Correction, followed};
+use super::{Body, Garment, Joint};
 use crate::clip::{Clip, Frame, Object, Placed, Shape, Skin, names};
 use crate::error::{Error, Result};
 
@@ -13,9 +14,12 @@ struct Piece {
     placed: Placed,
     skin: Arc<Skin>,
     first_point: usize,
+    anchors: Vec<Anchor>,
 }
 
-pub fn worn(clip: Clip, joints: Vec<Joint>, garments: &[Garment], keeps_body: bool) -> Clip {
+/// `body` is the clip's own.
+pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], keeps_body: bool) -> Clip {
+    let correction = Correction::new(skinned);
     let (mut objects, mut slots, mut pieces) =
         (Vec::from_iter(clip.objects().filter(|_| keeps_body).cloned()), clip.material_slots().to_vec(), Vec::new());
     for garment in garments {
@@ -26,6 +30,7 @@ pub fn worn(clip: Clip, joints: Vec<Joint>, garments: &[Garment], keeps_body: bo
             slots.extend(names.find(|name| !slots.contains(name)).filter(|_| used.contains(&slot)));
             slots.len() as u32 - 1
         }));
+        let anchors = correction.anchors(&garment.frame.world_points());
         for ((object, placed), first_point) in
             garment.clip.objects().zip(&garment.frame.objects).zip(garment.frame.point_starts())
         {
@@ -33,17 +38,23 @@ pub fn worn(clip: Clip, joints: Vec<Joint>, garments: &[Garment], keeps_body: bo
             let topology = Arc::make_mut(&mut Arc::make_mut(&mut placed.shape).topology);
             topology.materials =
                 (0..topology.face_count()).map(|face| own_slots[topology.material(face) as usize]).collect();
-            objects.push(Object::still(format!("/{}{}", garment.name, object.path), &placed.shape).deforming());
-            pieces.push(Piece { placed, skin: garment.skin.clone(), first_point });
+            let still = Object::still(format!("/{}{}", garment.name, object.path), &placed.shape);
+            objects.push(Object { edges: object.edges, ..still.deforming() });
+            let anchors = anchors[first_point..][..placed.shape.points.len()].to_vec();
+            pieces.push(Piece { placed, skin: garment.skin.clone(), first_point, anchors });
         }
     }
     clip.derived(objects, slots, move |clip, time, attributes| {
         let mut frame = clip.frame_at(time, &[attributes, &[names::JOINTS]].concat())?;
         let matrices = matrices(&frame, &joints, clip.source_space(time as usize).inverse())?;
+        let ways = correction.on(&frame, &matrices);
         frame.objects.truncate(if keeps_body { frame.objects.len() } else { 0 });
-        frame.objects.extend(pieces.iter().map(|Piece { placed, skin, first_point }| {
-            let to_world =
-                |point: usize| skin.matrix(first_point + point, &matrices).unwrap_or_default() * placed.transform;
+        frame.objects.extend(pieces.iter().map(|Piece { placed, skin, first_point, anchors }| {
+            let to_world = |point: usize| {
+                let mut matrix = skin.matrix(first_point + point, &matrices).unwrap_or_default() * placed.transform;
+                matrix.translation += followed(anchors[point], &ways).as_dvec3();
+                matrix
+            };
             Shape::skinned(placed.shape.with_only(attributes), placed.transform, true, to_world)
         }));
         Ok(frame)

@@ -94,7 +94,7 @@ pub fn bake(
         read_color: has_color || (job.shader == Shader::Sidefx && job.engine == Engine::Unity),
         shader: job.shader,
         clip_frames: timeline.frame_count as f32,
-        clip_loops: timeline.loops,
+        clip_loops: timeline.loops(),
         ..Playback::stock(target.units_per_metre)
     };
     let (clips, offset) = (ClipRange::all_of(job.clip), job.clip.offset().as_vec3());

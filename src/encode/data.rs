@@ -49,6 +49,17 @@ impl<'a> DataRows<'a> {
         }
     }
 
+    /// Replaces the alpha of the second position texture's first texels.
+    pub fn write_opacities(&mut self, opacities: impl ExactSizeIterator<Item = f32>) {
+        let Some(rows) = self.of(Role::Pos2) else { return };
+        let mut texels = vec![Vec4::ZERO; opacities.len()];
+        for (start, run) in (0..).step_by(RUN).zip(texels.chunks_mut(RUN)) {
+            rows.read(start, run);
+        }
+        texels.iter_mut().zip(opacities).for_each(|(texel, opacity)| texel.w = opacity);
+        rows.write(0, &texels);
+    }
+
     /// Decodes up to [`RUN`] texels of a surface from `start` on, and notes how far they are off.
     pub fn compare(&mut self, reading: Reading, start: usize, expected: &Expected, miss: &mut Miss) {
         let (mut positions, mut others) = ([Vec4::ZERO; RUN], [Vec4::ZERO; RUN]);

@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::storage::range_of;
-use crate::bake::Bake;
+use crate::bake::{Bake, Shader};
 use crate::clip::names;
 use crate::clip::paint::Span;
 use crate::recipe::choices::SurfaceUvs;
@@ -25,14 +25,14 @@ pub fn warn_of_losses(job: &Job, bake: &Bake) {
             "the values of {what} run from {a} to {b}, and are clamped to {c} to {d}; bring them into that range"
         ));
     };
-    let uvs = job.settings.fluid.surface_uvs.filter(|_| bake.mode == Mode::Fluid);
-    let is_taken = bake.playback.smooth_trajectories || uvs == Some(SurfaceUvs::RedGreen);
+    let uvs = job.surface_uvs(bake.mode);
+    let is_taken = bake.playback.smooth_trajectories || uvs == SurfaceUvs::RedGreen;
     check("the colour", color.filter(|_| !is_taken), held(Role::Col));
     check("the spare colour", spare, held(Role::Col2));
     check(
-        "--surface-uvs",
-        job.survey.uvs.filter(|_| uvs.is_some()),
-        held(if uvs == Some(SurfaceUvs::Alphas) { Role::Pos } else { Role::Col }),
+        "the UVs",
+        job.survey.uvs.filter(|_| uvs != SurfaceUvs::Nowhere),
+        held(if uvs == SurfaceUvs::Alphas { Role::Pos } else { Role::Col }),
     );
     let largest = Embedded::as_shaders_read(bake.playback.bounds, bake.target).max_scale;
     let shares = held(Role::Pos).map(|own| if bake.mode == Mode::Rigid { Span(0.0, 1.0) } else { own });
@@ -42,11 +42,18 @@ pub fn warn_of_losses(job: &Job, bake: &Bake) {
     if is_taken && has(names::COLOR) && spare.is_none() {
         warnings.add("the colour texture holds other data, so the colours are left out; --spare-color Cd keeps them");
     }
-    if uvs == Some(SurfaceUvs::Alphas) && has(names::ALPHA) && spare.is_none() {
-        warnings.add("the colour's alpha holds V, so the source's is left out; --spare-alpha Alpha keeps it");
+    if uvs == SurfaceUvs::Alphas && job.survey.is_translucent && spare.is_none() && job.shader == Shader::Sidefx {
+        let source = if has(names::ALPHA) { "--spare-alpha Alpha" } else { "--spare-color Cd" };
+        warnings.add(format!(
+            "the colour's alpha holds V, so the source's is left out; {source} keeps it, and so does --surface-uvs none"
+        ));
     }
-    for object in job.clip.objects().filter(|object| bake.mode == Mode::Fluid && uvs.is_none() && object.has(names::UV))
-    {
-        warnings.add(format!("{}: fluid mode stores no surface UVs unless --surface-uvs asks for them", object.path));
+    let has_uvs = job.survey.uvs.is_some_and(|span| span.0 < span.1);
+    if bake.mode == Mode::Fluid && has_uvs && uvs == SurfaceUvs::Nowhere && job.settings.fluid.surface_uvs.is_none() {
+        warnings
+            .add("the other settings leave a fluid no room for its UVs; --surface-uvs alphas names the one in the way");
+    }
+    if job.shader == Shader::Sidefx && job.cuts.exist() && bake.playback.interpolate && bake.mode != Mode::Fluid {
+        warnings.add("SideFX's shaders blend across changes of visibility and step keys; --shader vatkit does not");
     }
 }

@@ -12,6 +12,8 @@ pub mod size;
 mod soft;
 mod sprite;
 mod storage;
+mod surface_uvs;
+mod tolerance;
 
 pub use losses::warn_of_losses;
 pub use mode::{Plan, plan};
@@ -23,9 +25,10 @@ use crate::clip::{Clip, Site};
 use crate::decode::measure::Deviation;
 use crate::error::Result;
 use crate::prepare::cards::Deck;
+use crate::prepare::cuts::Cuts;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
-use crate::recipe::{Settings, Tolerance};
+use crate::recipe::Settings;
 use crate::report::{Engine, MeasuredError};
 use crate::vat3::axes::Target;
 use crate::vat3::layout::Layout;
@@ -42,15 +45,20 @@ pub struct Job<'a> {
     pub settings: &'a Settings,
     pub deck: &'a Deck,
     pub shader: Shader,
-    pub tolerance: Tolerance,
+    pub cuts: &'a Cuts,
+    /// In metres: that of the bake which is being measured again, in place of the settings'.
+    pub recorded_tolerance: Option<f32>,
 }
 
 impl Job<'_> {
-    /// In metres. Flying debris would inflate the whole clip's box, so meshes that persist use one frame's.
+    /// In metres.
     pub fn tolerance(&self, mode: Mode) -> f32 {
-        let size =
-            if matches!(mode, Mode::Soft | Mode::Rigid) { self.survey.typical_bounds } else { self.survey.bounds };
-        self.tolerance.metres(size.diagonal())
+        self.recorded_tolerance.unwrap_or_else(|| tolerance::metres(self.settings.tolerance, self.survey, mode))
+    }
+
+    /// SideFX's shaders would not read the marks.
+    fn marks(&self, cuts: &Cuts) -> bool {
+        cuts.exist() && self.shader == Shader::Vatkit
     }
 
     fn layout(&self, slots: usize) -> Result<Layout> {

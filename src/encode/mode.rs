@@ -54,7 +54,8 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>, will_encode: bool) -> Result<Pla
             None,
         );
     }
-    let slack = Slack::new(job.tolerance(Mode::Rigid), job.tolerance == Tolerance::DEFAULT, job.survey.bounds.reach());
+    let is_usual = job.settings.tolerance.is_none_or(|stated| stated == Tolerance::DEFAULT);
+    let slack = Slack::new(job.tolerance(Mode::Rigid), is_usual, job.survey.bounds.reach());
     let (shaded, pieces) = job.progress.join(
         // Split normals make the shading depend on the mode.
         || (will_encode && !rest.has_split_normals()).then(|| rest.shaded(&[])).transpose(),

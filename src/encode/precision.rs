@@ -1,7 +1,7 @@
 //! Chooses the precision: the smallest textures whose measured error meets the tolerance.
 
-use super::Encoder;
 use super::storage::Format;
+use super::{Encoder, Job};
 use crate::bake::Bake;
 use crate::error::Result;
 use crate::recipe::Settings;
@@ -22,7 +22,7 @@ pub struct Encoded {
 }
 
 /// Those that go with the other settings, smallest first.
-pub fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
+pub fn candidates(settings: &Settings, mode: Mode, uvs: SurfaceUvs) -> Vec<Precision> {
     if let Some(stated) = settings.precision.and_then(|choice| choice.fixed()) {
         return vec![stated];
     }
@@ -33,7 +33,7 @@ pub fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
     candidates.retain(|&precision| format.is_none_or(|format| format.holds(precision)));
     candidates.retain(|&precision| precision != Precision::Float || settings.textures.split_positions != Some(true));
     let is_too_coarse = settings.attributes.position_alpha.is_some()
-        || (mode == Mode::Fluid && settings.fluid.surface_uvs == Some(SurfaceUvs::Alphas))
+        || uvs == SurfaceUvs::Alphas
         || (mode == Mode::Rigid && settings.rigid.smooth_trajectories == Some(true));
     candidates.split_off(usize::from(is_too_coarse && candidates.len() > 1 && candidates[0] == Precision::Byte))
 }
@@ -41,12 +41,13 @@ pub fn candidates(settings: &Settings, mode: Mode) -> Vec<Precision> {
 /// If nothing meets the tolerance, the most exact encoding that is allowed is returned; the caller judges it.
 pub fn best_encoding(
     encoder: &dyn Encoder,
-    settings: &Settings,
+    job: &Job,
     mode: Mode,
-    tolerance: f32,
     keeps_repairs: &dyn Fn(&Bake) -> Result<bool>,
 ) -> Result<Encoded> {
-    let (wanted, allowed) = (settings.precision.and_then(|choice| choice.fixed()), candidates(settings, mode));
+    let (settings, tolerance) = (job.settings, job.tolerance(mode));
+    let wanted = settings.precision.and_then(|choice| choice.fixed());
+    let allowed = candidates(settings, mode, job.surface_uvs(mode));
     let mut formats = Vec::from_iter(allowed.iter().copied().map(Format::usual));
     if mode == Mode::Rigid && allowed.contains(&Precision::Float) {
         formats.push(Format { position: Precision::Float, rotation: Precision::Float });

@@ -23,7 +23,9 @@ use crate::progress::batches;
 use crate::report::MeasuredError;
 use crate::texture::{RUN, Role};
 use crate::vat3::bounds::Embedded;
+use crate::vat3::cuts::marked_alpha;
 use crate::vat3::layout::Layout;
+use crate::vat3::normals::NormalCodes;
 use crate::vat3::{Mode, Precision};
 
 /// Frames encoded at once, one in each SIMD lane.
@@ -34,6 +36,7 @@ const SPAN: usize = 32 * RUN;
 /// Up to [`LANES`] frames, and their points side by side.
 #[derive(Default)]
 struct Batch {
+    first_frame: usize,
     frames: Vec<Frame>,
     posed: TangentFrames<LANES>,
 }
@@ -55,7 +58,6 @@ pub struct Soft<'a> {
     layout: Layout,
     point_starts: Vec<usize>,
     vanishing: Vanishing,
-    mirrored: Vec<bool>,
     offset_bounds: Aabb,
 }
 
@@ -95,7 +97,6 @@ impl<'a> Soft<'a> {
             layout,
             point_starts: rest.point_starts.clone(),
             vanishing,
-            mirrored: rest.transforms.iter().map(|transform| transform.matrix3.determinant() < 0.0).collect(),
             offset_bounds,
         })
     }
@@ -104,10 +105,13 @@ impl<'a> Soft<'a> {
         // 8-bit offsets are scaled by the box, so it must hold them too. Houdini's does not, and clamps them.
         let offsets = if format.position.is_hdr() { Aabb::EMPTY } else { self.offset_bounds };
         let content = self.job.survey.bounds.union(offsets).union(Aabb::of(self.mesh.positions.iter().copied()));
-        Storage::new(&self.job, Mode::Soft, format, content, self.layout, Embedded::PLAIN)
+        let codes = Embedded { flag: self.job.marks(self.job.cuts), ..Embedded::PLAIN };
+        Storage::new(&self.job, Mode::Soft, format, content, self.layout, codes)
     }
 
-    fn read(&self, range: Range<usize>, attributes: &[&str], Batch { frames, posed }: &mut Batch) -> Result<()> {
+    fn read(&self, range: Range<usize>, attributes: &[&str], batch: &mut Batch) -> Result<()> {
+        batch.first_frame = range.start;
+        let Batch { frames, posed, .. } = batch;
         frames.truncate(range.len());
         for (lane, index) in range.enumerate() {
             let frame = self.job.clip.frame(index, attributes)?;
@@ -155,7 +159,6 @@ impl<'a> Soft<'a> {
     ) -> Result<Vec<Miss>> {
         let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::KEPT_TANGENT]].concat();
         self.read(range.clone(), &attributes, batch)?;
-        batch.frames.iter().for_each(|frame| self.warn_of_mirroring(frame));
         let shown = Vec::from_iter(range.zip(&batch.frames).map(|(index, frame)| self.shown_points(index, frame)));
         let paints = Vec::from_iter(batch.frames.iter().map(|frame| frame.paint(false)));
         let mut left = Vec::from_iter(batch.frames.iter().map(|_| rows.take(self.layout.texels_per_frame())));
@@ -176,7 +179,7 @@ impl<'a> Soft<'a> {
         storage: &Storage,
         span: Range<usize>,
         mut rows: Vec<DataRows>,
-        Batch { frames, posed }: &Batch,
+        Batch { first_frame, frames, posed }: &Batch,
         shown: &[Cow<[Vec3]>],
         paints: &[impl Fn(Site) -> Paint],
     ) -> Vec<Miss> {
@@ -204,13 +207,11 @@ impl<'a> Soft<'a> {
                     rotations[index] = turns[group][lane];
                 }
                 storage.offsets(points, rests, offsets);
-                if let Some(codes) = storage.normal_codes {
-                    offsets.iter_mut().zip(&*normals).for_each(|(texel, &normal)| texel.w = codes.pack(normal));
-                } else if storage.holds_scalar {
-                    offsets
-                        .iter_mut()
-                        .zip(vertices)
-                        .for_each(|(texel, vertex)| texel.w = storage.scalar(paint(vertex.site)));
+                if storage.uses_alpha {
+                    for ((texel, vertex), &normal) in offsets.iter_mut().zip(vertices).zip(&*normals) {
+                        let is_cut = self.job.cuts.has(first_frame + lane, vertex.site.object as usize);
+                        texel.w = alpha(storage, normal, || paint(vertex.site), is_cut);
+                    }
                 }
                 rows.write_positions(start, offsets);
                 rows.write(Role::Rot, start, rotations);
@@ -221,20 +222,15 @@ impl<'a> Soft<'a> {
         }
         misses
     }
+}
 
-    fn warn_of_mirroring(&self, frame: &Frame) {
-        for (number, object) in frame.objects.iter().enumerate() {
-            if object.visible
-                && object.transform.matrix3.determinant() != 0.0
-                && object.is_mirrored() != self.mirrored[number]
-            {
-                let path = &self.job.clip.object(number).path;
-                self.job.clip.warnings.add(format!(
-                    "{path} becomes mirrored during the clip, which turns its faces inside out; --mode fluid keeps them outward"
-                ));
-            }
-        }
+fn alpha(storage: &Storage, normal: Vec3, paint: impl Fn() -> Paint, is_cut: bool) -> f32 {
+    let (cut, precision) = (storage.codes.flag.then_some(is_cut), storage.format.position);
+    if storage.normal_codes.is_some() {
+        return NormalCodes::of(precision, cut).pack(normal);
     }
+    let value = if storage.holds_scalar { storage.scalar(paint()) } else { 1.0 };
+    cut.map_or(value, |is_cut| marked_alpha(value, is_cut, precision.is_hdr()))
 }
 
 impl Encoder for Soft<'_> {
@@ -277,7 +273,7 @@ impl Encoder for Soft<'_> {
         let (player, target) = (assemble::player(&self.job, bake, self.vertices.len())?, bake.target);
         measure::whole_frames(self.job.clip, self.job.progress, LANES, give_up, |batch, range| {
             self.read(range.clone(), &[names::NORMAL], batch)?;
-            let Batch { frames, posed: expected } = batch;
+            let Batch { frames, posed: expected, .. } = batch;
             let shown = Vec::from_iter(
                 range.zip(&*frames).map(|(index, frame)| (player.at(index as f64), self.shown_points(index, frame))),
             );
@@ -314,8 +310,10 @@ impl Encoder for Soft<'_> {
     fn measure_between_frames(&self, bake: &Bake) -> Result<Option<f32>> {
         let (player, visible) = (assemble::player(&self.job, bake, self.vertices.len())?, &self.job.survey.visible);
         measure::sub_frames(self.job.clip, self.job.progress, |frame, times| {
-            let shown =
-                |vertex: &Vertex| [frame, frame + 1].iter().all(|&frame| visible[frame][vertex.site.object as usize]);
+            let shown = |vertex: &Vertex| {
+                let object = vertex.site.object as usize;
+                visible[frame][object] && !self.job.cuts.has(frame, object)
+            };
             let mut miss = Miss::default();
             for &time in times {
                 let (source, moment) = (self.job.clip.frame_like(time, &self.point_starts)?, player.at(time));

@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble};
-use crate::bake::{Bake, Mesh, Submesh};
+use crate::bake::{Bake, Mesh, Shader, Submesh};
 use crate::clip::Aabb;
 use crate::clip::paint::Paint;
 use crate::decode::Moment;
 use crate::decode::measure::{self, Deviation, Miss};
 use crate::error::{Error, Result};
+use crate::prepare::cuts::Cuts;
 use crate::prepare::flipbook::Flipbook;
 use crate::prepare::particles::{self, Particle};
 use crate::prepare::slots::Slots;
@@ -18,6 +19,7 @@ use crate::recipe::choices::Spin;
 use crate::report::MeasuredError;
 use crate::texture::{Role, Texture};
 use crate::vat3::bounds::Embedded;
+use crate::vat3::cuts::{marked_alpha, marked_width, width_steps};
 use crate::vat3::layout::Layout;
 use crate::vat3::{Mode, Precision};
 
@@ -30,6 +32,10 @@ pub struct Sprite<'a> {
     starts: Vec<usize>,
     /// Without them in position alpha, all cards are the widest's size and hide at the origin.
     has_scales: bool,
+    /// False if no object's particles can be told apart.
+    blends: bool,
+    /// The clip's, and every step of an object whose particles cannot be told apart, unless nothing `blends`.
+    cuts: Cuts,
 }
 
 impl<'a> Sprite<'a> {
@@ -56,14 +62,51 @@ impl<'a> Sprite<'a> {
         }
         let mut starts = vec![0];
         (0..slots.count).for_each(|slot| starts.push(starts[slot] + deck.card(slot).corners.len()));
-        Ok(Self { job, layout: job.layout(slots.count)?, slots, flipbook, starts, has_scales })
+        // The marks would mean nothing to SideFX's shaders, so there one such object stops all blending.
+        let enough = if job.shader == Shader::Vatkit { clip.objects().len() } else { 1 };
+        let (blends, mut cuts) = (slots.unidentified.len() < enough, Cuts::default());
+        if blends {
+            cuts = job.cuts.clone();
+            for frame in 0..clip.frame_count() {
+                slots.unidentified.iter().for_each(|&object| cuts.add(clip, frame, object));
+            }
+        }
+        Ok(Self { job, layout: job.layout(slots.count)?, slots, flipbook, starts, has_scales, blends, cuts })
     }
 
     fn storage(&self, format: Format) -> Result<Storage> {
         // The stock shader may double a card.
         let reach = 2.0 * self.slots.widest * self.job.deck.offsets().map(Vec2::length).fold(0.0, f32::max);
         let content = self.job.survey.bounds.grown(reach).union(Aabb::of((!self.has_scales).then_some(Vec3::ZERO)));
-        Storage::new(&self.job, Mode::Sprite, format, content, self.layout, Embedded::PLAIN)
+        let codes = Embedded { flag: self.job.marks(&self.cuts), ..Embedded::PLAIN };
+        Storage::new(&self.job, Mode::Sprite, format, content, self.layout, codes)
+    }
+
+    /// A cut holds the slots that its object has on either side of it.
+    fn mark_cuts(&self, positions: &mut Texture) -> Result<()> {
+        let (clip, hdr) = (self.job.clip, positions.precision().is_hdr());
+        let mark = if self.has_scales { marked_width } else { marked_alpha };
+        for frame in 0..clip.frame_count() {
+            self.job.progress.check()?;
+            let mut is_cut = vec![false; self.layout.texels_per_frame()];
+            if !self.cuts.on(frame).is_empty() {
+                for side in [frame, clip.next_frame(frame)] {
+                    for (particle, &slot) in
+                        particles::read(clip, side as f64)?.iter().zip(&self.slots.of_particle[side])
+                    {
+                        is_cut[slot as usize] |= self.cuts.has(frame, particle.site.object as usize);
+                    }
+                }
+            }
+            let start = frame * is_cut.len();
+            let marked = |(slot, is_cut): (usize, bool)| {
+                let texel = positions.texel(start + slot);
+                texel.with_w(mark(texel.w, is_cut, hdr))
+            };
+            let texels = Vec::from_iter(is_cut.into_iter().enumerate().map(marked));
+            positions.rows().write(start, &texels);
+        }
+        Ok(())
     }
 
     fn mesh(&self, storage: &Storage) -> Mesh {
@@ -108,7 +151,11 @@ impl Encoder for Sprite<'_> {
         let mut left = data.rows();
         let work = self.slots.of_particle.iter().enumerate().map(|(index, slots)| (index, slots, left.take(per_frame)));
         // A particle with any width must not round to nothing.
-        let least = if format.position.is_hdr() { 1e-4 } else { 1.0 / format.position.steps() };
+        let least = match format.position.is_hdr() {
+            hdr if storage.codes.flag => 1.0 / width_steps(hdr),
+            true => 1e-4,
+            false => 1.0 / format.position.steps(),
+        };
         self.job.progress.map("encoding", work, |(index, slots, mut rows)| {
             let (frame, empty) = (clip.frame(index, &attributes)?, storage.position(Vec3::ZERO, 0.0));
             let (paint, mut paints) = (frame.paint(true), vec![Paint::default(); per_frame]);
@@ -135,6 +182,9 @@ impl Encoder for Sprite<'_> {
                 texture.rows().write(ghost.frame * per_frame + ghost.slot as usize, &[texel]);
             }
         }
+        if storage.codes.flag {
+            self.mark_cuts(&mut data.0[0])?;
+        }
 
         let mut bake = assemble::bake(&self.job, Mode::Sprite, &storage, self.layout, self.mesh(&storage), data.0)?;
         let (playback, spin) = (&mut bake.playback, self.job.settings.sprite.spin);
@@ -142,7 +192,7 @@ impl Encoder for Sprite<'_> {
         playback.scale = self.slots.widest;
         playback.card_size = Vec2::splat(self.job.target.units_per_metre);
         (playback.scale_in_alpha, playback.hide_at_origin) = (self.has_scales, !self.has_scales);
-        playback.interpolate = self.slots.identifiable;
+        playback.interpolate = self.blends;
         (playback.cards_spin, playback.spin_from_heading) = (spin.is_some(), spin == Some(Spin::Heading));
         playback.tints = !playback.spin_from_heading;
         playback.sheet = self.flipbook.map_or(Vec2::ZERO, |flipbook| flipbook.sheet.map(|count| count as f32).into());
@@ -194,10 +244,10 @@ impl Encoder for Sprite<'_> {
                 .iter()
                 .map(key)
                 .zip(&self.slots.of_particle[frame])
-                .filter(|(_, slot)| survivors.contains(slot))
+                .filter(|((object, _), slot)| survivors.contains(slot) && !self.cuts.has(frame, *object as usize))
                 .collect();
             let mut miss = Miss::default();
-            for &time in times.iter().filter(|_| self.slots.identifiable) {
+            for &time in times.iter().filter(|_| self.blends) {
                 let moment = player.at(time);
                 for particle in particles::read(clip, time)?.iter().filter(|particle| particle.position.is_finite()) {
                     slots

@@ -51,7 +51,9 @@ pub struct Storage {
     pub pads: bool,
     /// Whether position alpha holds the attribute of --position-alpha.
     pub holds_scalar: bool,
-    uses_alpha: bool,
+    /// Whether the second position texture's alpha holds that of a fluid's colour, whose own place V has taken.
+    pub holds_opacity: bool,
+    pub uses_alpha: bool,
     /// Of the rotation, colour and spare colour textures, where there is one.
     others: [Option<Precision>; 3],
 }
@@ -61,7 +63,9 @@ impl Storage {
     pub fn new(job: &Job, mode: Mode, format: Format, content: Aabb, layout: Layout, codes: Embedded) -> Result<Self> {
         let (settings, precision, is_surface) =
             (job.settings, format.position, matches!(mode, Mode::Soft | Mode::Fluid));
-        let (splits, pads) = (settings.textures.split_positions == Some(true), settings.textures.pad == Some(true));
+        let holds_opacity = mode == Mode::Fluid && codes.flag && job.survey.is_translucent;
+        let splits = settings.textures.split_positions == Some(true) || holds_opacity;
+        let pads = settings.textures.pad == Some(true);
         let size = Vec2::new(layout.width as f32, layout.height() as f32);
         let padded = size.map(|side| layout::padded(side as usize, pads) as f32);
         let [color, spare, scalar] = job.survey.paint;
@@ -87,8 +91,9 @@ impl Storage {
             return Err(Error::limit(message, "add --recenter, or leave out --pad"));
         }
 
-        let uvs = settings.fluid.surface_uvs.filter(|_| mode == Mode::Fluid);
-        let holds_data = uvs.is_some() || (mode == Mode::Rigid && settings.rigid.smooth_trajectories == Some(true));
+        let uvs = job.surface_uvs(mode);
+        let holds_data =
+            uvs != SurfaceUvs::Nowhere || (mode == Mode::Rigid && settings.rigid.smooth_trajectories == Some(true));
         let may_be_half = settings.textures.image_format.is_none_or(|format| format.holds(Precision::Half));
         let for_colors =
             |fits: bool| if may_be_half && (precision.is_hdr() || !fits) { Precision::Half } else { precision };
@@ -99,11 +104,12 @@ impl Storage {
             target: job.target,
             bounds,
             codes,
-            normal_codes: compresses.then(|| NormalCodes::of(precision)),
+            normal_codes: compresses.then(|| NormalCodes::of(precision, None)),
             splits,
             pads,
             holds_scalar: scalar.is_some(),
-            uses_alpha: !is_surface || compresses || scalar.is_some() || uvs == Some(SurfaceUvs::Alphas),
+            holds_opacity,
+            uses_alpha: !is_surface || compresses || scalar.is_some() || uvs == SurfaceUvs::Alphas || codes.flag,
             others: [
                 has_rotations(settings, mode).then_some(format.rotation),
                 if holds_data { Some(for_colors(false)) } else { color.map(within) },
@@ -113,9 +119,10 @@ impl Storage {
         // A fluid's layout is that of its lookup table.
         if mode != Mode::Fluid {
             let cells = if settings.flipbook.flipbook.is_some() { Precision::Half.bytes_per_texel() } else { 0 };
-            let bytes_of = |frames: usize| layout.texels_for(frames, pads) * (storage.texel_bytes() + cells);
-            if !size::fits_memory(settings, bytes_of(layout.frames)) {
-                return Err(size::too_much_memory(job, bytes_of(layout.frames), bytes_of));
+            let bytes_of = |frames: usize, texel: usize| layout.texels_for(frames, pads) * (texel + cells);
+            let bytes = bytes_of(layout.frames, storage.texel_bytes());
+            if !size::fits_memory(settings, bytes) {
+                return Err(size::too_much_memory(job, mode, &storage, bytes, bytes_of));
             }
         }
         Ok(storage)
@@ -185,10 +192,15 @@ impl Storage {
         self.precisions().into_iter().flatten().map(Precision::bytes_per_texel).sum()
     }
 
+    /// The textures of colours, or of data in their place, in halves. One for opacity may be of floats.
+    pub fn color_textures(&self) -> usize {
+        self.others[1..].iter().flatten().count() + 2 * usize::from(self.holds_opacity)
+    }
+
     /// Blank textures of one size.
     pub fn data(&self, width: usize, height: usize) -> Result<Data> {
         let texture = |(role, precision): (Role, Option<Precision>)| {
-            let uses_alpha = role != Role::Pos2 && (role != Role::Pos || self.uses_alpha);
+            let uses_alpha = if role == Role::Pos2 { self.holds_opacity } else { role != Role::Pos || self.uses_alpha };
             Some(Texture::new(role, width, height, precision?).map(|texture| Texture { uses_alpha, ..texture }))
         };
         Role::ALL.into_iter().zip(self.precisions()).filter_map(texture).collect::<Result<_>>().map(Data)
@@ -229,12 +241,25 @@ fn has_rotations(settings: &Settings, mode: Mode) -> bool {
     mode != Mode::Sprite && !compresses_normals(settings, mode) && !settings.files.lacks(Output::Rotation)
 }
 
-/// What [`Storage::texel_bytes`] reaches whatever the motion and the colours are.
-pub fn least_texel_bytes(settings: &Settings, mode: Mode) -> usize {
-    let format = Format::usual(precision::candidates(settings, mode).first().copied().unwrap_or(Precision::Float));
+/// Of a texel in the position and rotation textures.
+fn motion_bytes(settings: &Settings, mode: Mode, format: Format) -> usize {
     let positions = 1 + usize::from(settings.textures.split_positions == Some(true));
     positions * format.position.bytes_per_texel()
         + usize::from(has_rotations(settings, mode)) * format.rotation.bytes_per_texel()
+}
+
+/// What [`Storage::texel_bytes`] reaches whatever the motion and the colours are.
+pub fn least_texel_bytes(settings: &Settings, mode: Mode) -> usize {
+    let coarsest = precision::candidates(settings, mode, SurfaceUvs::Nowhere).first().copied();
+    motion_bytes(settings, mode, Format::usual(coarsest.unwrap_or(Precision::Float)))
+}
+
+/// What it does not pass, whatever the tolerance asks for.
+pub fn most_texel_bytes(settings: &Settings, mode: Mode, color_textures: usize) -> usize {
+    let finest = precision::candidates(settings, mode, SurfaceUvs::Nowhere).pop().unwrap_or(Precision::Float);
+    let format =
+        if mode == Mode::Rigid { Format { position: finest, rotation: finest } } else { Format::usual(finest) };
+    motion_bytes(settings, mode, format) + color_textures * Precision::Half.bytes_per_texel()
 }
 
 /// A power of two, so that full size is stored exactly.

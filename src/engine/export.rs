@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{extras, unity, unreal};
-use crate::bake::Bake;
+use crate::bake::{Bake, Mesh};
 use crate::error::{IoContext, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin, TextureFile};
 use crate::files::paths::{self, safe_name};
@@ -15,6 +15,7 @@ use crate::progress::Progress;
 use crate::recipe::choices::{MeshSuffix, Output};
 use crate::recipe::{Compression, Settings};
 use crate::report::{Engine, Report};
+use crate::text;
 use crate::texture::{Role, Texture};
 
 #[derive(Clone, Copy)]
@@ -108,6 +109,25 @@ pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
     Ok(Published { changed_files, manifest })
 }
 
+/// Levels are built around an asset's size, so a rebake must not change that unannounced.
+fn change_of_unit(export: &Export, previous: &Manifest) -> Option<String> {
+    let (unit, old) = (export.report.unit.as_ref()?, &previous.report);
+    let ratio = f64::from(old.bounds.diagonal() / export.report.bounds.diagonal());
+    // A manifest of 0.1.0 has no unit, but that version took a metre wherever this one finds another.
+    let was = old
+        .unit
+        .as_ref()
+        .map_or(if (ratio * unit.metres).log2().abs() < 1.0 { 1.0 } else { unit.metres }, |old| old.metres);
+    let is_asked_for = export.settings.source_scale.is_some() || previous.origin.recipe.get("source_scale").is_some();
+    let is_resized = (was / unit.metres).log2().abs() > 1.0 && (ratio * unit.metres / was).log2().abs() < 1.0;
+    (is_resized && !is_asked_for).then(|| {
+        let ([now, before], origin) = ([unit.metres, was].map(|metres| text::length(metres as f32)), &unit.origin);
+        format!(
+            "the unit was {before} and is {now} ({origin}), so the asset changes size; --source-scale {was} keeps it"
+        )
+    })
+}
+
 /// The manifest, but for its hashes and Unity's presets, and the image of each of its textures.
 pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Manifest, Vec<Cow<'a, Texture>>)> {
     let (bake, settings, mut report) = (export.bake, export.settings, export.report.clone());
@@ -116,6 +136,7 @@ pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Man
     };
     let mut images =
         Vec::from_iter(bake.textures.iter().filter(|texture| export.writes(texture.role)).map(Cow::Borrowed));
+    let texture_bytes = images.iter().map(|texture| texture.bytes().len() as u64).sum();
     let (textures, mut extra_textures) = (images.iter().map(|texture| file(texture, "")).collect(), Vec::new());
     for whole in &bake.textures {
         for (suffix, extra) in extras::cut(bake, whole, settings, &mut report.warnings)? {
@@ -129,13 +150,16 @@ pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Man
         MeshSuffix::Fps => rate,
         MeshSuffix::Both => frames + &rate,
     });
+    report.warnings.extend(previous.and_then(|previous| change_of_unit(export, previous)));
+    let has_mesh = !settings.files.lacks(Output::Mesh);
     let mut manifest = Manifest {
         format_version: manifest::FORMAT_VERSION,
         report,
         textures,
         extra_textures,
-        texture_bytes: bake.texture_bytes(),
-        mesh: (!settings.files.lacks(Output::Mesh)).then(|| export.path("geo", &format!("_mesh{suffix}.fbx"))),
+        texture_bytes,
+        mesh_bytes: has_mesh.then(|| bake.lods.iter().map(Mesh::gpu_bytes).sum()),
+        mesh: has_mesh.then(|| export.path("geo", &format!("_mesh{suffix}.fbx"))),
         materials: Vec::new(),
         prefab: None,
         presets: Vec::new(),

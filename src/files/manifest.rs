@@ -28,6 +28,9 @@ pub struct Manifest {
     /// As the GPU holds them.
     pub texture_bytes: u64,
     pub mesh: Option<String>,
+    /// The vertices and indices of all LODs, as the GPU holds them. Manifests of 0.1.0 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mesh_bytes: Option<u64>,
     /// Empty for a bake that was made without a file that it needs to play.
     pub materials: Vec<MaterialFile>,
     #[serde(default)]

@@ -100,6 +100,7 @@ impl Export {
             target: marks.source(),
             material_slots: (0..slots.unwrap_or(1)).map(slot_name).collect(),
             clips: vec![ClipRange {
+                seam: None,
                 name: folder.name.clone(),
                 first_frame: 0,
                 frame_count,

@@ -3,7 +3,7 @@
 use crate::clip::{Alias, Clip, names};
 use crate::error::Result;
 use crate::recipe::Settings;
-use crate::recipe::choices::{Origin, Output, Spin};
+use crate::recipe::choices::{Origin, Output, Spin, SurfaceUvs};
 
 pub fn shading_aliases(settings: &Settings) -> impl Iterator<Item = Alias> {
     let geometry = &settings.geometry;
@@ -23,7 +23,7 @@ pub fn choose(clip: &mut Clip, settings: &Settings, as_particles: bool) -> Resul
         clip.warnings
             .add("--spin heading needs the colour texture, so the colours are left out; --spare-color Cd keeps them");
     }
-    if settings.fluid.surface_uvs.is_some() && !as_particles {
+    if settings.fluid.surface_uvs.is_some_and(|place| place != SurfaceUvs::Nowhere) && !as_particles {
         clip.require(names::UV, "--surface-uvs")?;
     }
     let chosen = [

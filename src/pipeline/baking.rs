@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::companions::{self, Companions};
 use super::takes::Take;
 use super::{attributes, dressing, open, repairing};
 use crate::bake::{Bake, Shader};
-use crate::clip::Clip;
+use crate::clip::{Clip, Unit};
 use crate::encode::{self, Encoded, Job, Plan};
 use crate::error::{Error, ErrorKind, Result};
 use crate::prepare::cards::Deck;
+use crate::prepare::cuts::Cuts;
+use crate::prepare::looping;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
-use crate::recipe::{Settings, Tolerance};
+use crate::recipe::Settings;
 use crate::repair::Repair;
 use crate::report::{Fitting, Report};
 use crate::text;
@@ -32,6 +36,10 @@ pub struct Study<'a> {
     garments: Vec<Fitting>,
     pub repair: Option<Arc<Repair>>,
     deck: Deck,
+    cuts: Cuts,
+    pub unit: Unit,
+    /// In metres: that of the bake which is to be measured again.
+    pub recorded_tolerance: Option<f32>,
     target: Target,
     name: &'a str,
     settings: &'a Settings,
@@ -50,7 +58,10 @@ impl<'a> Study<'a> {
     ) -> Result<Self> {
         let target = settings.target()?;
         let (clip, garments) = dressing::dress(open::joined(takes, mode)?, &takes[0], settings, progress)?;
-        must_fit.then(|| encode::size::foresee(&clip, settings, progress)).transpose()?;
+        if must_fit {
+            open::refuse_lost_motion(takes, &clip)?;
+            encode::size::foresee(&clip, settings, progress)?;
+        }
         let (mut clip, repair) = repairing::repair(clip, &takes[0].companions, settings, progress)?;
         if clip.parts.len() > 1 && settings.shader == Some(Shader::Sidefx) {
             clip.warnings
@@ -58,15 +69,38 @@ impl<'a> Study<'a> {
         }
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
         attributes::choose(&mut clip, settings, as_particles)?;
-        let (companions, with_uvs) = (&takes[0].companions, settings.fluid.surface_uvs.is_some());
+        let companions = &takes[0].companions;
         let deck = companions::deck(companions, settings)?;
-        let mut survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
+        let with_uvs = mode == Some(Mode::Fluid) || clip.objects().any(|object| object.remeshes);
+        let mut survey = if as_particles {
+            Survey::new(&clip, true, false, progress)?
+        } else if mode == Some(Mode::Fluid) && settings.mode.and_then(|choice| choice.fixed()).is_some() {
+            Survey::new(&clip, false, true, progress)?
+        } else {
+            Survey::for_one_mesh(&mut clip, with_uvs, progress)?
+        };
         if settings.geometry.recenter == Some(true) {
             // A binary fraction, which the float of a transform holds exactly up to 250 km.
             clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);
             survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
         }
-        Ok(Self { survey, clip, companions, garments, repair, deck, target, name, settings, progress })
+        looping::measure_seams(&mut clip, progress)?;
+        let (cuts, unit, recorded_tolerance) = (Cuts::new(&clip, &survey), open::unit_of(&takes[0]), None);
+        Ok(Self {
+            survey,
+            clip,
+            companions,
+            garments,
+            repair,
+            deck,
+            cuts,
+            unit,
+            recorded_tolerance,
+            target,
+            name,
+            settings,
+            progress,
+        })
     }
 
     fn job(&self) -> Job<'_> {
@@ -80,8 +114,16 @@ impl<'a> Study<'a> {
             settings,
             deck: &self.deck,
             shader: settings.shader.unwrap_or_default(),
-            tolerance: settings.tolerance.unwrap_or(Tolerance::DEFAULT),
+            cuts: &self.cuts,
+            recorded_tolerance: self.recorded_tolerance,
         }
+    }
+
+    /// As the artist would measure it: on one frame if the mesh persists, else over the whole clip.
+    pub fn size(&self, mode: Mode) -> Vec3 {
+        let Survey { bounds, typical_bounds, .. } = self.survey;
+        let persists = matches!(mode, Mode::Soft | Mode::Rigid) && !typical_bounds.is_empty();
+        if persists { typical_bounds.size() } else { bounds.size() }
     }
 
     /// Those that some face uses.
@@ -104,7 +146,7 @@ impl<'a> Study<'a> {
             None => Ok(true),
         };
         let Encoded { mut bake, precision, reason, error } =
-            encode::best_encoding(&*encoder, settings, mode, tolerance, &keeps_repairs)?;
+            encode::best_encoding(&*encoder, &self.job(), mode, &keeps_repairs)?;
         if (precision == Precision::Float || settings.precision.is_some()) && !keeps_repairs(&bake)? {
             clip.warnings.add(format!("rounding to {precision} brings crossings back; raise --gap or --precision"));
         }
@@ -133,6 +175,8 @@ impl<'a> Study<'a> {
             fps: clip.parts[0].timeline.fps,
             clips: bake.clips.clone(),
             bounds: self.survey.bounds,
+            size: Some(self.size(mode)),
+            unit: Some(self.unit.clone()),
             slot_count: encoder.slot_count(),
             piece_count: encoder.piece_count(),
             tolerance,

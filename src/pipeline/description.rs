@@ -1,9 +1,10 @@
 //! What `inspect` says of a cache, a bake or a Houdini export, with the keys of its JSON.
 
+use glam::Vec3;
 use serde::Serialize;
 
 use crate::bake::ClipRange;
-use crate::clip::{Aabb, ObjectKind};
+use crate::clip::{Aabb, ObjectKind, Unit};
 use crate::files::manifest::{Manifest, TextureFile};
 use crate::houdini::Export;
 use crate::vat3::Mode;
@@ -109,6 +110,9 @@ pub struct CacheInfo {
     /// On the first frame.
     pub point_count: usize,
     pub constant_topology: bool,
+    /// In metres, of what `bake` would take.
+    pub size: Vec3,
+    pub unit: Unit,
     /// Of all objects, hidden ones too.
     pub bounds_first: Option<Aabb>,
     pub bounds_last: Option<Aabb>,

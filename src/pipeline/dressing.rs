@@ -63,8 +63,9 @@ pub fn dress(clip: Clip, take: &Take, settings: &Settings, progress: &Progress) 
     if !take.companions.has_garments() {
         return Ok((clip, Vec::new()));
     }
-    let (joints, garments, fittings) = fitted(&clip, take, settings, TransferTarget::Render, progress)?;
-    Ok((dress::worn(clip, joints, &garments, settings.transfer.without_body != Some(true)), fittings))
+    let (_, garments, fittings) = fitted(&clip, take, settings, TransferTarget::Render, progress)?;
+    let body = Body::of(&clip)?;
+    Ok((dress::worn(clip, body, &garments, settings.transfer.without_body != Some(true)), fittings))
 }
 
 #[derive(Serialize)]

@@ -56,6 +56,8 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
     };
     let objects: Vec<ObjectInfo> = whole.objects().enumerate().map(describe).collect();
     Ok(CacheInfo {
+        size: study.size(plan.mode),
+        unit: study.unit.clone(),
         mode: plan.mode,
         mode_reason: match scene.facts.lacks_mesh {
             true => "a point cache has no faces; with --mesh it moves a mesh".to_owned(),

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3};
 
 use super::takes::Take;
-use crate::clip::{Clip, Facts, ObjectKind, Scene, TimeSettings};
+use crate::clip::{Clip, Facts, ObjectKind, Scene, TimeSettings, Unit};
 use crate::error::{Error, Result};
 use crate::prepare::looping;
 use crate::recipe::{Settings, Up, objects};
@@ -76,14 +76,45 @@ pub fn selection(scene: &Scene, settings: &Settings, warnings: &mut Vec<String>)
     objects::select(&scene.objects, settings.objects.as_deref().unwrap_or_default(), warnings)
 }
 
-pub fn clip_of(Take { name, scene, settings, .. }: &Take, selection: Vec<usize>) -> Result<Clip> {
+pub fn clip_of(take: &Take, selection: Vec<usize>) -> Result<Clip> {
+    let (Take { name, scene, settings, .. }, unit) = (take, unit_of(take));
     let axes = match settings.source_up {
         Some(Up::Z) => Facts::Z_UP,
         Some(Up::Y) => DMat3::IDENTITY,
         None => scene.facts.axes,
     };
-    let scale = settings.source_scale.map_or(scene.facts.unit.metres, |scale| scale.0);
-    Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * scale), &time_of(settings))
+    let clip = Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * unit.metres), &time_of(settings))?;
+    if unit.doubtful {
+        clip.warnings.add(format!(
+            "a unit of 1 m is {}; state it with --source-scale, such as 0.01 for centimetres",
+            unit.origin
+        ));
+    }
+    if let (Some(program), None) = (&scene.facts.doubtful_axes, settings.source_up) {
+        clip.warnings
+            .add(format!("Y is assumed to be up, but {program} may have kept Z; state it with --source-up y or z"));
+    }
+    Ok(clip)
+}
+
+pub fn unit_of(take: &Take) -> Unit {
+    match take.settings.source_scale {
+        Some(scale) => Unit::known(scale.0, "set by --source-scale"),
+        None => take.scene.facts.unit.clone(),
+    }
+}
+
+/// One frame from a file that promises more is most likely an export without its animation. `clip` has the takes' parts.
+pub fn refuse_lost_motion(takes: &[Take], clip: &Clip) -> Result<()> {
+    for (take, part) in takes.iter().zip(&clip.parts) {
+        let Some(promise) = &take.scene.facts.expected_motion else { continue };
+        if part.timeline.is_still() && take.settings.frames.is_none() {
+            let frame = part.timeline.source_number(0.0).round() + 0.0;
+            let remedy = format!("export it with its animation baked, or take the still with --frames {frame}");
+            return Err(Error::input(format!("{promise}, but it yields only one frame"), remedy).in_file(&take.file));
+        }
+    }
+    Ok(())
 }
 
 pub fn time_of(settings: &Settings) -> TimeSettings {

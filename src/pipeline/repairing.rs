@@ -43,7 +43,7 @@ fn rest_pose(clip: &Clip, companions: &Companions, settings: &Settings) -> Resul
 }
 
 pub fn repair(
-    clip: Clip,
+    mut clip: Clip,
     companions: &Companions,
     settings: &Settings,
     progress: &Progress,
@@ -51,7 +51,7 @@ pub fn repair(
     if settings.repair.untangle != Some(true) && companions.colliders.is_empty() {
         return Ok((clip, None));
     }
-    let survey = Survey::new(&clip, false, false, progress)?;
+    let survey = Survey::for_one_mesh(&mut clip, false, progress)?;
     if let Err(change) = &survey.tracks {
         return Err(Error::input(
             format!("--untangle and --collider need constant topology, but {change}"),

@@ -18,7 +18,7 @@ use crate::recipe::Recipe;
 use crate::vat3::Mode;
 use crate::vat3::axes::Axes;
 use crate::vat3::bounds::Embedded;
-use crate::{engine, source};
+use crate::{engine, source, text};
 
 /// What the files may leave open.
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -125,12 +125,24 @@ impl Stored {
         engine::import(&self.dir, &self.manifest)
     }
 
-    /// Prepares the source as it was for this bake, if it has not changed since.
-    pub fn with_source<T>(
-        &self,
-        progress: &Progress,
-        work: impl FnOnce(&Study, &dyn Encoder) -> Result<T>,
-    ) -> Result<T> {
+    /// The error of a bake that does not match its unchanged source, if another version's reading may be the cause.
+    pub fn read_otherwise(&self, mismatch: &str) -> Option<Error> {
+        let version = &self.manifest.origin.vatkit_version;
+        let message = format!("vatkit {version} baked it, and this version reads the source differently: {mismatch}");
+        let remedy = "bake it again; the changelog says what changes";
+        (version != env!("CARGO_PKG_VERSION")).then(|| Error::input(message, remedy))
+    }
+
+    /// How the measured error exceeds the manifest's, if it does.
+    pub fn excess(&self, measured: f32, frame: usize) -> Option<String> {
+        let claimed = self.manifest.report.error.max_position;
+        let [found, said] = [measured, claimed].map(text::length);
+        (measured > claimed * 1.01 + 1e-6)
+            .then(|| format!("the files play {found} off on frame {frame}, where the manifest says {said}"))
+    }
+
+    /// The recipe of this bake, if its source has not changed since.
+    pub fn current_recipe(&self, progress: &Progress) -> Result<Recipe> {
         if self.manifest.origin.recipe.get("source").is_none() {
             return Err(
                 Error::input("the bake was made from memory", "bake it from a file").in_file(&self.manifest_path)
@@ -143,12 +155,35 @@ impl Stored {
         }
         let fingerprint = Fingerprint::take(&recipe, progress)?;
         if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.dir, progress) {
+            if file.is_file() {
+                // What Git LFS leaves in a file's place is no new export.
+                crate::files::open(&file)?;
+            }
             return Err(
                 Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file)
             );
         }
-        let (takes, mode) = (takes::open(&recipe, progress)?, Some(self.manifest.report.mode));
-        let study = Study::new(&takes, &recipe.name, &recipe.settings, mode, false, progress)?;
+        Ok(recipe)
+    }
+
+    /// Prepares the source as it was for this bake.
+    pub fn with_source<T>(
+        &self,
+        recipe: &Recipe,
+        progress: &Progress,
+        work: impl FnOnce(&Study, &dyn Encoder) -> Result<T>,
+    ) -> Result<T> {
+        let (takes, mode) = (takes::open(recipe, progress)?, Some(self.manifest.report.mode));
+        let mut study = Study::new(&takes, &recipe.name, &recipe.settings, mode, false, progress)?;
+        let (baked, found) = (self.manifest.report.frame_count, study.clip.frame_count());
+        if baked != found {
+            return Err(Error::input(
+                format!("the bake has {baked} frames, and the source gives {found}"),
+                "bake it again",
+            ));
+        }
+        // The pieces that are found depend on it.
+        study.recorded_tolerance = Some(self.manifest.report.tolerance);
         work(&study, &*study.plan(mode, true)?.encoder()?)
     }
 }

@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use glam::Vec3;
+
 use super::adopt::Adopted;
 use super::description::{BakeInfo, CacheInfo, Description, ExportInfo, ObjectInfo};
 use super::dressing::Transferred;
 use super::verify::Verdict;
-use crate::clip::ObjectKind;
+use crate::bake::ClipRange;
+use crate::clip::{ObjectKind, Unit};
 use crate::engine::Published;
 use crate::files::manifest::{Manifest, TextureFile};
 use crate::report::{Engine, Fitting, Lod, MeasuredError};
@@ -58,12 +61,17 @@ impl Table {
         }
         self.row("mode", format_args!("{}: {}", report.mode, report.mode_reason));
         self.row("frames", format_args!("{} at {} fps", report.frame_count, significant(report.fps, 5)));
+        if report.clips.len() > 1 || report.clips.iter().any(|clip| clip.loops) {
+            self.rows("clips", report.clips.iter().map(clip));
+        }
+        self.row("size", dimensions(report.size.unwrap_or(report.bounds.size())));
+        self.rows("unit", report.unit.iter().map(unit));
         self.row("precision", format_args!("{}: {}", report.precision, report.precision_reason));
-        self.row(
-            "textures",
-            format_args!("{}; {} on the GPU", sizes(&manifest.textures), text::bytes(manifest.texture_bytes)),
-        );
-        self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
+        self.row("textures", if manifest.textures.is_empty() { "none".to_owned() } else { sizes(&manifest.textures) });
+        self.row("memory", memory(manifest));
+        if !manifest.materials.is_empty() {
+            self.row("materials", text::some_of(manifest.materials.iter().map(|material| &material.slot)));
+        }
         self.row("error", measured(&report.error));
         let lod = |lod: &Lod| format!("{}, within {}", count(lod.triangle_count, "triangle"), length(lod.error));
         self.rows("garments", report.garments.iter().map(fitting));
@@ -105,6 +113,9 @@ impl Table {
             Mode::Fluid => facts.push(format!("{} lookup table", if embedded.hdr_lookup() { "HDR" } else { "8-bit" })),
             Mode::Soft | Mode::Sprite => {}
         }
+        if embedded.flag {
+            facts.push(if mode == Mode::Fluid { "V in the colour's alpha" } else { "cuts" }.to_owned());
+        }
         self.rows("embedded", facts);
     }
 }
@@ -113,10 +124,44 @@ fn sizes(textures: &[TextureFile]) -> String {
     textures.iter().map(|t| format!("{} {}×{}", t.role, t.width, t.height)).collect::<Vec<_>>().join(", ")
 }
 
+fn memory(manifest: &Manifest) -> String {
+    let textures = text::bytes(manifest.texture_bytes);
+    match manifest.mesh_bytes {
+        Some(mesh) => {
+            let all = text::bytes(manifest.texture_bytes + mesh);
+            format!("{all} on the GPU: {textures} of textures and {} of mesh", text::bytes(mesh))
+        }
+        None => format!("{textures} of textures on the GPU"),
+    }
+}
+
+/// A side that is only rounding is 0.
+fn dimensions(size: Vec3) -> String {
+    size.to_array().map(|side| length(if side < 1e-6 * size.max_element() { 0.0 } else { side })).join(" × ")
+}
+
+fn unit(Unit { metres, origin, .. }: &Unit) -> String {
+    format!("{} m: {origin}", significant(*metres, 6))
+}
+
+fn clip(clip: &ClipRange) -> String {
+    let mut line = format!("{}: {} at {} fps", clip.name, count(clip.frame_count, "frame"), significant(clip.fps, 5));
+    if clip.loops {
+        line += &clip
+            .seam
+            .map_or(", a loop".to_owned(), |seam| format!(", a loop with a last step of {}", length(seam as f32)));
+    }
+    line
+}
+
 fn measured(error: &MeasuredError) -> String {
-    let between =
-        error.max_between_frames.map(|between| format!(", {} between frames", length(between))).unwrap_or_default();
-    format!("at most {}{between}; normals within {:.2}°", length(error.max_position), error.max_normal_degrees)
+    let mut positions = format!("at most {}", length(error.worst()));
+    if error.worst() > error.max_position {
+        positions += &format!(" between frames, and {} on them", length(error.max_position));
+    } else if error.max_between_frames.is_some() {
+        positions += ", also between frames";
+    }
+    format!("{positions}; normals within {:.2}°", error.max_normal_degrees)
 }
 
 pub fn published(published: &Published, dir: &Path) -> Table {
@@ -164,7 +209,7 @@ pub fn description(description: &Description) -> Table {
 /// For a preview, which lists textures, materials and warnings in its own way. A label's values are on lines of their own.
 pub fn facts(described: &Description) -> Vec<(&'static str, String)> {
     let mut rows = description(described).rows;
-    rows.retain(|(label, _)| !["textures", "materials", "warnings", "source", "files"].contains(label));
+    rows.retain(|(label, _)| !["textures", "memory", "materials", "warnings", "source", "files"].contains(label));
     let joined = |run: &[(&'static str, String)]| (run[0].0, Vec::from_iter(run.iter().map(|row| &*row.1)).join("\n"));
     rows.chunk_by(|a, b| a.0 == b.0).map(joined).collect()
 }
@@ -202,12 +247,20 @@ fn cache_description(cache: &CacheInfo) -> Table {
         "frames",
         format_args!("{} at {fps} fps, numbered {} to {}", cache.frame_count, cache.first_frame, cache.last_frame),
     );
-    let topology = if cache.constant_topology { "constant" } else { "changing" };
-    table.row("points", format_args!("{} on the first frame; {topology} topology", cache.point_count));
-    table.rows(
-        "size",
-        cache.bounds_first.or(cache.bounds_last).map(|bounds| bounds.size().to_array().map(length).join(" × ")),
-    );
+    if cache.clips.len() > 1 {
+        table.rows("clips", cache.clips.iter().map(clip));
+    }
+    let changing = cache.objects.iter().filter(|object| !object.constant_topology);
+    let (clouds, meshes): (Vec<_>, Vec<_>) = changing.partition(|object| object.kind == ObjectKind::Points);
+    let changes = match (meshes.is_empty(), clouds.is_empty()) {
+        (true, true) => "constant topology",
+        (true, false) => "particles come and go",
+        (false, _) if cache.mode == Mode::Fluid => "changing topology",
+        (false, _) => "the file lets its topology change",
+    };
+    table.row("points", format_args!("{} on the first frame; {changes}", cache.point_count));
+    table.row("size", dimensions(cache.size));
+    table.row("unit", unit(&cache.unit));
     let object = |object: &ObjectInfo| {
         let faces = (object.kind != ObjectKind::Points).then(|| count(object.face_count, "face"));
         let facts: Vec<String> =

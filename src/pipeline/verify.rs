@@ -5,12 +5,13 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::stored::{Asset, Hints, Stored};
+use crate::bake::Bake;
 use crate::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::houdini::Export;
 use crate::progress::Progress;
+use crate::recipe::Recipe;
 use crate::report::MeasuredError;
-use crate::text;
 use crate::vat3::axes::Target;
 
 #[derive(Serialize)]
@@ -62,29 +63,41 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
         let warnings = vec![reason.to_owned()];
         return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
     }
-    let claimed = stored.manifest.report.error.max_position;
-    let measured = measure(stored, progress);
+    let (mut warnings, mut error) = (Vec::new(), None);
+    let fault = match stored.current_recipe(progress).and_then(|recipe| Ok((recipe, stored.load()?))) {
+        Err(fault) => Some(fault),
+        Ok((recipe, bake)) => {
+            let mismatch = match measure(stored, &recipe, &bake, progress) {
+                Ok(measured) => {
+                    let excess = stored.excess(measured.max_position, measured.worst_frame);
+                    error = Some(measured);
+                    excess.map(|message| Error::new(ErrorKind::Tolerance, message, "bake it again"))
+                }
+                Err(fault) => Some(fault),
+            };
+            // Its files are intact, and play as they always did.
+            match mismatch.as_ref().and_then(|mismatch| stored.read_otherwise(&mismatch.message)) {
+                Some(Error { message, remedy, .. }) => {
+                    warnings.push(format!("{message}; {remedy}"));
+                    None
+                }
+                None => mismatch,
+            }
+        }
+    };
     progress.check()?;
-    match &measured {
-        Ok(error) if error.max_position > claimed * 1.01 + 1e-6 => {
-            let (found, claimed) = (text::length(error.max_position), text::length(claimed));
-            let message =
-                format!("the files play {found} off on frame {}, where the manifest says {claimed}", error.worst_frame);
-            problems.push(Error::new(ErrorKind::Tolerance, message, "bake it again").in_file(&stored.manifest_path));
-        }
-        // A file that cannot be loaded has been named already.
-        Err(error) if problems.iter().all(|known| known.file != error.file) => {
-            problems.push(error.clone().in_file(&stored.manifest_path));
-        }
-        _ => {}
+    // A file that cannot be loaded has been named already.
+    if let Some(fault) =
+        fault.filter(|fault| fault.file.is_none() || problems.iter().all(|known| known.file != fault.file))
+    {
+        problems.push(fault.in_file(&stored.manifest_path));
     }
-    Ok(Verdict { ok: problems.is_empty(), name, problems, warnings: Vec::new(), error: measured.ok() })
+    Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error })
 }
 
-fn measure(stored: &Stored, progress: &Progress) -> Result<MeasuredError> {
-    stored.with_source(progress, |_, encoder| {
-        let bake = stored.load()?;
-        let error = encoder.measure(&bake, f32::INFINITY)?;
-        Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(&bake)?, ..error })
+fn measure(stored: &Stored, recipe: &Recipe, bake: &Bake, progress: &Progress) -> Result<MeasuredError> {
+    stored.with_source(recipe, progress, |_, encoder| {
+        let error = encoder.measure(bake, f32::INFINITY)?;
+        Ok(MeasuredError { max_between_frames: encoder.measure_between_frames(bake)?, ..error })
     })
 }

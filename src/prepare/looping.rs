@@ -1,29 +1,80 @@
 //! Clips that are marked as seamless cycles.
 
-use crate::clip::{Clip, Frame};
+use std::collections::BTreeSet;
+
+use crate::clip::{Aabb, Clip, Frame, Part};
 use crate::error::Result;
+use crate::progress::Progress;
+use crate::text;
+
+/// The steps, spread over a cycle, that its seam is compared with.
+const STEPS: usize = 12;
+/// A seam is open if it is so many times the longest of those steps, and more than this share of the size.
+const OPEN: f32 = 2.0;
+const NEGLIGIBLE: f32 = 1e-3;
 
 /// Marks a clip of one part as a loop. A last frame that only repeats the first is dropped, or the cycle would pause on it.
 pub fn close(clip: &mut Clip) -> Result<()> {
-    clip.parts[0].timeline.loops = true;
+    let fps = clip.parts[0].timeline.fps;
+    clip.parts[0].timeline.return_to_source_rate();
     let count = clip.frame_count();
-    if count < 2 {
-        return Ok(());
-    }
-    let last = clip.frame(count - 1, &[])?;
-    let [to_first, last_step] = [0, count - 2].map(|index| clip.frame(index, &[]).map(|frame| distance(&frame, &last)));
+    let repeats = count > 1 && ends_as_it_began(clip)?;
+    clip.parts[0].timeline.close(count - usize::from(repeats), fps);
+    Ok(())
+}
+
+fn ends_as_it_began(clip: &Clip) -> Result<bool> {
+    let count = clip.frame_count();
+    let (first, before_last, last) = (clip.frame(0, &[])?, clip.frame(count - 2, &[])?, clip.frame(count - 1, &[])?);
     // Against the step before it, so that slow motion is not mistaken for a repeat. Where that step changes the
     // topology, only rounding is allowed for.
-    let allowed = last_step?.map_or(1e-6, |step| 0.1 * step);
-    if to_first?.is_some_and(|distance| distance <= allowed) {
-        clip.parts[0].timeline.frame_count -= 1;
+    let allowed = if are_alike(&before_last, &last) { 0.1 * distance(&before_last, &last) } else { 1e-6 };
+    Ok(are_alike(&first, &last) && distance(&first, &last) <= allowed)
+}
+
+/// Notes how far each cycle moves from its last frame to its first, and warns if that is unlike its other steps.
+pub fn measure_seams(clip: &mut Clip, progress: &Progress) -> Result<()> {
+    for number in 0..clip.parts.len() {
+        let Part { name, first_frame, timeline, .. } = &clip.parts[number];
+        let Some(count) = timeline.cycle else { continue };
+        // The source's own frames, since a resampling would spread the seam over several steps.
+        let place = |frame: usize| *first_frame as f64 + (frame % count * timeline.frame_count) as f64 / count as f64;
+        let starts =
+            BTreeSet::from_iter((0..count).step_by(count.div_ceil(STEPS)).chain(count.saturating_sub(2)..count));
+        let steps = progress.map("measuring the seam", Vec::from_iter(starts).into_iter(), |frame| {
+            let (from, to) = (clip.frame_at(place(frame), &[])?, clip.frame_at(place(frame + 1), &[])?);
+            Ok((distance(&from, &to), Aabb::of(from.world_points().iter().copied()).diagonal()))
+        })?;
+        let Some((&(seam, size), others)) = steps.split_last() else { continue };
+        let usual = others.iter().map(|step| step.0).fold(0.0, f32::max);
+        if seam > OPEN * usual && seam > NEGLIGIBLE * size {
+            let subject = if clip.parts.len() > 1 { format!("the loop {name}") } else { "the loop".to_owned() };
+            clip.warnings.add(format!(
+                "the ends of {subject} do not meet: its seam is {}, against {} for a usual step; choose a whole cycle with --frames, export it in place, or leave out --loop",
+                text::length(seam),
+                text::length(usual)
+            ));
+        }
+        clip.parts[number].seam = Some(seam);
     }
     Ok(())
 }
 
-/// The farthest that a point moves, if the two frames show the same meshes.
-fn distance(a: &Frame, b: &Frame) -> Option<f32> {
-    let alike =
-        a.objects.iter().zip(&b.objects).all(|(a, b)| a.visible == b.visible && a.shape.same_topology(&b.shape));
-    alike.then(|| a.world_points().iter().zip(b.world_points().iter()).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max))
+fn are_alike(a: &Frame, b: &Frame) -> bool {
+    a.objects.iter().zip(&b.objects).all(|(a, b)| a.visible == b.visible && a.shape.same_topology(&b.shape))
+}
+
+/// The farthest that a point moves, among what both frames show. A mesh that changes is followed by its box.
+fn distance(a: &Frame, b: &Frame) -> f32 {
+    let mut farthest = 0.0_f32;
+    for (a, b) in a.objects.iter().zip(&b.objects).filter(|(a, b)| a.visible && b.visible) {
+        let (from, to) = (a.world_points(), b.world_points());
+        if a.shape.same_topology(&b.shape) {
+            farthest = from.iter().zip(to.iter()).map(|(a, b)| a.distance(*b)).fold(farthest, f32::max);
+        } else if !from.is_empty() && !to.is_empty() {
+            let [from, to] = [from, to].map(|points| Aabb::of(points.iter().copied()));
+            farthest = farthest.max(from.min.distance(to.min)).max(from.max.distance(to.max));
+        }
+    }
+    farthest
 }

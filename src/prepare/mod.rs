@@ -1,11 +1,14 @@
 //! What must be learnt from a clip before it can be encoded.
 
 pub mod cards;
+pub mod cuts;
 pub mod fit;
 pub mod flipbook;
 pub mod fuse;
 mod growth;
+mod identity;
 pub mod looping;
+mod motion;
 pub mod particles;
 mod partition;
 pub mod pieces;

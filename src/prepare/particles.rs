@@ -37,7 +37,7 @@ pub fn of(clip: &Clip, frame: &Frame) -> Vec<Particle> {
         let width = width.or_else(|| shape.point_attribute(names::RADIUS).map(|radii| (radii, 2.0 * scale)));
         if width.is_none() && !shape.points.is_empty() {
             let path = &clip.object(number).path;
-            clip.warnings.add(format!("{path} has no widths or pscale, so its cards are {DEFAULT_WIDTH} m wide"));
+            clip.warnings.about(path, format!("there are no widths or pscale, so cards are {DEFAULT_WIDTH} m wide"));
         }
         particles.extend((0..shape.points.len()).map(|point| {
             let site = Site { object: number as u32, point: point as u32, ..Site::default() };

@@ -122,10 +122,8 @@ impl<'a> Rest<'a> {
         let uvs = unwrap::complete(&self.triangles, &by_point, &self.points, &known, unfolds, self.progress)?;
         drop(known);
         for object in clip.objects().filter(|object| object.animates(names::UV)) {
-            clip.warnings.add(format!(
-                "{}: its UVs are animated, which a VAT cannot hold; the first frame's are used",
-                object.path
-            ));
+            clip.warnings
+                .about(&object.path, "the UVs are animated, which a VAT cannot hold; the first frame's are used");
         }
         let scopes: Vec<_> =
             self.first.objects.iter().map(|o| o.shape.attribute(names::NORMAL).map(|n| n.scope)).collect();
@@ -154,6 +152,17 @@ impl<'a> Rest<'a> {
             Some(Handedness::Uv) | None => {}
         }
         Ok(shading)
+    }
+
+    /// Of a soft mesh, as far as these frames tell.
+    pub fn vertex_count(&self, frames: &[usize]) -> Result<usize> {
+        let mut vertices = self.shading(frames)?.tangents;
+        for &index in frames {
+            let frame = self.clip.frame(index, &Paint::ATTRIBUTES)?;
+            let paint = frame.paint(false);
+            vertices = vertices.split_by_key(|corner| paint(self.triangles.site(corner)).bits());
+        }
+        Ok(vertices.len())
     }
 
     /// Keeps corners together only if their [`Paint`] is equal on every frame. `None` if there is no paint.

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::identity::{Identity, Path};
 use super::particles::read;
 use crate::clip::{Clip, Part, names};
 use crate::error::Result;
@@ -30,34 +30,8 @@ pub struct Slots {
     pub ghosts: Vec<Ghost>,
     pub widest: f32,
     pub widths_vary: bool,
-    /// False if particles die and nothing tells which, so that blending frames would mix them up.
-    pub identifiable: bool,
-}
-
-/// Notices slots that pass from one particle to another without a sign in the ids: their steps make no smooth path.
-#[derive(Default)]
-struct Jumps {
-    /// Per slot: the last position, and the step that led to it.
-    paths: Vec<(Vec3, Option<Vec3>)>,
-    steps: usize,
-    jumps: usize,
-}
-
-impl Jumps {
-    fn note(&mut self, slot: usize, position: Vec3, is_new: bool) {
-        self.paths.resize(self.paths.len().max(slot + 1), Default::default());
-        let (last, last_step) = self.paths[slot];
-        let step = (!is_new).then(|| position - last);
-        if let (Some(step), Some(last_step)) = (step, last_step) {
-            self.steps += 1;
-            self.jumps += usize::from(step.distance(last_step) > step.length().min(last_step.length()));
-        }
-        self.paths[slot] = (position, step);
-    }
-
-    fn are_common(&self) -> bool {
-        self.steps > 50 && 3 * self.jumps > self.steps
-    }
+    /// The objects in which nothing tells which particle is which, so that blending frames would mix them up.
+    pub unidentified: Vec<usize>,
 }
 
 /// Object, id, and how many particles before this one have the same id.
@@ -66,7 +40,7 @@ type Key = (u32, u64, u32);
 impl Slots {
     /// Each frame's particles take the first slots.
     pub fn by_order(clip: &Clip, progress: &Progress) -> Result<Self> {
-        let mut slots = Self::default();
+        let mut slots = Self { unidentified: (0..clip.objects().len()).collect(), ..Self::default() };
         progress.begin("following particles", clip.frame_count());
         for wave in batches(clip.frame_count(), WAVE) {
             for particles in progress.advance(wave, |frame| read(clip, frame as f64))? {
@@ -84,13 +58,12 @@ impl Slots {
     }
 
     pub fn assign(clip: &Clip, progress: &Progress) -> Result<Self> {
-        let mut slots = Self { identifiable: true, ..Self::default() };
+        let mut slots = Self::default();
         let mut living: FxHashMap<Key, u32> = FxHashMap::default();
         let mut free = BinaryHeap::new();
         // A slot is reused after its old particle's ghost and its new one's have each had a frame.
         let mut cooling: [Vec<u32>; 2] = Default::default();
-        let (mut ids_are_indices, mut some_died) = (true, false);
-        let mut jumps = Jumps::default();
+        let (mut identities, mut paths) = (vec![Identity::default(); clip.objects().len()], Vec::<Path>::new());
         progress.begin("following particles", clip.frame_count());
         for wave in batches(clip.frame_count(), WAVE) {
             for (frame, particles) in wave.clone().zip(progress.advance(wave, |frame| read(clip, frame as f64))?) {
@@ -98,12 +71,12 @@ impl Slots {
                 let Part { first_frame, timeline, .. } = clip.part_of(frame);
                 if frame == *first_frame {
                     // Nothing blends from one part into the next, so each starts with every slot free.
-                    (living, cooling, jumps.paths) = Default::default();
+                    (living, cooling, paths) = Default::default();
                     free = (0..slots.count as u32).map(Reverse).collect();
                 }
                 // In a loop, a slot that shows near the start must be empty at the end, or its card would fly across.
                 let reserved =
-                    slots.of_particle[*first_frame..].iter().take(2).flatten().max().filter(|_| timeline.loops);
+                    slots.of_particle[*first_frame..].iter().take(2).flatten().max().filter(|_| timeline.loops());
                 free.extend(
                     cooling[frame % 2].drain(..).filter(|slot| reserved.is_none_or(|last| slot > last)).map(Reverse),
                 );
@@ -129,15 +102,18 @@ impl Slots {
                     now.insert(key, slot);
                     assigned.push(slot);
                     slots.note_width(particle.width);
-                    ids_are_indices &= particle.id == u64::from(particle.site.point);
-                    if ids_are_indices {
-                        jumps.note(slot as usize, particle.position, known.is_none());
+                    let identity = &mut identities[key.0 as usize];
+                    identity.note_id(particle.id, particle.site.point, key.2 > 0);
+                    if identity.goes_by_order() {
+                        paths.resize(slots.count, Path::default());
+                        identity.note_position(&mut paths[slot as usize], particle.position, known.is_none());
                     }
                 }
-                if !repeats.is_empty() {
-                    clip.warnings.add("some particles share an id, and are told apart by their order");
+                for &(object, _, repeat) in living.keys() {
+                    if particles.binary_search_by_key(&object, |particle| particle.site.object).is_ok() {
+                        identities[object as usize].note_death(repeat > 0);
+                    }
                 }
-                some_died |= !living.is_empty() && !particles.is_empty();
                 cooling[frame % 2].extend(std::mem::replace(&mut living, now).into_values());
                 slots.ghosts.extend(cooling[frame % 2].iter().map(|&slot| Ghost {
                     slot,
@@ -147,13 +123,18 @@ impl Slots {
                 slots.of_particle.push(assigned);
             }
         }
-        clip.parts.iter().filter(|part| part.timeline.loops).for_each(|part| slots.close_loop(part.frames()));
-        if ids_are_indices && (some_died || jumps.are_common()) {
-            slots.identifiable = clip.has(names::ID);
-            clip.warnings.add(match slots.identifiable {
-                true => "particles die or jump, and their ids only count them; if cards jump between frames, export stable ids",
-                false => "particles die or jump and have no ids, so frames are not blended; export an id attribute",
-            });
+        clip.parts.iter().filter(|part| part.timeline.loops()).for_each(|part| slots.close_loop(part.frames()));
+        for (number, (object, identity)) in clip.objects().zip(identities).enumerate() {
+            if identity.is_unknown() {
+                slots.unidentified.push(number);
+                let lack = if object.has(names::ID) { "ids that do not tell them apart" } else { "no ids" };
+                let text = format!(
+                    "particles die or jump and have {lack}, so their frames are not blended; export stable ids"
+                );
+                clip.warnings.about(&object.path, text);
+            } else if identity.has_repeats() {
+                clip.warnings.about(&object.path, "some particles share an id, and are told apart by their order");
+            }
         }
         Ok(slots)
     }

@@ -66,7 +66,7 @@ impl Spins {
             if frame + 1 == part.frames().end {
                 // No sample follows the last frame, so a cycle closes as it was last turning. The first pose is fixed,
                 // so a whole turn, which needs it nudged, cannot be had.
-                let closes = part.timeline.loops && frame > part.first_frame;
+                let closes = part.timeline.loops() && frame > part.first_frame;
                 let partial = |turn: &DVec3| (0.02..0.98).contains(&(turn.length() / TAU).fract());
                 let before = expected.last().filter(|_| closes).into_iter().flatten();
                 expected.push(before.map(|turn: &Option<DVec3>| turn.filter(partial)).collect());

@@ -1,11 +1,13 @@
 //! One pass over a clip that checks every position and notes sizes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use glam::{DAffine3, DMat3, Vec3};
 
 use super::fit::trace;
 use super::growth::{self, Growth, Size};
+use super::motion::Moving;
 use super::tracks::{Tracker, Tracks};
 use crate::clip::paint::{Colors, Paint, Span};
 use crate::clip::{Aabb, Clip, Frame, Placed, Shape, names};
@@ -17,12 +19,17 @@ pub struct Survey {
     pub bounds: Aabb,
     /// The frame that stands for the clip's size: the first, or the largest if the mesh grows from nothing.
     pub typical_bounds: Aabb,
+    pub moving: Moving,
+    /// The objects that are mirrored on some frames and not on others.
+    pub turned_inside_out: Vec<usize>,
     /// The frame with the most visible points.
     pub fullest_frame: usize,
     /// The values of the colour, the spare colour and position alpha, where the source has them.
     pub paint: [Option<Span>; 3],
     /// Only if they were asked for.
     pub uvs: Option<Span>,
+    /// Whether the colour's alpha is ever below 1.
+    pub is_translucent: bool,
     /// Per material slot, on any one frame.
     pub most_triangles: Vec<usize>,
     /// By frame, then object.
@@ -34,6 +41,8 @@ pub struct Survey {
 struct FrameFacts {
     /// Of everything visible that may reach outside the box that was known.
     bounds: Aabb,
+    /// Of the objects that are not as on the first frame. Only without a tracker.
+    moved_bounds: Aabb,
     size: Size,
     points: usize,
     spans: Spans,
@@ -41,8 +50,8 @@ struct FrameFacts {
     visible: Vec<bool>,
 }
 
-/// As [`Survey::paint`], and last the UVs.
-type Spans = [Option<Span>; 4];
+/// As [`Survey::paint`], then the UVs and the colour's alpha.
+type Spans = [Option<Span>; 5];
 
 /// An object that only its transform moves, in its own space. It is examined once, and not on every frame.
 struct Solid {
@@ -57,12 +66,28 @@ struct Examiner<'a> {
     with_uvs: bool,
     first: Frame,
     solids: Vec<Option<Solid>>,
+    /// Per object, those of the bits below that some frame has shown.
+    seen: Vec<AtomicU8>,
 }
+
+const UPRIGHT: u8 = 1;
+const MIRRORED: u8 = 2;
+const MOVED: u8 = 4;
 
 impl Survey {
     /// Points that no face uses count only `as_particles`.
     pub fn new(clip: &Clip, as_particles: bool, with_uvs: bool, progress: &Progress) -> Result<Self> {
         Self::of_frames(clip, &Vec::from_iter(0..clip.frame_count()), as_particles, with_uvs, progress)
+    }
+
+    /// Of a clip that is to have one mesh, in which an object that becomes mirrored needs a second copy.
+    pub fn for_one_mesh(clip: &mut Clip, with_uvs: bool, progress: &Progress) -> Result<Self> {
+        let survey = Self::new(clip, false, with_uvs, progress)?;
+        if survey.tracks.is_err() || survey.turned_inside_out.is_empty() {
+            return Ok(survey);
+        }
+        clip.add_mirror_images(&survey.turned_inside_out);
+        Self::new(clip, false, with_uvs, progress)
     }
 
     /// `indices` rise from 0.
@@ -93,8 +118,17 @@ impl Survey {
         indices.iter().zip(&frames).for_each(|(&frame, facts)| growth.note(frame, facts.size));
         let most_of = |slot: usize| frames.iter().map(|facts| facts.triangles[slot]).max().unwrap_or(0);
         let span = |index: usize| frames.iter().filter_map(|facts| facts.spans[index]).reduce(Span::union);
+        let tracks = tracker.map(|tracker| tracker.finish(&examiner.first));
+        let moving = match &tracks {
+            Ok(tracks) => Moving::parts(clip, &examiner.first, tracks, as_particles, progress)?,
+            Err(_) => examiner.moving_objects(frames.iter().map(|facts| facts.moved_bounds).collect())?,
+        };
         Ok(Self {
             bounds,
+            moving,
+            turned_inside_out: (0..clip.objects().len())
+                .filter(|&o| examiner.has_seen(o, UPRIGHT | MIRRORED))
+                .collect(),
             typical_bounds: examiner.examine(growth.typical_frame(), Aabb::EMPTY, None)?.bounds,
             fullest_frame: indices
                 .iter()
@@ -103,14 +137,15 @@ impl Survey {
                 .map_or(0, |(&frame, _)| frame),
             paint: [0, 1, 2].map(span),
             uvs: span(3),
+            is_translucent: span(4).is_some_and(|alpha| alpha.0 < 1.0),
             most_triangles: (0..clip.material_slots().len()).map(most_of).collect(),
             visible: frames.into_iter().map(|facts| facts.visible).collect(),
-            tracks: tracker.map(|tracker| tracker.finish(&examiner.first)),
+            tracks,
         })
     }
 }
 
-/// Describes the first change of faces or point count, if there is one.
+/// Describes the first change of faces, their materials or the point count, if there is one.
 fn topology_change(clip: &Clip, first: &Frame, others: &[usize], progress: &Progress) -> Result<Option<String>> {
     if !clip.objects().any(|object| object.remeshes) {
         return Ok(None);
@@ -119,15 +154,16 @@ fn topology_change(clip: &Clip, first: &Frame, others: &[usize], progress: &Prog
         progress.check()?;
         let frame = clip.frame(index, &[])?;
         for (object, (old, new)) in clip.objects().zip(first.objects.iter().zip(&frame.objects)) {
-            if old.shape.same_topology(&new.shape) {
+            if old.shape.same_faces_and_materials(&new.shape) {
                 continue;
             }
             let [before, after] = [index - 1, index].map(|frame| clip.frame_name(frame as f64));
             let (path, had, has) = (&object.path, old.shape.points.len(), new.shape.points.len());
-            return Ok(Some(match had == has {
-                true => format!("{path} has other faces on frame {after} than on frame {before}"),
-                false => format!("{path} has {had} points on frame {before} but {has} on frame {after}"),
-            }));
+            if had != has {
+                return Ok(Some(format!("{path} has {had} points on frame {before} but {has} on frame {after}")));
+            }
+            let what = if old.shape.same_topology(&new.shape) { "materials" } else { "faces" };
+            return Ok(Some(format!("{path} has other {what} on frame {after} than on frame {before}")));
         }
     }
     Ok(None)
@@ -135,8 +171,8 @@ fn topology_change(clip: &Clip, first: &Frame, others: &[usize], progress: &Prog
 
 impl<'a> Examiner<'a> {
     fn new(clip: &'a Clip, as_particles: bool, with_uvs: bool) -> Result<Self> {
-        let mut examiner =
-            Self { clip, as_particles, with_uvs, first: Frame { objects: Vec::new() }, solids: Vec::new() };
+        let (first, seen) = (Frame { objects: Vec::new() }, clip.objects().map(|_| AtomicU8::new(0)).collect());
+        let mut examiner = Self { clip, as_particles, with_uvs, first, solids: Vec::new(), seen };
         examiner.first = examiner.frame(0)?;
         let solid = |(object, Placed { shape, .. }): (&crate::clip::Object, &Placed)| {
             let bounds = (!object.deforms && !shape.points.is_empty()).then(|| Aabb::of_finite(&shape.points))?.ok()?;
@@ -153,10 +189,35 @@ impl<'a> Examiner<'a> {
         self.clip.frame(index, &Vec::from_iter(attributes))
     }
 
+    fn has_seen(&self, object: usize, bits: u8) -> bool {
+        self.seen[object].load(Relaxed) & bits == bits
+    }
+
+    fn see(&self, object: usize, bit: u8) {
+        // Writing on every frame would make the threads wait for each other.
+        if !self.has_seen(object, bit) {
+            self.seen[object].fetch_or(bit, Relaxed);
+        }
+    }
+
+    /// `moved` is the box of what any frame has shown away from its first place.
+    fn moving_objects(&self, mut moved: Aabb) -> Result<Moving> {
+        if (0..self.seen.len()).all(|number| self.has_seen(number, MOVED)) {
+            return Ok(Moving::UNKNOWN);
+        }
+        for (number, object) in self.first.objects.iter().enumerate() {
+            if object.visible && self.has_seen(number, MOVED) {
+                moved = moved.union(self.bounds(0, number, &object.shape, &object.world_points())?);
+            }
+        }
+        Ok(Moving { bounds: moved, ..Moving::UNKNOWN })
+    }
+
     fn spans(&self, shape: &Shape) -> Spans {
         let [color, spare, scalar] = Colors::all_of(shape, self.as_particles).map(Colors::span);
         let uvs = shape.attribute(names::UV).filter(|_| self.with_uvs);
-        [color, spare, scalar, uvs.and_then(|uvs| Span::of(uvs.values.iter().copied()))]
+        let alpha = Colors::of(shape, [names::COLOR, names::ALPHA], self.as_particles).alpha_span();
+        [color, spare, scalar, uvs.and_then(|uvs| Span::of(uvs.values.iter().copied())), alpha]
     }
 
     /// Of the points that count. The error names one that is not finite.
@@ -180,9 +241,10 @@ impl<'a> Examiner<'a> {
         }
         let mut facts = FrameFacts {
             bounds: Aabb::EMPTY,
+            moved_bounds: Aabb::EMPTY,
             size: Size::default(),
             points: 0,
-            spans: [None; 4],
+            spans: [None; 5],
             triangles: vec![0; self.clip.material_slots().len()],
             visible: frame.objects.iter().map(|object| object.visible).collect(),
         };
@@ -193,9 +255,24 @@ impl<'a> Examiner<'a> {
             let island = |point: u32| tracker.map_or(0, |tracker| tracker.number[start + point as usize]);
             let solid =
                 self.solids[number].as_ref().filter(|_| object.visible && Arc::ptr_eq(&object.shape, &first.shape));
+            let determinant = object.transform.matrix3.determinant();
+            if object.visible && determinant != 0.0 {
+                self.see(number, if determinant < 0.0 { MIRRORED } else { UPRIGHT });
+            }
+            let has_moved = tracker.is_none()
+                && (object.transform != first.transform
+                    || !(Arc::ptr_eq(&object.shape, &first.shape) || shape.points == first.shape.points));
+            let mut note_bounds = |bounds: Aabb| {
+                if has_moved {
+                    self.see(number, MOVED);
+                    facts.moved_bounds = facts.moved_bounds.union(bounds);
+                }
+            };
             let spans = match solid.zip(squared_scale(object.transform.matrix3)) {
                 Some((solid, squared_scale)) => {
-                    if !known.holds(solid.bounds.around(object.transform)) {
+                    let around = solid.bounds.around(object.transform);
+                    note_bounds(around);
+                    if !known.holds(around) {
                         facts.bounds = facts.bounds.union(self.bounds(index, number, shape, &object.world_points())?);
                     }
                     island_sizes[island(0) as usize] +=
@@ -216,6 +293,7 @@ impl<'a> Examiner<'a> {
                     if !object.visible {
                         continue;
                     }
+                    note_bounds(bounds);
                     facts.bounds = facts.bounds.union(bounds);
                     growth::sizes(&shape.topology, &points, island, |island, size| {
                         island_sizes[island as usize] += size

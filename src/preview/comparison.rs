@@ -47,7 +47,7 @@ fn quantised(ways: impl Iterator<Item = (Vec3, f32)> + Clone, vertex_count: usiz
 }
 
 pub fn of(stored: &Stored, bake: &Bake, blobs: &mut Blobs, progress: &Progress) -> Result<Comparison> {
-    stored.with_source(progress, |study, encoder| {
+    stored.with_source(&stored.current_recipe(progress)?, progress, |study, encoder| {
         let vertex_count = bake.lods[0].positions.len();
         let stride = study.clip.frame_count().div_ceil((MOST_SAMPLES / vertex_count.max(1)).max(1));
         let runs = study.clip.parts.iter().flat_map(|part| {
@@ -85,10 +85,15 @@ pub fn of(stored: &Stored, bake: &Bake, blobs: &mut Blobs, progress: &Progress) 
             Ok((errors, compared, to_source, to_unrepaired))
         })?;
         let (errors, frames, to_source, to_unrepaired): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = done.into_iter().collect();
+        let errors = errors.concat();
+        let excess = errors.iter().enumerate().find_map(|(frame, &error)| stored.excess(error, frame));
+        if let Some(outdated) = excess.and_then(|excess| stored.read_otherwise(&excess)) {
+            return Err(outdated);
+        }
         let mut add = |frames: Vec<Vec<[i8; 4]>>| blobs.add(bytemuck::cast_slice(&frames.concat()));
         Ok(Comparison {
             tolerance: stored.manifest.report.tolerance,
-            errors: errors.concat(),
+            errors,
             frames,
             to_source: add(to_source)?,
             to_unrepaired: study.repair.is_some().then(|| add(to_unrepaired)).transpose()?,

@@ -31,7 +31,7 @@ choices! {
     Overlaps { Keep = "keep", Merge = "merge", Delete = "delete" }
     RenderSource { Simulation = "simulation", Body = "body" }
     Spin { Time = "time", Heading = "heading" }
-    SurfaceUvs { Alphas = "alphas", RedGreen = "rg" }
+    SurfaceUvs { Alphas = "alphas", RedGreen = "rg", Nowhere = "none" }
     TransferMethod { Inpaint = "inpaint", Closest = "closest" }
     TransferTarget { Render = "render", Simulation = "simulation", Both = "both" }
     Turns { Multi = "multi", Short = "short" }

@@ -22,7 +22,7 @@ const RIVALS: &[(&[&str], &str)] = &[
     (&["lookup_format=exr", "lookup_precision=8bit"], "EXR holds half and float"),
     (&["lookup_format=png|tga", "lookup_precision=half"], "only EXR and TIFF hold half"),
     (&["without=rotation", "mode=rigid"], "pieces cannot play without their rotations"),
-    (&["surface_uvs", "uvs=recompute"], "a fluid's UVs can only come from its source"),
+    (&["surface_uvs=alphas|rg", "uvs=recompute"], "a fluid's UVs can only come from its source"),
     (&["rest_frame", "rest_mesh"], "both give the rest pose"),
     (&["show_repairs", "color", "without=color"], "both decide the colour texture"),
     (&["lods", "lod_mesh"], "LODs are either generated or your own"),

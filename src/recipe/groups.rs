@@ -168,7 +168,7 @@ groups! {
         #[arg(long, value_name = "ACTION", ignore_case = true)]
         pub overlaps: Option<Overlaps>,
 
-        /// Store the surface's UVs in position and colour alpha, or in the colour's red and green
+        /// Store the surface's UVs in position and colour alpha, in the colour's red and green, or not at all [default: where there is room]
         #[arg(long, value_name = "PLACE", ignore_case = true)]
         pub surface_uvs: Option<SurfaceUvs>,
 

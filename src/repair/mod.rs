@@ -202,7 +202,7 @@ impl Repair {
     fn steadied(&self, clip: &Clip, frame: usize) -> Result<Option<(Vec<Vec3>, Vec<Vec3>)>> {
         let (part, mesh) = (clip.part_of(frame), &self.figure.mesh);
         let (first, last) = (part.first_frame, part.frames().end - 1);
-        let [start, end] = if part.timeline.loops { [last, first] } else { [first, last] };
+        let [start, end] = if part.timeline.loops() { [last, first] } else { [first, last] };
         let beside = [if frame == first { start } else { frame - 1 }, if frame == last { end } else { frame + 1 }];
         if beside.iter().chain([&frame]).all(|&frame| self.moves[frame].is_empty()) {
             return Ok(None);

@@ -14,6 +14,10 @@ use crate::text;
 
 const HDR_LOOKUP_CODE: f32 = 0.7;
 const BYTE_LOOKUP_CODE: f32 = 0.3;
+/// In the hundredths that count the rows, to which other readers round it off.
+const FLAG: f32 = 0.25;
+/// In grid steps. Farther out, rounding could raise the flag in a box that lacks it.
+const FLAG_REACH: f32 = 8192.0;
 /// Far from the origin, rounding spoils the codes of some boxes, and one a few grid steps larger may keep them.
 const MOST_GROWTH_STEPS: usize = 64;
 /// SideFX's Unreal functions round a mesh's bounds to this many steps per centimetre.
@@ -32,6 +36,8 @@ pub struct Embedded {
     pub max_scale: f32,
     /// Rigid: the turns per frame that a full 8-bit value stands for. Fluid: see [`Self::hdr_lookup`].
     pub max_spin: f32,
+    /// For our shaders alone. Fluid: the colour's alpha holds V, and is no opacity. Other modes: texels mark cuts.
+    pub flag: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +60,15 @@ impl Embedded {
     pub const PLAIN: Self = Self::plain(true, 1);
 
     pub const fn plain(hdr: bool, rows_per_frame: usize) -> Self {
-        Self { hdr, split_positions: false, rows_per_frame, used: Vec2::ONE, max_scale: 1.0, max_spin: 1.0 }
+        Self {
+            hdr,
+            split_positions: false,
+            rows_per_frame,
+            used: Vec2::ONE,
+            max_scale: 1.0,
+            max_spin: 1.0,
+            flag: false,
+        }
     }
 
     /// The lookup table's format shares its face of the box with the largest spin.
@@ -140,7 +154,8 @@ impl Embedded {
         let height_code = if for_unity { frac(self.used.y) } else { 1.0 - self.used.y };
         let above =
             Vec3::new(1.0 - 1.0 / self.max_spin, 1.0 - 1.0 / self.max_scale, self.format_code(style) as f32 / 100.0);
-        let below = Vec3::new(height_code, (self.rows_per_frame % 100) as f32 / 100.0, 1.0 - self.used.x);
+        let rows = (self.rows_per_frame % 100) as f32 + if self.flag { FLAG } else { 0.0 };
+        let below = Vec3::new(height_code, rows / 100.0, 1.0 - self.used.x);
         let units = target.units_per_metre;
         let face = |reach: f32, code: f32| {
             if style == Style::Houdini {
@@ -175,7 +190,9 @@ impl Embedded {
             Self::as_unreal_reads(bounds).iter().all(|read| keeps_values(read) && keeps_layout(read))
                 && Self::decode(bounds, target).is_ok_and(|read| keeps_layout(&read))
         };
-        keeps_values(&Self::as_shaders_read(bounds, target)) && (target != Target::UNREAL || from_mesh())
+        has_flag(bounds, target) == self.flag
+            && keeps_values(&Self::as_shaders_read(bounds, target))
+            && (target != Target::UNREAL || from_mesh())
     }
 
     /// What the box's writer meant, in either style, whatever rounding has done to it since.
@@ -202,13 +219,16 @@ impl Embedded {
             ((code - nearest / 100.0).abs() <= noise.max(5e-4)).then_some(nearest as usize).ok_or(Unreadable::NoCodes)
         };
         let format = hundredths(above[2], noise[2])? % 100;
+        let flag = has_flag(bounds, target);
+        let rows = hundredths(below[1] - if flag { f64::from(FLAG) / 100.0 } else { 0.0 }, noise[1])?;
         let embedded = Self {
+            flag,
             hdr: format >= 50,
             // Over half of a padded texture is in use, which tells the two ways of writing the height apart.
             used: Vec2::new(1.0 - below[2] as f32, below[0].max(1.0 - below[0]) as f32),
             max_scale: (1.0 / (1.0 - above[1])) as f32,
             max_spin: (1.0 / (1.0 - above[0])) as f32,
-            ..Self::plain(false, 0).with_format_code(format, hundredths(below[1], noise[1])?)
+            ..Self::plain(false, 0).with_format_code(format, rows)
         };
         let valid = embedded.rows_per_frame > 0 && embedded.used.x > 0.5 && ![10, 20, 60, 90].contains(&format);
         valid.then_some(embedded).ok_or(Unreadable::NoCodes)
@@ -241,6 +261,7 @@ impl Embedded {
         let (above, below) = ((source.max * steps).map(&code_of), (source.min * -steps).map(&code_of));
         let hundredths = |code: f32| (code * 100.0).round() as usize;
         Self {
+            flag: has_flag(bounds, target),
             hdr: above.z >= 0.5,
             used: Vec2::new(1.0 - below.z, 1.0 - below.x),
             max_scale: 1.0 / (1.0 - above.y),
@@ -248,6 +269,11 @@ impl Embedded {
             ..Self::plain(false, 0).with_format_code(hundredths(above.z), hundredths(below.y))
         }
     }
+}
+
+fn has_flag(bounds: Aabb, target: Target) -> bool {
+    let steps = -target.axes.source_vector(bounds.min).y * (10.0 / target.units_per_metre);
+    steps.abs() < FLAG_REACH && (frac(frac(steps) * 100.0) - FLAG).abs() < FLAG / 2.0
 }
 
 /// In Unreal's centre and extent, the fraction of a row or format code can round the opposite face off its code of 0,

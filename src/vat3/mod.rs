@@ -2,6 +2,7 @@
 
 pub mod axes;
 pub mod bounds;
+pub mod cuts;
 pub mod layout;
 pub mod lookup;
 pub mod normals;

@@ -9,6 +9,7 @@ use rstar::primitives::GeomWithData;
 
 use super::Precision;
 use super::axes::Axes;
+use super::cuts::{alpha_is_clear, alpha_is_cut};
 
 /// The rotation, in source axes, that takes +Y to the normal and +X to the tangent. Both must be unit vectors at
 /// right angles.
@@ -55,10 +56,14 @@ pub fn unpack_normal(alpha: f32, axes: Axes) -> Vec3 {
 pub struct NormalCodes(RTree<GeomWithData<[f32; 3], f32>>);
 
 impl NormalCodes {
-    pub fn of(precision: Precision) -> &'static Self {
-        static ALL: [OnceLock<NormalCodes>; 3] = [const { OnceLock::new() }; 3];
+    /// With `cut`, only those that have the mark of a cut, or lack it.
+    pub fn of(precision: Precision, cut: Option<bool>) -> &'static Self {
+        static ALL: [[OnceLock<NormalCodes>; 3]; 3] = [const { [const { OnceLock::new() }; 3] }; 3];
         // The format's 32 columns limit the result long before a half does, so floats use the same codes.
-        ALL[precision.min(Precision::Half) as usize].get_or_init(|| {
+        ALL[precision.min(Precision::Half) as usize][cut.map_or(2, usize::from)].get_or_init(|| {
+            let hdr = precision.is_hdr();
+            let fits =
+                |&alpha: &f32| cut.is_none_or(|cut| alpha_is_clear(alpha, hdr) && alpha_is_cut(alpha, hdr) == cut);
             let alphas: Vec<f32> = match precision.is_hdr() {
                 true => (0..f16::ONE.to_bits()).map(|bits| f16::from_bits(bits).to_f32()).collect(),
                 false => (0..precision.steps() as u16).map(|step| f32::from(step) / precision.steps()).collect(),
@@ -66,7 +71,7 @@ impl NormalCodes {
             // On the disc's rim, a GPU's rounding could take the root of a negative number.
             let inside = |alpha: f32| Some(unpack_normal(alpha, Axes::RightY)).filter(|normal| normal.y > -0.9995);
             let code = |alpha: f32| Some(GeomWithData::new(inside(alpha)?.normalize().to_array(), alpha));
-            Self(RTree::bulk_load(alphas.into_iter().filter_map(code).collect()))
+            Self(RTree::bulk_load(alphas.into_iter().filter(fits).filter_map(code).collect()))
         })
     }
 
@@ -103,7 +108,7 @@ mod tests {
                 (Vec2::from_angle(angle) * (1.0 - height * height).sqrt()).extend(height)
             });
             let degrees = Vec::from_iter(spread.chain(Vec3::AXES).chain(Vec3::AXES.map(|axis| -axis)).map(|normal| {
-                let alpha = NormalCodes::of(precision).pack(normal);
+                let alpha = NormalCodes::of(precision, None).pack(normal);
                 assert_eq!(precision.round(alpha), alpha);
                 let decoded = unpack_normal(alpha, Axes::RightY);
                 assert!(decoded.is_normalized(), "{normal} is outside the disc");

@@ -111,7 +111,7 @@ impl fmt::Display for Event {
             Self::Started { asset, reason, .. } => format!("baking    {asset}: {reason}"),
             Self::Finished { asset, out, seconds, manifest } => {
                 let report = &manifest.report;
-                let (size, error) = (text::bytes(manifest.texture_bytes), text::length(report.error.max_position));
+                let (size, error) = (text::bytes(manifest.texture_bytes), text::length(report.error.worst()));
                 let warnings: String = report.warnings.iter().map(|warning| format!("; warning: {warning}")).collect();
                 let frames = count(report.frame_count, "frame");
                 format!(
@@ -129,6 +129,9 @@ impl fmt::Display for Event {
             Self::Changed { asset, .. } => format!("changed   {asset}"),
             Self::Cancelled { asset } => format!("cancelled {asset}"),
             Self::Waiting { asset, reason } => format!("waiting   {asset}: {reason}"),
+            Self::Renamed { asset, from, out } if from == out => {
+                format!("renamed   {asset}: it takes over the bake in {out}")
+            }
             Self::Renamed { asset, from, out } => format!("renamed   {asset}: its files moved from {from} to {out}"),
             Self::Orphan(Orphan { asset, out }) => {
                 format!("orphan    {out}: {asset} no longer makes it; delete it if it is unused")

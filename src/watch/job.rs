@@ -12,7 +12,7 @@ use super::{Options, Task, relocate};
 use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
-use crate::files::{paths, publish};
+use crate::files::{self, paths, publish};
 use crate::pipeline::{self, Fingerprint, Finished};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
@@ -54,13 +54,14 @@ impl Job {
             publish::recover(dir, progress)?;
         }
         let mut fingerprint = Fingerprint::take(recipe, progress)?;
-        let Some(reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
+        let Some(mut reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
         if !writes {
             return Ok(Done::Stale { reason });
         }
         let takes = fingerprint.open(progress).inspect_err(|error| self.note_links(recipe, Err(error.clone())))?;
         if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
             report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
+            "it was renamed".clone_into(&mut reason);
         }
         report(Event::Started { asset: key.clone(), out: out.clone(), reason: reason.clone() });
         let previous = pipeline::previous_mode(recipe, dir, progress)?;
@@ -104,9 +105,12 @@ fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &
         return Ok(Some(if path.exists() { "its manifest cannot be read" } else { "it is new" }.to_owned()));
     };
     let (old, new) = (&manifest.origin, pipeline::origin(recipe, Some(fingerprint), dir));
-    let reason = if !old.sources.starts_with(&new.sources)
-        || fingerprint.first_change(&old.sources, dir, progress).is_some()
-    {
+    let changed = fingerprint.first_change(&old.sources, dir, progress);
+    if let Some(file) = changed.as_ref().filter(|file| file.is_file()) {
+        // What Git LFS leaves in a file's place is no new export.
+        files::open(file)?;
+    }
+    let reason = if changed.is_some() || !old.sources.starts_with(&new.sources) {
         "the source changed".to_owned()
     } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
         "the settings changed".to_owned()

@@ -16,7 +16,7 @@ use crate::recipe::groups::Transfer;
 use crate::report::Tally;
 use crate::text::count;
 
-const USUAL_RADIUS: f32 = 0.05;
+pub const USUAL_RADIUS: f32 = 0.05;
 /// With fewer matches than this, a loose garment would hang on a handful of vertices.
 const ENOUGH_MATCHES: f32 = 0.05;
 const MOST_WIDENINGS: usize = 5;

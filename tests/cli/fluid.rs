@@ -61,12 +61,13 @@ fn faces_keep_their_material_as_the_sets_change() {
 }
 
 #[test]
-fn uvs_direct_the_tangents_and_their_loss_is_reported() {
+fn uvs_are_kept_and_direct_the_tangents() {
     let asset = bake(&Scene::of(3, |t| Shape::grid(3 + t as u32, 3, |uv| uv.perp().extend(0.2 * t))), "");
     let corners = asset.corners(2.0);
     assert_eq!(corners.len(), 90);
     assert!(corners.iter().all(|corner| degrees(corner.tangent, Vec3::Y) < 2.0), "{corners:?}");
-    assert_says(asset.warnings(), &["/shape", "UVs"]);
+    assert!(corners.iter().all(|corner| corner.uv.perp().abs_diff_eq(corner.position.truncate(), 2e-3)), "{corners:?}");
+    assert_eq!(asset.warnings(), &json!([]));
 }
 
 #[test]

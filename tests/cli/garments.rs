@@ -16,7 +16,7 @@ fn shin(point: Vec3) -> f32 {
 }
 
 /// Two legs with two joints each, as `body.gltf`. Over one second the first shin moves 1 m along Z.
-fn with_body(scale: f32) -> Sandbox {
+pub fn with_body(scale: f32) -> Sandbox {
     let (sandbox, points) = (Sandbox::empty(), Shape::merged([leg(0, 0.05, 12), leg(1, 0.05, 12)]).fans().concat());
     let joints = points.iter().map(|point| if point.x < 0.06 { [0u16, 1, 0, 0] } else { [2, 3, 0, 0] });
     let arrays: [(Vec<u8>, &str, u32, usize); 5] = [
@@ -309,4 +309,17 @@ fn the_sleeve_follows_both_arms_and_inpainting_stretches_it_less() {
     let apart = (0..24).map(|frame| distance(&fbx.points(frame as f32), &glb.points(frame as f32))).fold(0.0, f32::max);
     println!("{apart} m apart; stretch {} and {}; {}", stretch(&fbx), stretch(&closest), fbx.manifest["garments"]);
     assert!(apart < 0.002 && stretch(&fbx) < 0.75 * stretch(&closest));
+}
+
+#[test]
+fn a_garment_follows_the_blend_shapes_of_its_body() {
+    let sandbox = with_body(1.0);
+    let mut file = read_json(&sandbox.path("body.gltf"));
+    // The points as their own offsets, at a weight of a half, make the body half as large again.
+    file["meshes"][0]["primitives"][0]["targets"] = json!([{ "POSITION": 0 }]);
+    file["animations"][0] = json!({ "samplers": [{ "input": 3, "output": 3 }], "channels": [{ "sampler": 0, "target": { "node": 4, "path": "weights" } }] });
+    sandbox.write("body.gltf", file.to_string());
+    save(&sandbox, "sock.abc", leg(0, 0.051, 12));
+    let asset = sandbox.bake_source("body.gltf --garment sock.abc --without-body --fps 2 --precision float");
+    asset.assert_shows(1.0, &leg(0, 0.051, 12).map(|point| point * 1.5).points, 1e-3);
 }

@@ -44,7 +44,8 @@ fn the_memory_of_the_textures_is_limited() {
     assert!(!sandbox.path("out").exists());
     assert_eq!(sandbox.json(&format!("{line} 1 --frames 1-32"))["texture_bytes"], 32 * 2000 * 16);
     let undecided = "bake s --dry-run --mode soft --tolerance 1mm --max-texture-memory 1 --json";
-    sandbox.run(undecided).refuses("limit", &["at most 32 frames (fewer if they need a finer precision)"]);
+    // With float positions a vertex has 24 bytes.
+    sandbox.run(undecided).refuses("limit", &["at most 21 frames (they fit at any precision"]);
 }
 
 #[test]
@@ -116,12 +117,13 @@ fn textures_that_must_pass_the_memory_are_refused_before_the_clip_is_read_throug
         ("--mode soft --precision float", 30, 77),
         ("--precision 8bit --split-positions", 15, 74),
         ("--precision half --compress-normals", 10, 72),
-        ("--mode soft --tolerance 10% --without rotation", 5, 64),
+        ("--mode soft --tolerance 10% --without rotation", 5, 16),
         ("--mode sprite --precision half", 10, 72),
     ] {
         assert_eq!(sandbox.run(&line("whole", flags, mib)).exits(0).json()["texture_bytes"], mib << 20, "{flags}");
-        let words = [format!("at least {mib} MiB"), format!("at most {advised} frames (fewer if seams")];
+        let words = [format!("at least {mib} MiB"), format!("at most {advised} frames")];
         sandbox.run(&line("broken", flags, mib - 1)).refuses("limit", &[&words[0], &words[1]]);
+        sandbox.run(&line("whole", &format!("{flags} --frames 1-{advised}"), mib - 1)).exits(0);
     }
     // The lookup table of 32,258 triangles takes 29.5 MiB, and a frame 649,240 bytes with its points.
     let fluid = "--mode fluid --precision half";

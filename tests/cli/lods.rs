@@ -137,3 +137,13 @@ fn the_prefab_gains_and_loses_levels_and_keeps_the_artists_edits() {
     sandbox.bake("--lods 3 --engine unreal");
     assert_eq!(read_json(&sandbox.path("out/unreal/a.import.json"))["mesh"]["import_data"]["import_mesh_lods"], true);
 }
+
+#[test]
+fn the_error_of_a_lod_is_the_distance_to_its_surface() {
+    // Points slide along a flat sheet, which any of its triangulations covers.
+    let sliding =
+        |t: f32| Shape::grid(24, 24, move |uv| vec3(uv.x.powf(1.0 + t * (1.0 + (9.0 * uv.y).sin().abs())), uv.y, 0.0));
+    let manifest = bake(&Scene::of(3, sliding), "--lods 4 --precision float").manifest;
+    assert!(manifest["lods"][3]["triangle_count"].as_u64() < Some(200));
+    assert!(manifest["lods"][3]["error"].as_f64().unwrap() < 1e-5, "{}", manifest["lods"]);
+}

@@ -57,3 +57,21 @@ fn only_the_stock_shader_gives_cards_random_sizes() {
         assert_eq!(corners.iter().all(|corner| (reach(corner) - 0.05 * 2f32.sqrt()).abs() < 1e-3), exact, "{flags}");
     }
 }
+
+#[test]
+fn a_resampled_loop_has_even_steps_whether_or_not_its_last_frame_repeats() {
+    let wheel = |t: f32| turn(Vec3::Z, 36.0 * t) * shift(2.0, 0.0, 0.0);
+    for (frames, fps, count) in [(10, 9, 4), (11, 9, 4), (10, 60, 25), (11, 55, 23), (10, 12, 5)] {
+        let spoke =
+            group("hub", move |t| turn(Vec3::Z, 36.0 * t)).child(piece("box", Shape::cube(), |_| shift(2.0, 0.0, 0.0)));
+        let asset = bake(&Scene::new(frames, [spoke]), &format!("--loop --fps {fps} --precision float"));
+        assert_eq!(asset.manifest["frame_count"], count);
+        assert_near(count as f32 / asset.claim("/fps"), 10.0 / 24.0, 1e-6);
+        for frame in (0..count).map(|frame| frame as f32) {
+            // Across the seam the hub is not known, and the box moves on a chord.
+            let (time, slack) = (frame * 10.0 / count as f32, 2.0 * (1.0 - 18f32.to_radians().cos()));
+            let limit = if time > frames as f32 - 1.0 { slack + 5e-3 } else { 5e-3 };
+            asset.assert_shows(frame, &Shape::cube().placed(wheel(time)).points, limit);
+        }
+    }
+}

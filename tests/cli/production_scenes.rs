@@ -69,6 +69,50 @@ fn a_soft_object_vanishes_where_it_is() {
 }
 
 #[test]
+fn what_never_moves_does_not_loosen_the_default_tolerance() {
+    let floor = || Shape::grid(1, 1, |uv| vec3(uv.x, 0.0, -uv.y) * 15.0).without("uv");
+    let beside = |scene: Scene| Scene::new(6, [scene.objects[0].clone(), piece("floor", floor(), |_| Mat4::IDENTITY)]);
+    let first = diagonal(&sheet(0.0).points);
+    let whole = diagonal(&Vec::from_iter((0..6).flat_map(|frame| stock::liquid(6).points(frame as f32))));
+    let scenes = [
+        (beside(Scene::of(6, sheet)), first),
+        (Scene::of(6, move |t| Shape::merged([sheet(t), floor()])), first),
+        (beside(stock::debris(6)), 3f32.sqrt()),
+        (beside(stock::liquid(6)), whole),
+    ];
+    for (scene, size) in scenes {
+        let asset = bake(&scene, "");
+        assert_near(asset.claim("/tolerance"), 0.001 * size, 1e-6);
+        asset.assert_plays_within(&scene, 0.001 * size);
+    }
+    let stated = bake(&beside(Scene::of(6, sheet)), "--tolerance 1%");
+    assert!(stated.claim("/tolerance") > 0.21);
+}
+
+#[test]
+fn an_object_that_becomes_mirrored_keeps_its_faces_outward_and_its_mode() {
+    let flip = |t: f32| shift(0.5 * t, 0.0, 0.0) * Mat4::from_scale(vec3(if t < 2.0 { 1.0 } else { -1.0 }, 1.0, 1.0));
+    let swelling = mesh("shape", |t| Shape::cube().map(|point| point * vec3(1.0, 1.0 + 0.2 * t, 1.0)));
+    for (mode, object) in [("rigid", piece("box", Shape::cube(), flip)), ("soft", group("box", flip).child(swelling))] {
+        let (scene, sandbox) = (Scene::new(4, [object]), Sandbox::empty());
+        sandbox.write("a.abc", scene.alembic());
+        let asset = sandbox.bake("");
+        assert_eq!((asset.mode, asset.warnings()), (mode, &json!([])));
+        asset.assert_plays(&scene);
+        for frame in [0.0, 1.5, 2.0, 2.5] {
+            let triangles = sandbox.decoded(frame);
+            let middle = triangles.iter().map(Triangle::centre).sum::<Vec3>() / 12.0;
+            assert_eq!(triangles.len(), 12, "{mode} {frame}");
+            for triangle in triangles {
+                assert!(triangle.area().dot(triangle.centre() - middle) > 0.0, "{mode} {frame}");
+                assert!(triangle.corners.iter().all(|corner| degrees(corner.normal, triangle.area()) < 1.0));
+            }
+        }
+        sandbox.json("verify out");
+    }
+}
+
+#[test]
 fn particles_that_swap_places_under_counting_ids_are_reported() {
     // A steady emitter: the oldest dies as one is born, and the rest move up the list.
     let emitter = |t: f32| {

@@ -7,6 +7,7 @@ mod alembic;
 mod fbx;
 mod gltf;
 mod houdini;
+mod jobs;
 mod obj;
 mod ply;
 mod sequences;

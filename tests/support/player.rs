@@ -160,12 +160,16 @@ impl<'a> Player<'a> {
         let point = point.lerp(self.point(at.next).0, at.blend);
         let [now, next] = [at.now, at.next].map(|at| self.asset.space.rotation(self.rotation(at)));
         let [normal, tangent] = [Vec3::Y, Vec3::X].map(|v| rotate(now, v).lerp(rotate(next, v), at.blend).normalize());
-        let color = self.color(at);
+        let mut color = self.color(at);
         let (position, uv) = match self.asset.mode {
             "soft" => (vertex.position + point, vertex.uvs[0]),
             _ if self.uv_from_color => (point, vec2(color.x, 1.0 - color.y)),
             _ => (point, vec2(alpha, 1.0 - color.w)),
         };
+        // vatkit's flag is a quarter past the hundredths of the lowest face.
+        if self.asset.mode == "fluid" && (frac(100.0 * self.codes[0].y) - 0.25).abs() < 0.1 {
+            color.w = if self.split { self.asset.textures["_posTexture2"].sample(at.now).w } else { 1.0 };
+        }
         Corner { position, normal, tangent, uv, color }
     }
 

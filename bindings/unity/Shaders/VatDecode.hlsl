@@ -73,7 +73,8 @@ struct VatNeeds { bool normal, color; };
 struct VatPose { float3 position, normal; float4 tangent, color; float2 uv; float3 fade; };
 
 // The constants hidden in the bounds.
-struct VatCodes { bool hdr; float2 used; float maxScale, maxSpin, lookupBase; };
+// With `flag`, a fluid's colour alpha holds V and leaves any opacity to position 2; the other modes' texels mark cuts.
+struct VatCodes { bool hdr; float2 used; float maxScale, maxSpin, lookupBase; bool flag; };
 
 // The column and the row from the top, on this frame and its neighbours.
 struct VatTexels { int2 previous, now, next; };
@@ -122,6 +123,9 @@ VatCodes VatReadCodes(VatAsset asset)
     codes.maxScale = 1.0 / (1.0 - above.y);
     codes.maxSpin = 1.0 / (1.0 - above.x);
     codes.lookupBase = above.x >= 0.5 ? 2048.0 : 255.0;
+    // A quarter past the hundredths that count the rows. Far out, rounding could put any box there.
+    float lowest = -low.y * (10.0 / (VAT_UNITS_PER_METRE));
+    codes.flag = abs(lowest) < 8192.0 && abs(frac(frac(lowest) * 100.0) - 0.25) < 0.125;
     return codes;
 }
 
@@ -188,6 +192,36 @@ float4 VatFetchRotation(VatCodes codes, VatImages images, int2 texel)
     return codes.hdr ? value : value * 2.0 - 1.0;
 }
 
+// How many steps position alpha is below 1. An odd number marks a cut.
+float VatAlphaSteps(VatCodes codes, float alpha)
+{
+    return round((1.0 - alpha) * (codes.hdr ? 2048.0 : 255.0));
+}
+
+// The share of the next frame: none across a cut, such as a change of visibility or a step key.
+float VatBlend(VatAsset asset, VatCodes codes, VatImages images, VatTexels texels, float blend)
+{
+    bool cut = false;
+    [branch] if (codes.flag && blend > 0.0)
+    {
+        [branch] if (asset.mode == VAT_RIGID)
+            cut = abs(VatFetchRotation(codes, images, texels.now).w) < 1.0 / 128.0;
+        else
+        {
+            float alpha = VatFetch(images.position, texels.now).w;
+            cut = frac(0.5 * VatAlphaSteps(codes, alpha)) > 0.25 || (asset.mode == VAT_SPRITE && asset.scaleInAlpha && alpha <= 0.0);
+        }
+    }
+    return cut ? 0.0 : blend;
+}
+
+// A card's share of the widest, without the mark of a cut.
+float VatCardShare(VatCodes codes, float alpha)
+{
+    float pairs = codes.hdr ? 1024.0 : 127.0;
+    return codes.flag ? (pairs - floor(0.5 * VatAlphaSteps(codes, alpha))) / pairs : alpha;
+}
+
 float3 VatUnit(float3 v)
 {
     return v * rsqrt(max(dot(v, v), 1e-30));
@@ -221,6 +255,9 @@ void VatDecodeSurface(VatAsset asset, VatCodes codes, VatImages images, VatTexel
     if (asset.mode == VAT_FLUID)
     {
         pose.uv = asset.uvFromColor ? float2(pose.color.r, 1.0 - pose.color.g) : float2(here.w, 1.0 - pose.color.a);
+        pose.color.a = codes.flag ? 1.0 : pose.color.a;
+        [branch] if (codes.flag && asset.splitPositions && needs.color)
+            pose.color.a = VatFetch(images.position2, texels.now).w;
         pose.tangent.w = VAT_HANDEDNESS;
     }
 
@@ -331,6 +368,7 @@ float4 VatDecodeParticle(VatAsset asset, VatCodes codes, VatImages images, VatTe
     [branch] if (blend > 0.0 || !(present || asset.scaleInAlpha))
         there = VatFetchPosition(asset, codes, images, texels.next);
     float4 particle = lerp(here, there, blend);
+    particle.w = lerp(VatCardShare(codes, here.w), VatCardShare(codes, there.w), blend);
     float shown = present ? 1.0 : 0.0;
     if (!asset.scaleInAlpha)
     {
@@ -395,6 +433,7 @@ float VatDecodeScalar(VatAsset asset, VatImages images, VatFrame frame, VatVerte
 {
     VatCodes codes = VatReadCodes(asset);
     VatTexels texels = VatLocate(asset, codes, images, frame, asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1);
+    frame.blend = VatBlend(asset, codes, images, texels, frame.blend);
     float2 ends = VatFetch(images.position, texels.now).ww;
     [branch] if (frame.blend > 0.0)
         ends.y = VatFetch(images.position, texels.next).w;
@@ -406,9 +445,11 @@ float VatDecodeScalar(VatAsset asset, VatImages images, VatFrame frame, VatVerte
 float4 VatDecodeExtra(VatAsset asset, VatImages images, VatImage extra, VatFrame frame, VatVertex vertex, bool blends)
 {
     float2 address = asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1;
-    VatTexels texels = VatLocate(asset, VatReadCodes(asset), images, frame, address);
+    VatCodes codes = VatReadCodes(asset);
+    VatTexels texels = VatLocate(asset, codes, images, frame, address);
+    frame.blend = VatBlend(asset, codes, images, texels, blends ? frame.blend : 0.0);
     float4 value = VatFetch(extra, texels.now);
-    [branch] if (blends && frame.blend > 0.0)
+    [branch] if (frame.blend > 0.0)
         value = lerp(value, VatFetch(extra, texels.next), frame.blend);
     return value;
 }
@@ -418,6 +459,7 @@ VatPose VatDecode(VatAsset asset, VatImages images, VatFrame frame, VatVertex ve
     VatCodes codes = VatReadCodes(asset);
     float2 address = asset.mode == VAT_FLUID ? vertex.uv0 : vertex.uv1;
     VatTexels texels = VatLocate(asset, codes, images, frame, address);
+    frame.blend = VatBlend(asset, codes, images, texels, frame.blend);
 
     // The colour texture may hold velocities or accelerations, and then it moves vertices in every pass.
     bool rigid = asset.mode == VAT_RIGID, sprite = asset.mode == VAT_SPRITE;

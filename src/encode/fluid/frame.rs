@@ -105,7 +105,7 @@ impl Fluid<'_> {
         if self.job.clip.has(names::KEPT_TANGENT) {
             scratch.take_source_tangents(0, &frame, &shading);
         }
-        let (paint, triangles, uvs) = (frame.paint(false), &shading.triangles, self.job.settings.fluid.surface_uvs);
+        let (paint, triangles, uvs) = (frame.paint(false), &shading.triangles, self.uvs);
         let is_painted = self.job.survey.paint.iter().any(Option::is_some);
         let by_paint = is_painted.then(|| shading.tangents.split_by_key(|corner| paint(triangles.site(corner)).bits()));
         let vertices = by_paint.as_ref().unwrap_or(&shading.tangents);
@@ -118,7 +118,7 @@ impl Fluid<'_> {
             let alpha = match storage.normal_codes {
                 Some(codes) => codes.pack(normal(corner)),
                 None if storage.holds_scalar => storage.scalar(paint(triangles.site(corner))),
-                None if uvs == Some(SurfaceUvs::Alphas) => shading.uvs[corner].x,
+                None if uvs == SurfaceUvs::Alphas => shading.uvs[corner].x,
                 None => 1.0,
             };
             storage.position(point(corner), alpha)
@@ -129,9 +129,9 @@ impl Fluid<'_> {
         let with_uv = |&corner: &usize| {
             let (own, uv) = (paint(triangles.site(corner)), shading.uvs[corner]);
             match uvs {
-                Some(SurfaceUvs::Alphas) => Paint { color: own.color.with_w(1.0 - uv.y), ..own },
-                Some(SurfaceUvs::RedGreen) => Paint { color: Vec4::new(uv.x, 1.0 - uv.y, 0.0, own.color.w), ..own },
-                None => own,
+                SurfaceUvs::Alphas => Paint { color: own.color.with_w(1.0 - uv.y), ..own },
+                SurfaceUvs::RedGreen => Paint { color: Vec4::new(uv.x, 1.0 - uv.y, 0.0, own.color.w), ..own },
+                SurfaceUvs::Nowhere => own,
             }
         };
         let (mut data, corners) = (storage.data(vertices.len(), 1)?, Vec::from_iter(vertices.firsts()));
@@ -139,6 +139,9 @@ impl Fluid<'_> {
         rows.write_positions(0, &Vec::from_iter(vertices.firsts().map(position)));
         rows.write(Role::Rot, 0, &Vec::from_iter(vertices.firsts().map(rotation)));
         rows.write_colors(0, corners.iter().map(with_uv));
+        if storage.holds_opacity {
+            rows.write_opacities(corners.iter().map(|&corner| paint(triangles.site(corner)).color.w));
+        }
         let mut miss = Miss::default();
         for (start, run) in (0..).step_by(RUN).zip(corners.chunks(RUN)) {
             let (points, normals): (Vec<_>, Vec<_>) = run.iter().map(|&corner| (point(corner), normal(corner))).unzip();

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use super::data::Data;
 use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble, size};
-use crate::bake::{Bake, Submesh};
+use crate::bake::{Bake, Shader, Submesh};
 use crate::clip::names;
 use crate::clip::tangent_frames::TangentFrames;
 use crate::decode::Player;
@@ -33,6 +33,7 @@ pub struct Fluid<'a> {
     /// Each material slot has its own part of the pool: where each begins, in triangles, and last the total.
     pools: Vec<usize>,
     layout: Layout,
+    uvs: SurfaceUvs,
 }
 
 impl<'a> Fluid<'a> {
@@ -61,6 +62,7 @@ impl<'a> Fluid<'a> {
         Ok(Self {
             job,
             pools,
+            uvs: job.surface_uvs(Mode::Fluid),
             layout: Layout::at_most(
                 width,
                 "--lookup-width",
@@ -71,8 +73,18 @@ impl<'a> Fluid<'a> {
         })
     }
 
+    /// Whether the colour texture, if there is one, holds colours.
+    fn tints(&self) -> bool {
+        match self.uvs {
+            SurfaceUvs::Nowhere => true,
+            SurfaceUvs::Alphas => self.job.survey.paint[0].is_some(),
+            SurfaceUvs::RedGreen => false,
+        }
+    }
+
     fn storage(&self, format: Format) -> Result<Storage> {
-        let codes = Embedded::PLAIN.with_lookup(has_hdr_lookup(self.job.settings));
+        let flag = self.uvs == SurfaceUvs::Alphas && self.tints() && self.job.shader == Shader::Vatkit;
+        let codes = Embedded { flag, ..Embedded::PLAIN.with_lookup(has_hdr_lookup(self.job.settings)) };
         Storage::new(&self.job, Mode::Fluid, format, self.job.survey.bounds, self.layout, codes)
     }
 
@@ -97,18 +109,19 @@ impl<'a> Fluid<'a> {
 
     /// `points` are those of the frames so far. The advice takes every frame to be as full as the fullest.
     fn check_memory(&self, storage: &Storage, points: usize) -> Result<()> {
-        let bytes_of = |frames: usize, points: usize| {
+        let bytes_of = |frames: usize, points: usize, texel: usize| {
             let area = |(width, height)| padded(width, storage.pads) * padded(height, storage.pads);
             self.layout.texels_for(frames, storage.pads) * lookup_texel_bytes(self.job.settings)
-                + self.data_size(points).map_or(points, area) * storage.texel_bytes()
+                + self.data_size(points).map_or(points, area) * texel
         };
-        let bytes = bytes_of(self.layout.frames, points);
+        let bytes = bytes_of(self.layout.frames, points, storage.texel_bytes());
         if size::fits_memory(self.job.settings, bytes) {
             return Ok(());
         }
         let (fullest, mut table) = (self.job.survey.fullest_frame, vec![[0; 4]; self.slot_count()]);
         let (Data(rows), _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
-        Err(size::too_much_memory(&self.job, bytes, |frames| bytes_of(frames, frames * rows[0].width)))
+        let when_full = |frames: usize, texel: usize| bytes_of(frames, frames * rows[0].width, texel);
+        Err(size::too_much_memory(&self.job, Mode::Fluid, storage, bytes, when_full))
     }
 }
 
@@ -187,9 +200,7 @@ impl Encoder for Fluid<'_> {
         };
         mesh.submeshes = self.pools.windows(2).enumerate().map(submesh).collect();
         let mut bake = assemble::bake(&self.job, Mode::Fluid, &storage, self.layout, mesh, textures)?;
-        let uvs = self.job.settings.fluid.surface_uvs;
-        bake.playback.uv_from_color = uvs == Some(SurfaceUvs::RedGreen);
-        bake.playback.tints = !bake.playback.uv_from_color && (uvs.is_none() || self.job.survey.paint[0].is_some());
+        (bake.playback.uv_from_color, bake.playback.tints) = (self.uvs == SurfaceUvs::RedGreen, self.tints());
         let player = Player::new(&bake)?;
         // Columns and rows have digits of their own, so a diagonal has all that there are.
         let mut diagonal = (0..width.max(height)).map(|step| [step % width, step % height]);

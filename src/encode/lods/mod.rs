@@ -3,6 +3,7 @@
 mod given;
 mod simplified;
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::sync::Mutex;
 
@@ -67,7 +68,7 @@ pub fn add(job: &Job, encoder: &dyn Encoder, bake: &mut Bake, given: &[Given]) -
         }
         let part_of = |corners: &[u32; 3]| parts[leaders[corners[0] as usize] as usize];
         let bonds = bonds(&first.positions, &parts, &bake.lods[level], &own, part_of);
-        let error = error(job, bake, level, &parts, &bonds)?;
+        let error = error(job, bake, level, &own, &parts, &bonds)?;
         report.push(Lod { vertex_count: leaders.len(), triangle_count: own.len(), error });
     }
     Ok(report)
@@ -151,21 +152,38 @@ fn bonds(
     parts.iter().zip(rest).map(|(part, &place)| Some(triangles[surfaces.get(part)?.nearest(place)?])).collect()
 }
 
-/// In metres: the farthest that a vertex of LOD 0 gets from its triangle. A part that is gone counts with its radius.
-fn error(job: &Job, bake: &Bake, level: usize, parts: &[u32], bonds: &[Option<[u32; 3]>]) -> Result<f32> {
+/// In metres: the farthest that a vertex of LOD 0 gets from a LOD's `triangles`. A part that is gone counts with its
+/// radius at most.
+fn error(
+    job: &Job,
+    bake: &Bake,
+    level: usize,
+    triangles: &[[u32; 3]],
+    parts: &[u32],
+    bonds: &[Option<[u32; 3]>],
+) -> Result<f32> {
     let (fine, coarse) = (Player::new(bake)?, Player::of_lod(bake, level)?);
     let mut gone: FxHashMap<u32, Aabb> = FxHashMap::default();
     for (vertex, part) in parts.iter().enumerate().filter(|(vertex, _)| bonds[*vertex].is_none()) {
         let room = gone.entry(*part).or_insert(Aabb::EMPTY);
         *room = room.union(Aabb::of([fine.mesh.positions[vertex]]));
     }
-    let frames = job.progress.map("measuring LODs", 0..bake.frame_count(), |frame| {
+    let frames = job.progress.map_frames("measuring LODs", bake.frame_count(), |worst: &mut f32, frame| {
         let [fine, coarse] = [&fine, &coarse].map(|player| player.at(frame as f64).places());
-        let miss = |(place, bond): (Vec3, &Option<[u32; 3]>)| {
-            Some(distance_squared(place, (*bond)?.map(|vertex| coarse[vertex as usize])))
-        };
-        Ok(fine.into_iter().zip(bonds).filter_map(miss).fold(0.0, f32::max).sqrt())
+        let corners = |triangle: [u32; 3]| triangle.map(|vertex| coarse[vertex as usize]);
+        let surface = LazyCell::new(|| Surface::new(triangles.iter().map(|&triangle| corners(triangle)).enumerate()));
+        for ((&place, bond), part) in fine.iter().zip(bonds).zip(parts) {
+            // The surface is no farther than the vertex's own triangle, which spares most vertices the search.
+            let bound = match bond {
+                Some(triangle) => distance_squared(place, corners(*triangle)),
+                None => (gone[part].diagonal() / 2.0).powi(2),
+            };
+            if bound > *worst {
+                let nearest = surface.nearest(place).map(|found| distance_squared(place, corners(triangles[found])));
+                *worst = worst.max(nearest.map_or(bound, |nearest| nearest.min(bound)));
+            }
+        }
+        Ok(worst.sqrt())
     })?;
-    let radii = gone.values().map(|room| room.diagonal() / 2.0);
-    Ok(frames.into_iter().chain(radii).fold(0.0, f32::max) / bake.target.units_per_metre)
+    Ok(frames.into_iter().fold(0.0, f32::max) / bake.target.units_per_metre)
 }

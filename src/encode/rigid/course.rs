@@ -52,6 +52,7 @@ impl Rigid<'_> {
         let wanted = Embedded {
             max_scale: scale_above(self.largest_scales.iter().copied().fold(1.0, f64::max) as f32),
             max_spin: if fastest > 0.99 { fastest as f32 * 1.01 } else { 1.0 },
+            flag: self.job.marks(self.job.cuts),
             ..Embedded::PLAIN
         };
         let storage = Storage::new(&self.job, Mode::Rigid, format, self.content(&sweeps), self.layout, wanted)?;

@@ -181,8 +181,11 @@ impl Rigid<'_> {
         let misses = self.job.progress.map("checking spins", slots.into_iter(), |slot| {
             let mut worst = 0.0_f64;
             for (frame, step) in self.steps(slot.piece, Precision::Float).into_iter().enumerate() {
+                if step.turn.length() <= PI || self.is_cut(frame, slot.piece) {
+                    continue;
+                }
                 // An odd number of places, so that none of a few whole turns is only seen where it began.
-                for blend in (1..7).map(|place| f64::from(place) / 7.0).filter(|_| step.turn.length() > PI) {
+                for blend in (1..7).map(|place| f64::from(place) / 7.0) {
                     let decoded = Quat::from_vec4(player.at(frame as f64 + blend).piece(slot.vertex).rotation);
                     let ideal = DQuat::from_scaled_axis(step.turn * blend) * step.orientation;
                     let off: DVec3 = shortest_turn(ideal, bake.target.axes.source_rotation(decoded).as_dquat());

@@ -19,6 +19,7 @@ use crate::prepare::spins::Spins;
 use crate::recipe::choices::Turns;
 use crate::report::{Engine, MeasuredError};
 use crate::texture::Role;
+use crate::vat3::cuts::marked_turns;
 use crate::vat3::layout::Layout;
 use crate::vat3::pieces::{pack_alpha, pack_rotation};
 use crate::vat3::{Mode, Precision, pivots};
@@ -139,6 +140,10 @@ impl<'a> Rigid<'a> {
         self.pieces.motion(frame, piece).apply(pivot.as_dvec3() - self.pieces.list[piece].body.centroid).as_vec3()
     }
 
+    fn is_cut(&self, frame: usize, piece: usize) -> bool {
+        self.job.cuts.has(frame, self.pieces.list[piece].object)
+    }
+
     fn is_smooth(&self) -> bool {
         self.job.settings.rigid.smooth_trajectories == Some(true)
     }
@@ -146,8 +151,7 @@ impl<'a> Rigid<'a> {
     /// The second difference of the pivot's path, with which the shaders' curve ends on the next frame.
     fn bend(&self, piece: usize, frame: usize, pivot: Vec3) -> Vec3 {
         let (clip, at) = (self.job.clip, |frame: usize| self.centre(piece, frame, pivot));
-        let has_next = frame + 1 < clip.frame_count() || clip.parts[0].timeline.loops;
-        if self.is_smooth() && frame > 0 && has_next {
+        if self.is_smooth() && frame > 0 && clip.plays_on(frame) {
             at(clip.next_frame(frame)) - 2.0 * at(frame) + at(frame - 1)
         } else {
             Vec3::ZERO
@@ -209,7 +213,10 @@ impl Encoder for Rigid<'_> {
             }
             let next = clip.next_frame(frame);
             let texels = |(&Slot { piece, .. }, paint): (&Slot, &mut Paint)| {
-                let (orientation, turns) = self.rotation(&course, piece, frame, next);
+                let (orientation, mut turns) = self.rotation(&course, piece, frame, next);
+                if storage.codes.flag {
+                    turns = marked_turns(turns, self.is_cut(frame, piece));
+                }
                 let (kept, dropped) = pack_rotation(orientation, target.axes);
                 let scale = self.pieces.motion(frame, piece).scale as f32 / storage.codes.max_scale;
                 let alpha = pack_alpha(
@@ -288,7 +295,7 @@ impl Encoder for Rigid<'_> {
                 let Some(source) = self.job.clip.frame_like(time, &self.point_starts)? else { continue };
                 self.compare(&player, time, &source, 0..self.vertices.len(), |index, _, decoded, expected| {
                     let (site, object) = (self.vertices[index].site, self.vertices[index].site.object as usize);
-                    if visible[frame][object] && visible[frame + 1][object] && source.objects[object].visible {
+                    if visible[frame][object] && !self.job.cuts.has(frame, object) && source.objects[object].visible {
                         miss.position(decoded, expected, site);
                     }
                 });

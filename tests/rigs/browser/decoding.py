@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 import numpy as np
-from common import CACHES, Tally, require
+from common import CACHES, JOBS, Tally, require
 from library import Bake
 from tab import Studio
 
@@ -61,8 +61,15 @@ def bake_matches(studio: Studio, mode: str, flags: str) -> str:
     return matches(studio, studio.bake(CACHES[mode], *fixed, *flags.split())[0])
 
 
+def job_matches(studio: Studio, name: str, flags: str) -> str:
+    return matches(studio, studio.bake(str(JOBS / name), *flags.split())[0])
+
+
 def check(studio: Studio, tally: Tally) -> None:
     for mode, flags in OPTIONS:
         tally.check(f"{mode} {flags}", bake_matches, studio, mode, flags)
+    for mode in ("soft", "rigid", "sprite"):
+        tally.check(f"{mode} cuts", job_matches, studio, "hidden_parent.abc", f"--mode {mode}")
+    tally.check("a fluid's V is no opacity", job_matches, studio, "capture", "--source-fps 30 --color uv")
     for name in EXPORTS:
         tally.check(name, matches, studio, studio.shared / "data/houdini-vat3" / name)

@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 SHADERS = ROOT / "bindings/unity/Shaders"
 STAND_INS = Path(__file__).resolve().parent / "stand_ins"
 PLUGIN = ROOT / "bindings/unreal"
+JOBS = ROOT / "tests/data/exports/jobs"
 INCLUDES = [SHADERS, STAND_INS, PLUGIN / "Shaders"]
 MODES = ("soft", "rigid", "fluid", "sprite")
 CACHES = {"soft": "flag.abc", "rigid": "spinner.abc", "fluid": "splash.abc", "sprite": "sparks.abc"}

@@ -18,7 +18,7 @@ import golden
 import gpu
 import numpy as np
 import passes
-from common import CACHES, MODES, CheckError, Tally, read_material, require, run
+from common import CACHES, JOBS, MODES, CheckError, Tally, read_material, require, run
 from common import passes as shader_passes
 from library import POSE_WIDTHS, Asset, Bake
 from PIL import Image
@@ -81,6 +81,18 @@ def check_bake(program: str, cache: Path, settings: dict[str, Any]) -> str:
         asset = bake.asset()
         require(asset.floats["_B_clipLoops"] == settings.get("loop", False), "the loop mark is wrong")
         return compare(bake, asset, bake.info.frames)
+
+
+def check_cuts(program: str, settings: dict[str, Any]) -> None:
+    """The crate rises on every frame, vanishes after frame 1 and is back on frame 5."""
+    with Bake(program, JOBS / "hidden_parent.abc", settings) as bake:
+        asset = bake.asset()
+        compare(bake, asset, bake.info.frames)
+    draw = gpu.Draw(asset)
+    kernel = gpu.material_kernel(asset.keywords)
+    for frame, holds in ((0, False), (1, True), (4, True), (5, False)):
+        whole, between = (draw.run(kernel, **gpu.at_frame(frame + part))["position"] for part in (0.0, 0.5))
+        require((np.abs(between - whole).max() < 1e-5) == holds, f"the step after frame {frame}")
 
 
 def set_floats(material: Path, values: dict[str, float]) -> None:
@@ -226,6 +238,10 @@ def main(program: str, shared: str) -> int:
     for mode, extra in OPTIONS:
         settings = {"mode": mode, "tolerance": "1m", **extra}
         tally.check(f"{mode} {extra}", check_bake, program, caches / CACHES[mode], settings)
+    for mode, precision in product(("soft", "rigid", "sprite"), ("8bit", "half", "float")):
+        tally.check(f"{mode} cuts in {precision}", check_cuts, program, {"mode": mode, "precision": precision})
+    painted = {"source_fps": 30, "color": "uv"}
+    tally.check("a fluid's V is no opacity", check_bake, program, JOBS / "capture", painted)
     tally.check("smooth trajectories", check_smooth, program, caches / "wall.abc")
     tally.check("ages and cells", check_ages, program, caches / CACHES["sprite"])
     tally.check("many pieces", check_bake, program, caches / "wall.abc", {"mode": "rigid"})

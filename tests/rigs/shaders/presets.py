@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -48,7 +49,7 @@ class Loaded:
     def __init__(
         self, mode: str, cache: Path, axes: str, units: float, parameters: dict, textures: dict, mesh: Mesh, byte: bool
     ) -> None:
-        self.mode, self.truth = mode, dict(np.load(cache.with_suffix(".truth.npz")))
+        self.mode, self.cache = mode, cache
         self.axes, self.units, self.handedness = AXES[axes], units, round(np.linalg.det(AXES[axes]))
         self.parameters, self.textures, self.triangles = parameters, textures, mesh.triangles
         self.tolerance = BYTE_TOLERANCE if byte else TOLERANCE
@@ -56,6 +57,10 @@ class Loaded:
         uvs = np.zeros((len(mesh.signs), 8))
         uvs[:, : 2 * len(mesh.uvs[:4])] = np.hstack(mesh.uvs[:4])
         self.vertices = np.hstack([*mesh.vectors, mesh.signs, uvs]).astype(np.float32)
+
+    @cached_property
+    def truth(self) -> dict[str, Any]:
+        return dict(np.load(self.cache.with_suffix(".truth.npz")))
 
     def shown(self, positions: Any) -> Any:
         corners = positions[self.triangles]

@@ -8,7 +8,7 @@ from typing import Any
 
 import gpu
 import numpy as np
-from common import CACHES, MODES, Tally, require
+from common import CACHES, JOBS, MODES, Tally, require
 from glslang import compile_stages
 from presets import Loaded, Pose, Preset
 from scipy.spatial import KDTree
@@ -214,6 +214,14 @@ def check_flipbook(program: str, cache: Path, out: Path) -> None:
     require(np.allclose(found["color"][vertices], done[:, None], atol=0.02), "the cards show other cells")
 
 
+def check_cuts(program: str, mode: str, out: Path) -> None:
+    """The crate rises on every frame, vanishes after frame 1 and is back on frame 5."""
+    actor = Actor(Preset(program, JOBS / "hidden_parent.abc", out, "unreal", "--mode", mode))
+    for frame, holds in ((0, False), (1, True), (4, True), (5, False)):
+        whole, between = (actor.play(frame + part)["position"] for part in (0.0, 0.5))
+        require((np.abs(between - whole).max() < 1e-3) == holds, f"the step after frame {frame}")
+
+
 def check_bake(presets: dict[str, Preset], program: str, cache: Path, out: Path, *options: str) -> str:
     preset = Preset(program, cache, out, "unreal", *options)
     presets.setdefault(preset.mode, preset)
@@ -226,6 +234,8 @@ def check_all(tally: Tally, program: str, caches: Path, scratch: Path) -> None:
         title = " ".join(("Unreal", mode, name, *options))
         tally.check(title, check_bake, presets, program, caches / name, scratch / str(number), "--mode", mode, *options)
     tally.check("Unreal flipbook", check_flipbook, program, caches / CACHES["sprite"], scratch / "flipbook")
+    for mode in ("soft", "rigid", "sprite"):
+        tally.check(f"Unreal {mode} cuts", check_cuts, program, mode, scratch / f"{mode} cuts")
     for mode in MODES:
         tally.check(f"Unreal {mode} graphs", check_graphs, mode)
     for mode, preset in presets.items():

@@ -1,0 +1,23 @@
+//! A second copy of each object that becomes mirrored during a clip, since the faces of one mesh wind one way.
+
+use super::{Clip, Placed};
+
+impl Clip {
+    /// Each copy shows on the frames on which its object is mirrored, and the object itself on the others.
+    pub fn add_mirror_images(&mut self, objects: &[usize]) {
+        for &object in objects {
+            self.objects.push(self.objects[object].clone());
+            self.parts.iter_mut().for_each(|part| part.jumps.push(part.jumps[object].clone()));
+            self.mirrored.push(object);
+        }
+    }
+
+    pub(super) fn place_mirror_images(&self, objects: &mut Vec<Placed>) {
+        for &number in &self.mirrored {
+            let object = &mut objects[number];
+            let image = Placed { visible: object.visible && object.is_mirrored(), ..object.clone() };
+            object.visible &= !image.visible;
+            objects.push(image);
+        }
+    }
+}

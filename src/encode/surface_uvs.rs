@@ -1,0 +1,30 @@
+//! Where a fluid keeps its UVs, which change with its surface and so cannot be in the mesh.
+
+use super::Job;
+use crate::recipe::Settings;
+use crate::recipe::choices::SurfaceUvs;
+use crate::vat3::Mode;
+
+impl Job<'_> {
+    /// Unless the settings say, the first place that costs the source nothing and goes with the other settings.
+    pub fn surface_uvs(&self, mode: Mode) -> SurfaceUvs {
+        if mode != Mode::Fluid {
+            return SurfaceUvs::Nowhere;
+        }
+        if let Some(stated) = self.settings.fluid.surface_uvs {
+            return stated;
+        }
+        // Some meshers write one UV for every corner.
+        if self.survey.uvs.is_none_or(|span| span.0 == span.1) {
+            return SurfaceUvs::Nowhere;
+        }
+        let is_allowed = |place: &SurfaceUvs| {
+            let mut settings: Settings = self.settings.clone();
+            settings.fluid.surface_uvs = Some(*place);
+            settings.check_combination().is_ok()
+        };
+        let is_painted = self.survey.paint[0].is_some();
+        let places = if is_painted { &[SurfaceUvs::Alphas][..] } else { &[SurfaceUvs::Alphas, SurfaceUvs::RedGreen] };
+        places.iter().copied().find(is_allowed).unwrap_or(SurfaceUvs::Nowhere)
+    }
+}
