@@ -5,4 +5,5 @@ export default [
   { ignores: ["target", ".rig", "dist"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["tests/rigs/readers/*.js"], languageOptions: { globals: globals.node } },
 ];
