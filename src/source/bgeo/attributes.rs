@@ -29,7 +29,8 @@ impl<'a> Table<'a> {
                 _ => continue,
             };
             let arity = body.get("size").and_then(Value::count).unwrap_or(1);
-            let Some(stored) = stored.filter(|_| (1..=WIDEST).contains(&arity)) else { continue };
+            let is_useful = (1..=WIDEST).contains(&arity) || matches!((name, arity), ("transform", 9 | 16));
+            let (Some(stored), true) = (stored, is_useful) else { continue };
             let values = values(stored, arity, count).filter(|values| values.len() == arity * count);
             let values =
                 values.ok_or_else(|| Error::damaged(format!("the attribute {name} does not fit its elements")))?;
@@ -58,6 +59,11 @@ impl<'a> Table<'a> {
             })
         };
         self.0.extend(list.map_or(&[][..], Value::items).iter().filter_map(column));
+    }
+
+    /// Those that a VAT can carry.
+    pub fn numeric(&self) -> impl Iterator<Item = &Column<'a>> {
+        self.0.iter().filter(|column| column.strings.is_none() && column.arity <= WIDEST)
     }
 
     /// The first `N` numbers of an element's value.

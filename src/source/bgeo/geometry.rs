@@ -17,9 +17,9 @@ pub struct Geometry<'a> {
     /// The point of each vertex, as Houdini calls a corner.
     pub point_of: Vec<u32>,
     pub points: Table<'a>,
-    vertices: Table<'a>,
+    pub vertices: Table<'a>,
     pub primitives: Table<'a>,
-    global: Table<'a>,
+    pub global: Table<'a>,
     pub faces: Vec<Face>,
     lines: Vec<Face>,
     /// The vertices of all faces and lines.
@@ -38,6 +38,12 @@ pub struct Packed<'a> {
     pub primitive: usize,
     pub kind: &'a str,
     pub fields: Fields<'a>,
+}
+
+impl Packed<'_> {
+    pub fn parameter(&self, key: &str) -> Option<f64> {
+        self.fields.get("parameters")?.get(key)?.number()
+    }
 }
 
 /// A primitive's own fields, and those that it shares with its run.
@@ -213,8 +219,10 @@ impl<'a> Geometry<'a> {
         }
         let primitives = Vec::from_iter(faces.iter().map(|face| face.primitive));
         let sizes = Vec::from_iter(faces.iter().map(|face| face.corners.len() as u32));
-        let materials =
-            primitives.iter().map(|&primitive| self.material(primitive).map_or(0, |name| facts.slot(&name))).collect();
+        let materials = primitives
+            .iter()
+            .map(|&primitive| self.material(primitive, None).map_or(0, |name| facts.slot(&name)))
+            .collect();
         let id = |&point: &usize| self.points.lanes(names::ID, point).map(|[id]| id as i64 as u64);
         let mut shape = Shape {
             points: points.iter().filter_map(|&point| self.position(point)).map(|point| point.as_vec3()).collect(),
@@ -230,9 +238,7 @@ impl<'a> Geometry<'a> {
             (&self.global, Scope::Object, &vec![0]),
         ];
         for (table, scope, elements) in classes.into_iter().filter(|(.., elements)| !elements.is_empty()) {
-            for column in
-                table.0.iter().filter(|column| column.strings.is_none() && !["P", names::ID].contains(&column.name))
-            {
+            for column in table.numeric().filter(|column| !["P", names::ID].contains(&column.name)) {
                 if shape.attribute(column.name).is_none() {
                     let values =
                         elements.iter().flat_map(|element| &column.values[element * column.arity..][..column.arity]);
@@ -245,11 +251,12 @@ impl<'a> Geometry<'a> {
         Ok(shape)
     }
 
-    /// The last part of a primitive's material path.
-    pub fn material(&self, primitive: usize) -> Option<String> {
-        let keys = ["shop_materialpath", "unity_material", "unreal_material"];
-        let path =
-            keys.iter().find_map(|key| self.primitives.text(key, primitive).or_else(|| self.global.text(key, 0)))?;
+    /// The last part of a primitive's material path, which a packed one may have on its `point`.
+    pub fn material(&self, primitive: usize, point: Option<usize>) -> Option<String> {
+        let path = ["shop_materialpath", "unity_material", "unreal_material"].iter().find_map(|key| {
+            let own = self.primitives.text(key, primitive).or_else(|| self.points.text(key, point?));
+            own.or_else(|| self.global.text(key, 0))
+        })?;
         path.rsplit('/').next().map(str::to_owned)
     }
 }

@@ -2,7 +2,9 @@
 
 mod attributes;
 mod container;
+mod disk;
 mod geometry;
+mod instancing;
 mod json;
 mod packed;
 

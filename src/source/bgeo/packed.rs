@@ -1,18 +1,20 @@
 //! A document's objects: its own geometry, and a rigid piece for each packed primitive.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::geometry::{Face, Geometry, Packed};
 use super::json::Value;
+use super::{disk, instancing};
 use crate::clip::{Attribute, Facts, Scope, Shape, names};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::source::{Snapshot, beside, missing_link};
+use crate::source::Snapshot;
 
 const DEEPEST: usize = 32;
 
@@ -33,7 +35,7 @@ struct Unpacker<'a> {
     file: &'a Path,
     depth: usize,
     /// By embedded key or file name, and for fragments by attribute and name too.
-    known: FxHashMap<(&'a str, &'a str, String), Pieces>,
+    known: FxHashMap<(Cow<'a, str>, &'a str, String), Pieces>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -55,7 +57,7 @@ impl<'a> Unpacker<'a> {
         }
         for packed in std::mem::take(&mut self.geometry.packed) {
             let (inner, geometry) = (self.contents(&packed, facts)?, &self.geometry);
-            let (point, transform) =
+            let (vertex, point, transform) =
                 placement(geometry, &packed).ok_or_else(|| Error::damaged("a packed primitive has no place"))?;
             let fragment = || packed.fields.get("parameters")?.get("name")?.text().map(str::to_owned);
             let id = || geometry.points.text(names::ID, point);
@@ -67,7 +69,7 @@ impl<'a> Unpacker<'a> {
             let name =
                 name.unwrap_or_else(|| format!("packed{}", id().unwrap_or_else(|| packed.primitive.to_string())));
             for (path, own, shape) in inner.iter() {
-                let shape = dressed(shape, geometry, &packed, point, transform * *own, facts);
+                let shape = dressed(shape, geometry, [vertex, point, packed.primitive], transform * *own, facts);
                 pieces.push((format!("/{name}{path}"), transform * *own, shape));
             }
             if pieces.len() > limits::OBJECTS {
@@ -79,17 +81,18 @@ impl<'a> Unpacker<'a> {
 
     fn contents(&mut self, packed: &Packed<'a>, facts: &mut Facts) -> Result<Pieces> {
         let parameter = |key| packed.fields.get("parameters").and_then(|all| all.get(key)?.text()).unwrap_or_default();
-        let source = parameter(if packed.kind == "PackedDisk" { "filename" } else { "embedded" });
-        let key = (source, parameter("attribute"), parameter("name").to_owned());
+        let source: Cow<str> =
+            if packed.kind == "PackedDisk" { disk::name(packed).into() } else { parameter("embedded").into() };
+        let key = (source.clone(), parameter("attribute"), parameter("name").to_owned());
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
         let whole = |document, file, facts: &mut Facts| Unpacker::new(document, file, self.depth + 1)?.pieces(facts);
         let pieces = match packed.kind {
-            "PackedGeometry" => whole(self.embedded(source)?, self.file, facts)?,
+            "PackedGeometry" => whole(self.embedded(&source)?, self.file, facts)?,
             "PackedFragment" => {
                 // All at once, since each would otherwise search the whole geometry.
-                let geometry = Geometry::read(self.embedded(source)?)?;
+                let geometry = Geometry::read(self.embedded(&source)?)?;
                 let mut fragments: std::collections::BTreeMap<String, Vec<&Face>> = Default::default();
                 for face in &geometry.faces {
                     fragments
@@ -99,7 +102,10 @@ impl<'a> Unpacker<'a> {
                 }
                 for (name, faces) in fragments {
                     let shape = Arc::new(geometry.shape(&faces, false, &name, facts)?);
-                    self.known.insert((source, key.1, name), Rc::new(vec![(String::new(), DAffine3::IDENTITY, shape)]));
+                    self.known.insert(
+                        (source.clone(), key.1, name),
+                        Rc::new(vec![(String::new(), DAffine3::IDENTITY, shape)]),
+                    );
                 }
                 if !self.known.contains_key(&key) {
                     facts.skip(&format!("/{}", key.2), "fragment without polygons");
@@ -107,12 +113,7 @@ impl<'a> Unpacker<'a> {
                 return Ok(self.known.entry(key).or_default().clone());
             }
             "PackedDisk" => {
-                let named = beside(self.file, source);
-                let moved = self.file.with_file_name(named.file_name().unwrap_or_default());
-                let file = [named.clone(), moved]
-                    .into_iter()
-                    .find(|file| file.is_file())
-                    .ok_or_else(|| missing_link(&named, self.file))?;
+                let file = disk::find(&source, self.file)?;
                 facts.link(file.clone());
                 Unpacker::new(&super::document(&file)?, &file, self.depth + 1)
                     .and_then(|inner| inner.pieces(facts))
@@ -138,58 +139,61 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-/// Its point, and the transform from its geometry to the document.
-fn placement(geometry: &Geometry, packed: &Packed) -> Option<(usize, DAffine3)> {
+/// Its vertex and point, and the transform from its geometry to the document.
+fn placement(geometry: &Geometry, packed: &Packed) -> Option<(usize, usize, DAffine3)> {
     let numbers = |key| packed.fields.get(key).map(Value::numbers);
-    let point = *geometry.point_of.get(*numbers("vertex")?.first()? as usize)? as usize;
+    let vertex = *numbers("vertex")?.first()? as usize;
+    let point = *geometry.point_of.get(vertex)? as usize;
     let pivot = numbers("pivot").map_or(Some([0.0; 3]), |pivot| pivot.first_chunk().copied())?;
-    let mut matrix =
+    let matrix =
         numbers("transform").map_or(Some(DMat3::IDENTITY), |rows| rows.first_chunk().map(DMat3::from_cols_array))?;
-    if packed.fields.get("parameters").and_then(|all| all.get("pointinstancetransform")?.number()) == Some(1.0) {
-        let points = &geometry.points;
-        let size = points.lanes(names::RADIUS, point).map_or(1.0, |[size]| size)
-            * points.lanes("scale", point).map_or(DVec3::ONE, DVec3::from);
-        let rotation =
-            points.lanes("orient", point).map_or(DQuat::IDENTITY, |orient| DQuat::from_array(orient).normalize());
-        matrix = DMat3::from_quat(rotation) * DMat3::from_diagonal(size) * matrix;
+    let mut transform = DAffine3::from_mat3_translation(matrix, -(matrix * DVec3::from(pivot)));
+    if packed.parameter("pointinstancetransform") == Some(1.0) {
+        transform = instancing::transform(&geometry.points, point) * transform;
     }
-    Some((point, DAffine3::from_mat3_translation(matrix, geometry.position(point)? - matrix * DVec3::from(pivot))))
+    transform.translation += geometry.position(point)?;
+    Some((vertex, point, transform))
 }
 
-/// The shape with what its packed primitive says of the whole piece: colour, material and spin.
+/// The shape with what its packed primitive says of the whole piece: attributes, material and spin.
 fn dressed(
     shape: &Arc<Shape>,
     geometry: &Geometry,
-    packed: &Packed,
-    point: usize,
+    [vertex, point, primitive]: [usize; 3],
     transform: DAffine3,
     facts: &mut Facts,
 ) -> Arc<Shape> {
-    let (mut shape, Geometry { points, primitives, .. }) = (shape.clone(), geometry);
-    let color = primitives.lanes::<3>(names::COLOR, packed.primitive).or_else(|| points.lanes(names::COLOR, point));
-    let alpha = primitives.lanes::<1>(names::ALPHA, packed.primitive).or_else(|| points.lanes(names::ALPHA, point));
-    let spin = points.lanes(names::SPIN, point).map(DVec3::from).map(|spin| {
-        ((transform.matrix3.inverse() * spin).normalize_or_zero()
-            * spin.length()
-            * transform.matrix3.determinant().signum())
-        .to_array()
-    });
-    for (name, values) in
-        [(names::COLOR, color.map(Vec::from)), (names::ALPHA, alpha.map(Vec::from)), (names::SPIN, spin.map(Vec::from))]
-    {
-        // The simulation's spin is newer than any that was packed with the piece.
-        if let Some(values) = values.filter(|_| name == names::SPIN || shape.attribute(name).is_none()) {
-            let attribute = Attribute {
-                scope: Scope::Object,
-                arity: values.len(),
-                values: values.iter().map(|&value| value as f32).collect(),
-            };
-            Arc::make_mut(&mut shape).attach("/geometry", name, attribute, facts);
+    let mut shape = shape.clone();
+    let whole = |values: &[f64]| Attribute {
+        scope: Scope::Object,
+        arity: values.len(),
+        values: values.iter().map(|&value| value as f32).collect(),
+    };
+    let Geometry { vertices, points, primitives, global, .. } = geometry;
+    // In Houdini's order of precedence.
+    for (table, element) in [(vertices, vertex), (points, point), (primitives, primitive), (global, 0)] {
+        for column in table.numeric() {
+            let is_about_the_point = instancing::ATTRIBUTES.contains(&column.name)
+                || [names::UV, names::ID, names::SPIN].contains(&column.name);
+            if !is_about_the_point && shape.attribute(column.name).is_none() {
+                let value = whole(&column.values[element * column.arity..][..column.arity]);
+                Arc::make_mut(&mut shape).attach("/geometry", column.name, value, facts);
+            }
         }
     }
-    if let Some(material) = geometry.material(packed.primitive).filter(|_| shape.topology.materials.is_empty()) {
-        let topology = Arc::make_mut(&mut Arc::make_mut(&mut shape).topology);
-        topology.materials = vec![facts.slot(&material); topology.face_count()];
+    // The simulation's spin is newer than any that was packed with the piece.
+    if let Some(spin) = points.lanes(names::SPIN, point).map(DVec3::from) {
+        let matrix = transform.matrix3;
+        let own = (matrix.inverse() * spin).normalize_or_zero() * spin.length() * matrix.determinant().signum();
+        Arc::make_mut(&mut shape).attach("/geometry", names::SPIN, whole(&own.to_array()), facts);
+    }
+    let slots = &shape.topology.materials;
+    if (slots.is_empty() || slots.contains(&0))
+        && let Some(material) = geometry.material(primitive, Some(point))
+    {
+        let (topology, slot) = (Arc::make_mut(&mut Arc::make_mut(&mut shape).topology), facts.slot(&material));
+        topology.materials.resize(topology.face_count(), 0);
+        topology.materials.iter_mut().filter(|own| **own == 0).for_each(|own| *own = slot);
     }
     shape
 }
