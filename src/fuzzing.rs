@@ -48,10 +48,11 @@ pub fn gltf(bytes: &[u8]) {
     judged(glb::read(&saved("a.glb", bytes)));
 }
 
-/// OBJ, PLY, PC2 and MDD.
+/// OBJ, PLY, STL, PC2 and MDD.
 pub fn plain_formats(bytes: &[u8]) {
     match bytes {
         [b'p', b'l', b'y', ..] => bake("a.ply", bytes, "auto"),
+        [b's', b'o', ..] => bake("a.stl", bytes, "auto"),
         [b'P', b'O', ..] => bake("a.pc2", bytes, "sprite"),
         [0, ..] => bake("a.mdd", bytes, "sprite"),
         _ => bake("a.obj", bytes, "auto"),

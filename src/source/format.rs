@@ -15,12 +15,13 @@ pub enum Format {
     Houdini,
     Obj,
     Ply,
+    Stl,
     Pc2,
     Mdd,
     Maya,
 }
 
-const EXTENSIONS: [(Format, &[&str]); 10] = [
+const EXTENSIONS: [(Format, &[&str]); 11] = [
     (Format::Alembic, &[".abc"]),
     (Format::Fbx, &[".fbx"]),
     (Format::Gltf, &[".gltf", ".glb"]),
@@ -28,6 +29,7 @@ const EXTENSIONS: [(Format, &[&str]); 10] = [
     (Format::Houdini, &[".bgeo", ".geo", ".bgeo.sc", ".geo.sc", ".bgeosc", ".bgeo.gz", ".geo.gz"]),
     (Format::Obj, &[".obj"]),
     (Format::Ply, &[".ply"]),
+    (Format::Stl, &[".stl"]),
     (Format::Pc2, &[".pc2"]),
     (Format::Mdd, &[".mdd"]),
     (Format::Maya, &[".xml", ".mc", ".mcx"]),
@@ -65,7 +67,7 @@ impl Format {
             (None, Some(format)) => Ok(format),
             (None, None) => Err(Error::input(
                 "this is no format that vatkit reads",
-                "export Alembic, FBX, glTF, USD, bgeo, OBJ, PLY, PC2, MDD or a Maya cache",
+                "export Alembic, FBX, glTF, USD, bgeo, OBJ, PLY, STL, PC2, MDD or a Maya cache",
             )),
         }
     }
@@ -77,7 +79,7 @@ impl Format {
     }
 
     pub fn holds_one_frame(self) -> bool {
-        matches!(self, Self::Houdini | Self::Obj | Self::Ply)
+        matches!(self, Self::Houdini | Self::Obj | Self::Ply | Self::Stl)
     }
 
     pub fn is_point_cache(self) -> bool {
@@ -102,7 +104,7 @@ pub fn is_cache(path: &Path) -> bool {
 
 /// Also what a cache may refer to.
 pub fn may_be_read(path: &Path) -> bool {
-    is_cache(path) || has_extension(path, "bin")
+    is_cache(path) || has_extension(path, "bin") || has_extension(path, "mtl")
 }
 
 /// Whether a file is worth baking unasked. A single frame is not, nor a cache without faces, nor a VAT's own mesh.

@@ -3,18 +3,21 @@
 mod alembic;
 mod bgeo;
 mod cached_file;
+mod chunks;
 mod fbx;
 mod format;
 mod gltf;
 pub mod memory;
 mod numbering;
 mod obj;
+mod plain;
 mod ply;
 mod point_cache;
 mod recording;
 mod sequence;
 mod sketch;
 mod snapshot;
+mod stl;
 mod truncation;
 pub mod usd;
 
@@ -79,7 +82,7 @@ pub fn open_screened(
     progress: &Progress,
 ) -> Result<Scene> {
     let scene = match Pattern::of(source)? {
-        Some(pattern) => pattern.frames(wanted).and_then(|frames| sequence::read(&frames, screening, progress)),
+        Some(pattern) => sequence::read(&pattern, wanted, screening, progress),
         None => open_file(source, screening, progress),
     };
     scene.map_err(|error| error.in_file(source))
@@ -100,7 +103,7 @@ fn open_file(path: &Path, screening: Option<&Screening>, progress: &Progress) ->
         Format::Gltf => gltf::read(path, progress),
         Format::Usd => usd::read(path, screening, progress),
         Format::Pc2 | Format::Mdd | Format::Maya => point_cache::read(path),
-        Format::Houdini | Format::Obj | Format::Ply => sequence::read(&[(1, path.to_owned())], None, progress),
+        Format::Houdini | Format::Obj | Format::Ply | Format::Stl => sequence::single(path, progress),
     }
 }
 
@@ -108,9 +111,10 @@ fn open_file(path: &Path, screening: Option<&Screening>, progress: &Progress) ->
 fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
     let read = |format| match format {
         Format::Houdini => bgeo::read(path),
-        Format::Obj => obj::parse(&contents(path)?),
+        Format::Obj => obj::parse(&contents(path)?, path),
         Format::Ply => ply::parse(&contents(path)?),
-        _ => Snapshot::first_of(&open_file(path, None, progress)?),
+        Format::Stl => stl::parse(contents(path)?),
+        _ => Snapshot::first_of(&open_file(path, None, progress)?, progress),
     };
     Format::of(path).and_then(read).map_err(|error| error.in_file(path))
 }

@@ -19,7 +19,7 @@ pub struct Pattern {
     after: String,
 }
 
-/// The patterns of the OBJ, PLY and Houdini sequences among these files. Other formats hold a whole animation, so a
+/// The patterns of the OBJ, PLY, STL and Houdini sequences among these files. Other formats hold a whole animation, so a
 /// number in their name is more likely a shot's.
 pub fn sequences_among<'a>(files: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
     patterns(files, |file| Format::named(file).is_some_and(Format::holds_one_frame)).into_values().collect()
@@ -118,9 +118,10 @@ impl Pattern {
         Ok(files)
     }
 
-    /// As [`Self::files`], if they make one unbroken sequence; only those `wanted`, if both its ends are there.
+    /// As [`Self::files`], if their numbers rise by one step; only those `wanted`, if both its ends are there.
     pub fn frames(&self, wanted: Option<&RangeInclusive<i64>>) -> Result<Vec<(i32, PathBuf)>> {
         let mut files = self.files()?;
+        let step = step_of(&files);
         let has = |wanted: &i64| files.iter().any(|(number, _)| i64::from(*number) == *wanted);
         if let Some(wanted) = wanted.filter(|wanted| has(wanted.start()) && has(wanted.end())) {
             files.retain(|(number, _)| wanted.contains(&i64::from(*number)));
@@ -131,10 +132,10 @@ impl Pattern {
                 let message = format!("{} and {} are both frame {after}", first.display(), second.display());
                 return Err(Error::input(message, "remove the one from the older export"));
             }
-            if before + 1 != *after {
+            if i64::from(*before) + step != i64::from(*after) {
                 let message = format!(
                     "the sequence has a gap: frame {} is missing, and frame {after} follows frame {before}",
-                    before + 1
+                    i64::from(*before) + step
                 );
                 return Err(Error::unfinished(
                     message,
@@ -147,4 +148,19 @@ impl Pattern {
             false => Ok(files),
         }
     }
+}
+
+/// The largest that all the numbers lie on. Two files show no step, since the one between them may be missing.
+fn step_of(files: &[(i32, PathBuf)]) -> i64 {
+    if files.len() < 3 {
+        return 1;
+    }
+    let mut step = 0;
+    for pair in files.windows(2) {
+        let mut distance = i64::from(pair[1].0) - i64::from(pair[0].0);
+        while distance != 0 {
+            (step, distance) = (distance, step % distance);
+        }
+    }
+    step.max(1)
 }

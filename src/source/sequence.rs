@@ -1,42 +1,91 @@
 //! A cache with one file for each frame, read into a recording.
 
-use std::path::PathBuf;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
+use super::format::Format;
 use super::recording::{self, Recorder};
 use super::sketch::{self, Screening};
+use super::stl::Welding;
 use super::truncation::Suspicions;
+use super::{Pattern, chunks};
 use crate::clip::{Facts, Sampling, Scene, TimeSettings};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::progress::{Progress, batches, thread_count};
 
 /// Up to so many files, a sketch would save too little.
 const FEW: usize = 24;
 
-/// `frames` is an unbroken sequence.
-pub fn read(frames: &[(i32, PathBuf)], screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
-    let screening = screening.filter(|_| frames.len() > FEW);
-    match screening.and_then(|screening| screening.refused(sketch(frames, &screening.time, progress).ok()?)) {
-        Some(refused) => Ok(refused),
-        None => record(frames, &Vec::from_iter(0..frames.len()), progress),
+/// Their numbers rise by one step.
+type Frames = [(i32, PathBuf)];
+
+pub fn read(
+    pattern: &Pattern,
+    wanted: Option<&RangeInclusive<i64>>,
+    screening: Option<&Screening>,
+    progress: &Progress,
+) -> Result<Scene> {
+    let frames = pattern.frames(wanted)?;
+    if frames.len() > FEW
+        && let Some(screening) = screening
+        && let Ok(Some(sketch)) = sketch(&frames, &screening.time, progress)
+        && let Some(refused) = screening.refused(sketch)
+    {
+        return Ok(refused);
+    }
+    match record(&frames, &Vec::from_iter(0..frames.len()), progress)? {
+        Some(scene) => Ok(scene),
+        // The numbers of such files need not be those of frames.
+        None => chunks::read(&pattern.frames(None)?, progress),
     }
 }
 
-fn sketch(frames: &[(i32, PathBuf)], time: &TimeSettings, progress: &Progress) -> Result<Scene> {
+/// A file of a format that holds one frame.
+pub fn single(path: &Path, progress: &Progress) -> Result<Scene> {
+    record(&[(1, path.to_owned())], &[0], progress)?.ok_or_else(|| Error::internal("a single frame moves"))
+}
+
+fn sketch(frames: &Frames, time: &TimeSettings, progress: &Progress) -> Result<Option<Scene>> {
     // The rate decides which files are frames, and only the two ends tell it.
-    let ends = [0, frames.len() - 1];
-    let fps = time.fps.map(|_| record(frames, &ends, progress)).transpose()?.and_then(|ends| ends.facts.stated_fps);
-    let mut samples = sketch::samples(&sampling(frames), fps, time);
+    let (ends, mut fps) = ([0, frames.len() - 1], None);
+    if time.fps.is_some() {
+        fps = record(frames, &ends, progress)?.and_then(|ends| ends.facts.stated_fps);
+    }
+    let mut samples = sketch::samples_of(&of_files(frames), &of_frames(frames), fps, time);
     samples.extend(ends);
     record(frames, &Vec::from_iter(samples), progress)
 }
 
-fn sampling(frames: &[(i32, PathBuf)]) -> Sampling {
-    let first = frames.first().map_or(0.0, |(number, _)| f64::from(*number));
-    Sampling { times: [first].into(), period: Some(1.0), count: frames.len(), in_seconds: false }
+/// The frame numbers that have a file.
+fn of_files(frames: &Frames) -> Sampling {
+    let number = |index: usize| frames.get(index).map(|(number, _)| f64::from(*number));
+    let first = number(0).unwrap_or_default();
+    let step = number(1).map_or(1.0, |second| second - first);
+    Sampling { times: [first].into(), period: Some(step), count: frames.len(), in_seconds: false }
 }
 
-/// `samples` rise, from the first of the `frames` to the last.
-fn record(frames: &[(i32, PathBuf)], samples: &[usize], progress: &Progress) -> Result<Scene> {
+/// Every frame number from the first file's to the last's.
+fn of_frames(frames: &Frames) -> Sampling {
+    let files = of_files(frames);
+    Sampling { period: Some(1.0), count: (files.end() - files.time(0)) as usize + 1, ..files }
+}
+
+/// `samples` rise, from the first of the `frames` to the last. `None` if a file holds motion of its own.
+fn record(frames: &Frames, samples: &[usize], progress: &Progress) -> Result<Option<Scene>> {
+    let mut welding = (Format::named(&frames[0].1) == Some(Format::Stl)).then(Welding::default);
+    let scene = record_once(frames, samples, welding.as_mut(), progress)?;
+    if welding.as_mut().is_some_and(Welding::settle) {
+        return record_once(frames, samples, welding.as_mut(), progress);
+    }
+    Ok(scene)
+}
+
+fn record_once(
+    frames: &Frames,
+    samples: &[usize],
+    mut welding: Option<&mut Welding>,
+    progress: &Progress,
+) -> Result<Option<Scene>> {
     let file = recording::scratch_file()?;
     let (mut recorder, mut facts, mut suspicions) = (Recorder::new(&file), None::<Facts>, Suspicions::default());
     let mut seconds = Vec::new();
@@ -44,21 +93,29 @@ fn record(frames: &[(i32, PathBuf)], samples: &[usize], progress: &Progress) -> 
     for wave in batches(samples.len(), 2 * thread_count()).map(|wave| &samples[wave]) {
         let read = progress.advance(wave.iter(), |&sample| super::snapshot(&frames[sample].1, progress))?;
         for (&sample, mut snapshot) in wave.iter().zip(read) {
-            let slots = facts.get_or_insert_with(|| snapshot.facts.clone()).absorb(&snapshot.facts);
+            if snapshot.moves {
+                return Ok(None);
+            }
+            if let Some(welding) = &mut welding {
+                welding.visit(&mut snapshot)?;
+            }
+            let facts = facts.get_or_insert_with(|| snapshot.facts.clone());
+            snapshot.join(facts);
             suspicions.note(&snapshot);
             seconds.push(snapshot.seconds);
-            snapshot.objects.iter_mut().for_each(|(_, placed)| placed.renumber_slots(&slots));
             recorder.push(sample, snapshot.objects)?;
         }
     }
     if let Some((index, error)) = suspicions.verdict() {
         return Err(error.in_file(&frames[samples[index]].1));
     }
-    let mut facts = facts.unwrap_or_default();
+    let (mut facts, files) = (facts.unwrap_or_default(), of_files(frames));
     if let [Some(first), .., Some(last)] = seconds[..] {
-        let fps = (frames.len() - 1) as f64 / (last - first);
+        let fps = (files.end() - files.time(0)) / (last - first);
         facts.stated_fps = Some(crate::text::significant(fps, 5)).filter(|fps| (0.01..1e5).contains(fps));
     }
-    recorder.finish(Ok((facts, sampling(frames))))?;
-    recording::open(file)
+    recorder.finish(Ok((facts, files)))?;
+    let (mut scene, sampling) = (recording::open(file)?, of_frames(frames));
+    scene.objects.iter_mut().for_each(|object| object.samplings = vec![sampling.clone()]);
+    Ok(Some(scene))
 }

@@ -24,7 +24,17 @@ impl Screening<'_> {
 
 /// The samples behind the first, middle and last frame, whether or not a loop drops its last.
 pub fn samples(sampling: &Sampling, stated_fps: Option<f64>, time: &TimeSettings) -> BTreeSet<usize> {
-    let Ok(timeline) = Timeline::new(vec![sampling.clone()], stated_fps, time, &Warnings::default()) else {
+    samples_of(sampling, sampling, stated_fps, time)
+}
+
+/// As [`samples`], for a source whose `frames` are not those of its `sampling`.
+pub fn samples_of(
+    sampling: &Sampling,
+    frames: &Sampling,
+    stated_fps: Option<f64>,
+    time: &TimeSettings,
+) -> BTreeSet<usize> {
+    let Ok(timeline) = Timeline::new(vec![frames.clone()], stated_fps, time, &Warnings::default()) else {
         return [0].into();
     };
     let (count, last) = (timeline.frame_count, timeline.frame_count - 1);

@@ -6,7 +6,7 @@ use glam::DAffine3;
 
 use crate::clip::{Facts, Object, ObjectKind, Placed, Scene, Shape};
 use crate::error::Result;
-use crate::progress::Warnings;
+use crate::progress::{Progress, Warnings};
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -17,6 +17,8 @@ pub struct Snapshot {
     pub seconds: Option<f64>,
     /// For a text file with no mark at its end: whether its last line is finished.
     pub ends_with_line_break: Option<bool>,
+    /// Whether the file has later samples that differ from this one.
+    pub moves: bool,
 }
 
 impl Snapshot {
@@ -32,14 +34,38 @@ impl Snapshot {
         Ok(snapshot)
     }
 
-    pub fn first_of(scene: &Scene) -> Result<Self> {
+    pub fn first_of(scene: &Scene, progress: &Progress) -> Result<Self> {
         let (mut facts, warnings) = (scene.facts.clone(), Warnings::default());
-        let placed = scene.first_sample(&Vec::from_iter(0..scene.objects.len()), &warnings)?;
+        let all = Vec::from_iter(0..scene.objects.len());
+        let first = scene.first_sample(&all, &warnings)?;
         facts.warnings.extend(warnings.entries());
-        if scene.objects.iter().flat_map(|object| &object.samplings).any(|sampling| sampling.count > 1) {
-            facts.warn("the files of the sequence hold several samples each, and only the first of each is used");
+        let mut moves = false;
+        for time in super::chunks::sample_times(scene)?.into_iter().skip(1) {
+            progress.check()?;
+            let is_alike = |(now, first): (&Placed, &Placed)| {
+                (now.transform, now.visible, &now.shape.points) == (first.transform, first.visible, &first.shape.points)
+            };
+            if !scene.sampler.sample(time, &all, &[], &warnings)?.iter().zip(&first).all(is_alike) {
+                moves = true;
+                break;
+            }
         }
-        Ok(Self { objects: scene.objects.iter().cloned().zip(placed).collect(), facts, ..Self::default() })
+        // Its jumps are on a clock that means nothing to a sequence of single frames.
+        let objects = scene.objects.iter().map(|object| Object { jumps: Arc::default(), ..object.clone() });
+        Ok(Self { objects: objects.zip(first).collect(), facts, moves, ..Self::default() })
+    }
+
+    /// Takes the material slots, unit and axes of a sequence, which is given this file's lists.
+    pub fn join(&mut self, sequence: &mut Facts) {
+        let (slots, own) = (sequence.absorb(&self.facts), &self.facts);
+        let is_foreign = (own.axes, own.unit.metres) != (sequence.axes, sequence.unit.metres);
+        let conversion = sequence.axes.inverse() * own.axes * (own.unit.metres / sequence.unit.metres);
+        for (_, placed) in &mut self.objects {
+            placed.renumber_slots(&slots);
+            if is_foreign {
+                placed.transform = DAffine3::from_mat3(conversion) * placed.transform;
+            }
+        }
     }
 
     pub fn meshes(&self) -> impl Iterator<Item = &(Object, Placed)> {

@@ -11,12 +11,13 @@ fn sheet(frame: usize) -> Shape {
 }
 
 /// The same cloth in every format. Gives the arguments that bake each.
-fn export_all(sandbox: &Sandbox) -> [&'static str; 8] {
+fn export_all(sandbox: &Sandbox) -> [&'static str; 9] {
     let frames = Vec::from_iter((0..FRAMES).map(sheet));
     for (number, shape) in frames.iter().enumerate() {
         sandbox.write(&format!("obj/a_{number:04}.obj"), shape.obj());
         sandbox.write(&format!("text/a.{number}.ply"), shape.ply(false));
         sandbox.write(&format!("binary/{number}.ply"), shape.ply(true));
+        sandbox.write(&format!("stl/a{number}.stl"), shape.stl(true));
         sandbox.write(&format!("geo/a{number}.geo"), format!("{:#}\n", shape.geo()));
     }
     sandbox.write("rest.obj", frames[0].obj());
@@ -33,6 +34,7 @@ fn export_all(sandbox: &Sandbox) -> [&'static str; 8] {
         "a.mdd --mesh rest.obj",
         "a.usda",
         "a.gltf",
+        "stl",
     ]
 }
 
@@ -108,8 +110,17 @@ fn sequences_may_change_their_topology_or_be_bare_points() {
 #[test]
 fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
     let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(7));
-    let files =
-        ["obj/a_0003.obj", "text/a.0.ply", "binary/2.ply", "geo/a1.geo", "a.pc2", "a.mdd", "a.usda", "data.bin"];
+    let files = [
+        "obj/a_0003.obj",
+        "text/a.0.ply",
+        "binary/2.ply",
+        "geo/a1.geo",
+        "a.pc2",
+        "a.mdd",
+        "a.usda",
+        "data.bin",
+        "stl/a2.stl",
+    ];
     for (source, file) in export_all(&sandbox).into_iter().zip(files) {
         let whole = fs::read(sandbox.path(file)).unwrap();
         let line_ends = Vec::from_iter((1..whole.len() - 2).filter(|&end| whole[end - 1] == b'\n'));
@@ -132,7 +143,17 @@ fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
 #[test]
 fn damage_gives_a_bake_or_an_error_that_is_not_internal() {
     let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(8));
-    let files = ["obj/a_0003.obj", "text/a.0.ply", "binary/2.ply", "geo/a1.geo", "a.pc2", "a.mdd", "a.usda", "a.gltf"];
+    let files = [
+        "obj/a_0003.obj",
+        "text/a.0.ply",
+        "binary/2.ply",
+        "geo/a1.geo",
+        "a.pc2",
+        "a.mdd",
+        "a.usda",
+        "a.gltf",
+        "stl/a2.stl",
+    ];
     for (source, file) in export_all(&sandbox).into_iter().zip(files) {
         let whole = fs::read(sandbox.path(file)).unwrap();
         for _ in 0..12 {

@@ -6,6 +6,11 @@ use serde_json::{Value, json};
 
 use super::{Shape, Vec3};
 
+/// For what a `Scene` cannot describe.
+pub mod abc {
+    pub use super::super::ogawa::*;
+}
+
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(between)
 }
@@ -41,6 +46,25 @@ impl Shape {
             });
         }
         out
+    }
+
+    /// A binary file's comment starts as a text file does, as those of CAD programs do.
+    pub fn stl(&self, binary: bool) -> Vec<u8> {
+        let fans = self.faces.iter().flat_map(|face| face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]));
+        let triangles = Vec::from_iter(fans.map(|triangle| triangle.map(|point| self.points[point as usize])));
+        if binary {
+            let mut out = format!("{:80}", "solid a test\n").into_bytes();
+            out.extend((triangles.len() as u32).to_le_bytes());
+            for corners in triangles {
+                out.extend(floats(&[Vec3::ZERO]).chain(floats(&corners)).flat_map(f32::to_le_bytes).chain([0, 0]));
+            }
+            return out;
+        }
+        let facet = |corners: [Vec3; 3]| {
+            let lines = corners.map(|p| format!("  vertex {} {} {}\n", p.x, p.y, p.z)).concat();
+            format!("facet normal 0 0 0\n outer loop\n{lines} endloop\nendfacet\n")
+        };
+        format!("solid a\n{}endsolid a\n", joined(triangles.into_iter().map(facet), "")).into()
     }
 
     /// Houdini's text form, whose faces wind clockwise.

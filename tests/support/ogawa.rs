@@ -167,3 +167,11 @@ pub fn archive(objects: Vec<Node>, period: f64, times: &[f64], sample_count: usi
     file[8..16].copy_from_slice(&offset.to_le_bytes());
     file
 }
+
+/// The file as if a `program`, of at most 12 letters, had written it.
+pub fn stamped(mut file: Vec<u8>, program: &str) -> Vec<u8> {
+    let own = b"vatkit tests";
+    let at = file.windows(own.len()).position(|window| window == own).unwrap();
+    file[at..at + own.len()].copy_from_slice(format!("{program:12}").as_bytes());
+    file
+}

@@ -11,6 +11,7 @@ fn animations_are_found_and_their_parts_are_not() {
     let (sandbox, frames) = (project(&[]), sheets(4));
     for (number, shape) in frames.iter().enumerate() {
         sandbox.write(&format!("in/sim/flag.{number}.obj"), shape.obj());
+        sandbox.write(&format!("in/sim/hull{number}.stl"), shape.stl(true));
         sandbox.write(&format!("in/sim/taken_{number}.ply"), shape.ply(true));
     }
     sandbox.write("in/sim/stage.usda", usda(&frames));
@@ -20,8 +21,11 @@ fn animations_are_found_and_their_parts_are_not() {
     sandbox.write("in/cached.vatkit", r#"{"source": "cloth.pc2", "mesh": "rest.obj"}"#);
     sandbox.write("in/named.vatkit", r#"{"source": "sim/taken_$F.ply"}"#);
     Gltf::morphing(&frames).save(&sandbox, "in");
-    assert_eq!(sandbox.build(), ["a.gltf", "cached.vatkit", "named.vatkit", "sim/flag.####.obj", "sim/stage.usda"]);
-    for out in ["a", "cached", "named", "sim/flag", "sim/stage"] {
+    assert_eq!(
+        sandbox.build(),
+        ["a.gltf", "cached.vatkit", "named.vatkit", "sim/flag.####.obj", "sim/hull####.stl", "sim/stage.usda"]
+    );
+    for out in ["a", "cached", "named", "sim/flag", "sim/hull", "sim/stage"] {
         Asset::open(&sandbox.path(&format!("out/{out}"))).assert_plays(&stock::cloth(4));
     }
     assert_eq!(sandbox.build(), NONE);

@@ -67,3 +67,17 @@ fn a_sequence_is_baked_once_when_its_files_stop_arriving() {
     assert_eq!(daemon.count("started", "flag.vatkit"), 1);
     assert_eq!(in_state(&read_json(&sandbox.path(STATUS)), "baked"), ["flag.vatkit"]);
 }
+
+#[test]
+fn frames_that_arrive_out_of_order_are_not_taken_for_a_sequence_on_twos() {
+    let sandbox = with_recipe();
+    let mut daemon = Daemon::start(sandbox.command(WATCH));
+    daemon.next_of("waiting", "flag.vatkit");
+    for frame in [8, 10, 12, 9, 11] {
+        export(&sandbox, frame..=frame, 4);
+        std::thread::sleep(std::time::Duration::from_millis(400));
+    }
+    assert_eq!(daemon.baked("flag.vatkit"), 5);
+    assert_eq!(daemon.count("started", "flag.vatkit"), 1);
+    assert_eq!(read_json(&sandbox.path("out/flag/flag.bake.json"))["sources"].as_array().unwrap().len(), 5);
+}

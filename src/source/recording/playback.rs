@@ -24,6 +24,8 @@ struct Recording {
     frames: Vec<(usize, Block)>,
     /// For each object, the shape that it hides with while absent.
     stand_ins: Vec<Option<Block>>,
+    /// For each object.
+    jumps: Vec<Arc<[f64]>>,
     common: FxHashSet<Block>,
     kept: Mutex<FxHashMap<Key, Arc<dyn Any + Send + Sync>>>,
 }
@@ -42,10 +44,15 @@ pub fn open(file: File) -> Result<Scene> {
             unfinished,
         })?;
     let stand_ins = objects.iter().map(|(object, first)| (!object.remeshes).then_some(*first)).collect();
+    let jumps = objects.iter().map(|(object, _)| object.jumps.clone()).collect();
     let objects =
         objects.into_iter().map(|(object, _)| Object { samplings: vec![sampling.clone()], ..object }).collect();
     let common = common.into_iter().collect();
-    Ok(Scene::new(objects, facts, Recording { file, sampling, frames, stand_ins, common, kept: Mutex::default() }))
+    Ok(Scene::new(
+        objects,
+        facts,
+        Recording { file, sampling, frames, stand_ins, jumps, common, kept: Mutex::default() },
+    ))
 }
 
 fn value<T: DeserializeOwned>(file: &CachedFile, block: Block) -> Result<T> {
@@ -95,6 +102,15 @@ impl Recording {
         })
     }
 
+    /// When an object jumps on its way from a sample to the next, if it does.
+    fn jump_after(&self, sample: usize, object: usize) -> Option<f64> {
+        let (from, to, jumps) = (self.sampling.time(sample), self.sampling.time(sample + 1), &self.jumps[object]);
+        // A jump on a sample may be rounded to either side of it.
+        let slack = (to - from) * 1e-3;
+        let jump = *jumps.get(jumps.partition_point(|&jump| jump <= from + slack))?;
+        (jump <= to + slack).then_some(jump - slack)
+    }
+
     fn frame(&self, frame: usize, objects: &[usize], attributes: &[&str]) -> Result<Vec<Option<Placed>>> {
         let found = self.frames.binary_search_by_key(&frame, |(sample, _)| *sample);
         let found = found.map_err(|_| Error::internal("the frame was not recorded"))?;
@@ -119,7 +135,11 @@ impl Sampler for Recording {
         let next = (bracket.blend > 0.0).then(|| self.frame(bracket.before + 1, objects, attributes)).transpose()?;
         let place =
             |(index, now): (usize, Option<Placed>)| match (now, next.as_ref().and_then(|next| next[index].as_ref())) {
-                (Some(now), Some(next)) => Ok(now.blended(next, bracket.blend)),
+                (Some(now), Some(next)) => Ok(match self.jump_after(bracket.before, objects[index]) {
+                    Some(jump) if time < jump => now,
+                    Some(_) => next.clone(),
+                    None => now.blended(next, bracket.blend),
+                }),
                 (Some(now), None) => Ok(now),
                 (None, _) => {
                     let shape =

@@ -33,6 +33,8 @@ struct Track {
     first: StoredShape,
     first_block: Block,
     frames: usize,
+    /// Those that it was last given.
+    jumps: Arc<[f64]>,
 }
 
 impl<W: Write> Recorder<W> {
@@ -54,11 +56,18 @@ impl<W: Write> Recorder<W> {
             let (shape, next) = (self.put_value(&stored)?, self.tracks.len());
             let number = *self.numbers.entry((object.path.clone(), repeat)).or_insert(next);
             if number == next {
-                let Object { path, kind, edges, jumps, skin, .. } = object.clone();
-                let object = Object { path, kind, edges, jumps, skin, always_hidden: true, ..Object::default() };
-                self.tracks.push(Track { object, first: stored.clone(), first_block: shape, frames: 0 });
+                let Object { path, kind, edges, skin, .. } = object.clone();
+                let object = Object { path, kind, edges, skin, always_hidden: true, ..Object::default() };
+                self.tracks.push(Track {
+                    object,
+                    first: stored.clone(),
+                    first_block: shape,
+                    frames: 0,
+                    jumps: Arc::default(),
+                });
             }
             self.tracks[number].note(object.kind, placed.visible, &stored);
+            self.tracks[number].note_jumps(object.jumps);
             entries.push(Entry {
                 object: number,
                 transform: placed.transform.to_cols_array(),
@@ -150,6 +159,16 @@ impl Track {
             object.note_attribute(names::ID, shape.ids != first.ids);
         }
         self.frames += 1;
+    }
+
+    /// Each file of a sequence has its own.
+    fn note_jumps(&mut self, jumps: Arc<[f64]>) {
+        if !Arc::ptr_eq(&jumps, &self.jumps) && jumps != self.jumps {
+            let mut all = [&self.object.jumps[..], &jumps].concat();
+            all.sort_by(f64::total_cmp);
+            all.dedup();
+            (self.object.jumps, self.jumps) = (all.into(), jumps);
+        }
     }
 
     /// A mesh that keeps its faces is hidden while it is absent. Anything else is empty then.

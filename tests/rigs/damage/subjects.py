@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import json
 import shutil
+import struct
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[3]
 CARD = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 1\nvn 0 0 1\nusemtl a\nf 1/1/1 2/2/1 3/1/1 4/2/1\n"
 PLY = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
 PLY += "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"
+STL = "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n"
 RECIPE = {"frames": "1-4", "fps": 24, "tolerance": "0.5mm", "source_scale": 1.0, "objects": ["*"], "lods": 2}
 RECIPE |= {"width": 512, "units_per_metre": 100, "clips": [{"name": "a", "frames": "1-3", "fps": 12, "loop": True}]}
 
@@ -67,6 +69,10 @@ def gather(program: str, shared: Path, work: Path) -> dict[str, list[Subject]]:
     shutil.copy(caches / "spinner.abc", work / "recipe/a.abc")
     for frame in (1, 2):
         made(f"sequence/a_{frame}.obj", CARD)
+        facets = [struct.pack("<12fH", 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, y, frame * y, y + 1) for y in (1, -1)]
+        made(f"facets/a_{frame}.stl", struct.pack("<80sI", b"COLOR=abcd", len(facets)) + b"".join(facets))
+    made("mapped/a.obj", f"mtllib a.mtl\ns 1\n{CARD}s 2\nf 4 3 2\n#MRGB ff102030ff405060\n")
+    made("mapped/a.mtl", "newmtl a\nmap_Kd -s 2 2 1 -o 0.5 0 0 a.png\n")
     maya = [together(folder, "cache.xml", mode="sprite") for folder in sorted(public.glob("maya-cache/sine_m[cx]?f_*"))]
     gltf = [together(file.parent, file.name, "*.[bg][il][nt]*") for file in small("gltf/*/*.gltf")]
     geo = small("bgeo/*.geo")
@@ -81,6 +87,8 @@ def gather(program: str, shared: Path, work: Path) -> dict[str, list[Subject]]:
         "geo": alone(*geo),
         "bgeo": alone(*small("bgeo/*.bgeo*"), made("a.geo.gz", gzip.compress(geo[0].read_bytes(), mtime=0))),
         "OBJ": alone(*small("fbx/maya_game*/*_7.obj")) + together(work / "sequence", "a_#.obj"),
+        "OBJ with materials": together(work / "mapped", "a.obj"),
+        "STL": alone(made("a.stl", STL)) + together(work / "facets", "a_#.stl"),
         "PLY": alone(caches / "flag_ply/flag_0001.ply", made("a.ply", PLY)),
         "PC2": alone(*small("pc2/*/*/*.pc2"), mode="sprite")
         + alone(caches / "flag.pc2", mesh=str(caches / "flag_rest.obj")),

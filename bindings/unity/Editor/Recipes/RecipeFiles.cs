@@ -14,7 +14,7 @@ namespace Vatkit.Editor
         static readonly Regex Numbered = new Regex(@"^(.*?)(?:#+|%[0-9]*d|\$F[0-9]*)(.*)$");
 
         public static bool IsCache(string path) =>
-            Regex.IsMatch(path, @"\.(abc|fbx|gltf|glb|usd[acz]?|b?geo(\.sc|\.gz)?|obj|ply|pc2|mdd)$", RegexOptions.IgnoreCase);
+            Regex.IsMatch(path, @"\.(abc|fbx|gltf|glb|usd[acz]?|b?geo(\.sc|\.gz)?|obj|ply|stl|pc2|mdd)$", RegexOptions.IgnoreCase);
 
         /// <summary>The settings files that apply, and the caches, of which one that is missing is listed too.</summary>
         public static List<string> Inputs(string recipeFile)

@@ -1,0 +1,131 @@
+//! A sequence whose files hold several samples each, such as a frame's shutter or a run of frames. They are joined
+//! by the times that they state.
+
+use std::path::{Path, PathBuf};
+
+use super::Snapshot;
+use super::recording::{self, Recorder};
+use crate::clip::{Facts, Sampling, Scene};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::progress::{Progress, Warnings, batches, thread_count};
+
+/// In seconds: some exporters round times to f32.
+const SAME_TIME: f64 = 2e-5;
+
+pub fn read(files: &[(i32, PathBuf)], progress: &Progress) -> Result<Scene> {
+    let file = recording::scratch_file()?;
+    let mut joined = Joined { recorder: Recorder::new(&file), times: Vec::new(), facts: None, cycle: None };
+    let mut before: Option<Chunk> = None;
+    for (_, path) in files {
+        let scene = super::open_file(path, None, progress).map_err(|error| error.in_file(path))?;
+        let times = sample_times(&scene).map_err(|error| error.in_file(path))?;
+        let Some(&start) = times.first() else { continue };
+        if let Some(mut before) = before {
+            if start < before.times[0] + SAME_TIME || !samplings(&scene).iter().any(|sampling| sampling.in_seconds) {
+                let message = "the files of the sequence hold motion of their own, but this one does not start later than the one before";
+                let remedy = "bake one file, list them as \"clips\" in a recipe, or export one sample in each";
+                return Err(Error::input(message, remedy).in_file(path));
+            }
+            before.times.retain(|&time| time <= start - SAME_TIME / 2.0);
+            joined.add(&before, progress)?;
+        }
+        before = Some(Chunk { path, scene, times });
+    }
+    if let Some(last) = before {
+        joined.add(&last, progress)?;
+    }
+    let sampling = joined.finish()?;
+    let mut scene = recording::open(file)?;
+    scene.objects.iter_mut().for_each(|object| object.samplings = vec![sampling.clone()]);
+    Ok(scene)
+}
+
+struct Chunk<'a> {
+    path: &'a Path,
+    scene: Scene,
+    times: Vec<f64>,
+}
+
+struct Joined<'a> {
+    recorder: Recorder<&'a std::fs::File>,
+    times: Vec<f64>,
+    facts: Option<Facts>,
+    /// The densest sampling so far that repeats.
+    cycle: Option<Sampling>,
+}
+
+impl Joined<'_> {
+    fn add(&mut self, Chunk { path, scene, times }: &Chunk, progress: &Progress) -> Result<()> {
+        let density = |sampling: &Sampling| sampling.period.map_or(0.0, |period| sampling.times.len() as f64 / period);
+        for sampling in samplings(scene).into_iter().filter(|sampling| sampling.count > 1) {
+            if density(sampling) > self.cycle.as_ref().map_or(0.0, density) * 1.001 {
+                self.cycle = Some(sampling.clone());
+            }
+        }
+        let (all, warnings) = (Vec::from_iter(0..scene.objects.len()), Warnings::default());
+        let mut names = Vec::from_iter(scene.objects.iter().flat_map(|o| &o.attributes).map(|info| &*info.name));
+        names.sort_unstable();
+        names.dedup();
+        let facts = self.facts.get_or_insert_with(|| scene.facts.clone());
+        progress.begin("reading files", times.len());
+        for wave in batches(times.len(), 2 * thread_count()).map(|wave| &times[wave]) {
+            let read = progress.advance(wave.iter(), |&time| scene.sampler.sample(time, &all, &names, &warnings));
+            for (&time, placed) in wave.iter().zip(read.map_err(|error| error.in_file(path))?) {
+                let objects = scene.objects.iter().cloned().zip(placed).collect();
+                let mut snapshot = Snapshot { objects, facts: scene.facts.clone(), ..Snapshot::default() };
+                snapshot.join(facts);
+                self.recorder.push(self.times.len(), snapshot.objects)?;
+                self.times.push(time);
+            }
+        }
+        facts.warnings.extend(warnings.entries());
+        Ok(())
+    }
+
+    /// Gives the sampling of the whole.
+    fn finish(self) -> Result<Sampling> {
+        let Self { recorder, times, facts, cycle } = self;
+        if times.is_empty() {
+            return Err(Error::changed());
+        }
+        let recorded = Sampling { count: times.len(), times: times.into(), period: None, in_seconds: true };
+        recorder.finish(Ok((facts.unwrap_or_default(), recorded.clone())))?;
+        // The files' own cycle tells frames from sub-frames, which a bare list of times cannot.
+        let Some(cycle @ Sampling { period: Some(period), .. }) = cycle else { return Ok(recorded) };
+        let earlier = ((cycle.time(0) - recorded.time(0)) / period).round() * period;
+        let times = cycle.times.iter().map(|time| time - earlier).collect();
+        let endless = Sampling { times, count: usize::MAX, ..cycle };
+        Ok(Sampling { count: endless.bracket(recorded.end()).before + 1, ..endless })
+    }
+}
+
+/// The different ones that count: a still object may have any time.
+fn samplings(scene: &Scene) -> Vec<&Sampling> {
+    let mut found: Vec<&Sampling> = Vec::new();
+    for sampling in scene.objects.iter().flat_map(|object| &object.samplings) {
+        if !found.contains(&sampling) {
+            found.push(sampling);
+        }
+    }
+    for counts in [|sampling: &Sampling| sampling.count > 1, |sampling: &Sampling| sampling.in_seconds] {
+        if found.iter().any(|sampling| counts(sampling)) {
+            found.retain(|sampling| counts(sampling));
+        }
+    }
+    found
+}
+
+/// Rising.
+pub fn sample_times(scene: &Scene) -> Result<Vec<f64>> {
+    const MOST: usize = 16 * limits::FRAMES;
+    let samplings = samplings(scene);
+    let all = samplings.iter().flat_map(|sampling| (0..sampling.count).map(|sample| sampling.time(sample)));
+    let mut times = Vec::from_iter(all.take(MOST + 1));
+    if times.len() > MOST {
+        return Err(Error::limit(format!("the file has over {MOST} samples"), "export fewer"));
+    }
+    times.sort_by(f64::total_cmp);
+    times.dedup_by(|later, earlier| *later - *earlier < SAME_TIME);
+    Ok(times)
+}
