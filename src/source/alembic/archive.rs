@@ -103,6 +103,12 @@ impl Samples {
         if index >= self.last_change { Some(1) } else { (index < self.first_change).then_some(0) }
     }
 
+    /// The samples that may differ from the next.
+    pub fn changing_range(&self) -> std::ops::Range<usize> {
+        let start = self.first_change.saturating_sub(1);
+        start..self.last_change.min(start + self.stored_count()).min(self.sampling.count.saturating_sub(1))
+    }
+
     pub fn stored_count(&self) -> usize {
         self.group.len / if self.is_array { 2 } else { 1 }
     }
@@ -274,7 +280,8 @@ fn read_samplings(mut fields: Fields) -> Result<Vec<Sampling>> {
         let (_most_samples, period, count) = (fields.number(4)?, fields.double()?, fields.number(4)?);
         let times: Arc<[f64]> = (0..count).map(|_| fields.double()).collect::<Result<_>>()?;
         let rising = times.iter().all(|time| time.is_finite()) && times.is_sorted_by(|a, b| a < b);
-        if !(rising && count > 0 && period > times[count - 1] - times[0]) {
+        // A shutter that is open for the whole frame ends where the next cycle starts.
+        if !(rising && count > 0 && period > (times[count - 1] - times[0]) * (1.0 - 1e-4)) {
             return Err(Error::damaged("its sample times do not rise"));
         }
         // Sampling 0 is what a property gets when its writer names none: one sample per unit, from 0.

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::archive::{Archive, Properties, Samples};
-use super::params::{self, Param};
+use super::holes::Holes;
+use super::params::Param;
 use crate::clip::{AttributeInfo, Object, ObjectKind, Shape, Topology, names};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
@@ -22,8 +23,10 @@ pub struct Geometry {
     /// Face sizes and the point at each corner.
     faces: Option<[Samples; 2]>,
     face_sets: Vec<FaceSet>,
+    holes: Option<Box<Samples>>,
     params: Vec<Param>,
     fixed_topology: OnceLock<Arc<Topology>>,
+    fixed_holes: OnceLock<Arc<Holes>>,
     fixed_shape: OnceLock<Arc<Shape>>,
 }
 
@@ -34,6 +37,7 @@ impl Geometry {
         kind: ObjectKind,
         schema: &Properties,
         face_sets: Vec<FaceSet>,
+        params: Vec<Param>,
     ) -> Result<Self> {
         let mut faces = None;
         if let (Some(sizes), Some(corners)) = (schema.samples(".faceCounts"), schema.samples(".faceIndices")) {
@@ -51,14 +55,16 @@ impl Geometry {
             points: schema.samples("P"),
             faces,
             face_sets,
-            params: params::list(archive, schema)?,
+            holes: schema.samples(".holes").map(Box::new),
+            params,
+            fixed_holes: OnceLock::new(),
             fixed_topology: OnceLock::new(),
             fixed_shape: OnceLock::new(),
         })
     }
 
     pub fn describe(&self, archive: &Archive) -> Result<Object> {
-        let mut remeshes = self.faces.iter().flatten().any(|samples| !samples.is_constant());
+        let mut remeshes = !self.topology_samples().all(Samples::is_constant);
         if let Some(points) = self.points.as_ref().filter(|_| !remeshes) {
             let first = archive.byte_count(points, 0)?;
             for sample in points.distinct() {
@@ -69,9 +75,8 @@ impl Geometry {
         Ok(Object {
             path: self.path.clone(),
             kind: self.kind,
-            deforms: self.points.as_ref().is_some_and(|points| !points.is_constant()),
+            deforms: remeshes || self.points.as_ref().is_some_and(|points| !points.is_constant()),
             remeshes,
-            always_hidden: false,
             attributes: self.params.iter().map(info).collect(),
             samplings: self.points.iter().chain(self.changing()).map(|samples| samples.sampling.clone()).collect(),
             ..Object::default()
@@ -85,7 +90,7 @@ impl Geometry {
     }
 
     fn topology_samples(&self) -> impl Iterator<Item = &Samples> {
-        self.faces.iter().flatten().chain(self.face_sets.iter().map(|set| &set.faces))
+        self.faces.iter().flatten().chain(self.face_sets.iter().map(|set| &set.faces)).chain(self.holes.as_deref())
     }
 
     pub fn shape(&self, archive: &Archive, time: f64, wanted: &[&str], warnings: &Warnings) -> Result<Arc<Shape>> {
@@ -116,7 +121,8 @@ impl Geometry {
             self.points.as_ref().map_or(Ok(Vec::new()), |points| archive.numbers_at(points, time))?;
         let points: Vec<Vec3> =
             bytemuck::try_cast_vec(numbers).map_err(|_| Error::damaged("a point lacks a coordinate"))?;
-        let topology = match self.topology_samples().all(Samples::is_constant) {
+        let is_fixed = self.topology_samples().all(Samples::is_constant);
+        let topology = match is_fixed {
             // An exporter that has nothing to write on a frame may leave the faces of the frame before.
             _ if points.is_empty() => Arc::default(),
             true => cached(&self.fixed_topology, || self.read_topology(archive, time, warnings))?,
@@ -134,8 +140,13 @@ impl Geometry {
                     .map(|values| shape.attributes.push((param.name.clone(), Arc::new(values))))
             };
             if let Err(reason) = outcome {
-                warnings.add(format!("{}: the attribute {} is dropped, because {reason}", self.path, param.name));
+                warnings.about(&self.path, format!("the attribute {} is dropped, because {reason}", param.name));
             }
+        }
+        if let (Some(holes), true) = (&self.holes, any_points) {
+            let read = || Holes::new(&shape.topology, &archive.numbers_at(holes, time)?);
+            let holes = if is_fixed { cached(&self.fixed_holes, read)? } else { Arc::new(read()?) };
+            holes.cut(&mut shape);
         }
         Ok(shape)
     }
@@ -153,13 +164,10 @@ impl Geometry {
                 }
             }
             if beyond {
-                warnings.add(format!("{}: a face set lists faces that do not exist; they are ignored", self.path));
+                warnings.about(&self.path, "a face set lists faces that do not exist; they are ignored");
             }
             if shared {
-                warnings.add(format!(
-                    "{}: some faces are in several face sets, and take the first as their material",
-                    self.path
-                ));
+                warnings.about(&self.path, "some faces are in several face sets, and take the first as their material");
             }
         }
         topology.materials = slots.into_iter().map(Option::unwrap_or_default).collect();

@@ -1,18 +1,23 @@
 //! The Alembic reader: the hierarchy, with its transforms, visibility and instances.
 
 mod archive;
+mod exporter;
 mod geometry;
+mod holes;
 mod ogawa;
+mod operations;
 mod params;
 mod xform;
 
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
 use archive::{Archive, Node, Samples};
+use exporter::Exporter;
 use geometry::{FaceSet, Geometry};
+use params::Param;
 use xform::Xform;
 
 use super::CachedFile;
@@ -49,18 +54,35 @@ pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
     let stated_fps = ["_ai_DCC_FPS", "FramesPerTimeUnit"]
         .iter()
         .find_map(|key| archive.top.metadata.get(key)?.parse::<f64>().ok().filter(|fps| (0.01..1e5).contains(fps)));
-    let mut walk =
-        Walk { archive: &archive, progress, found: Found::default(), listings: FxHashMap::default(), visited: 0 };
+    let exporter = Exporter::of(&archive);
+    let facts = Facts { stated_fps, unit: exporter.unit(&archive)?, ..Facts::default() };
+    let found = Found { facts, ..Found::default() };
+    let mut walk = Walk { archive: &archive, exporter, progress, found, listings: FxHashMap::default(), visited: 0 };
     for child in archive.children(&archive.top)? {
-        walk.visit(child, "", None, 0)?;
+        walk.visit(child, "", None, &[], 0)?;
     }
-    let Found { joints, shapes, objects, facts } = walk.found;
-    Ok(Scene::new(objects, Facts { stated_fps, ..facts }, Hierarchy { archive, joints, shapes }))
+    let Found { joints, shapes, objects, mut facts, .. } = walk.found;
+    if exporter == Exporter::Max && !turns_z_up(&archive, &joints)? {
+        facts.doubtful_axes = Some("3ds Max".to_owned());
+    }
+    Ok(Scene::new(objects, facts, Hierarchy { archive, joints, shapes }))
+}
+
+/// Asked for Y up, 3ds Max turns each root. One that the artist has tilted does not show it.
+fn turns_z_up(archive: &Archive, joints: &[Joint]) -> Result<bool> {
+    for xform in joints.iter().filter(|joint| joint.parent.is_none()).filter_map(|joint| joint.xform.as_ref()) {
+        if xform.first_matrix(archive)?.matrix3.z_axis.normalize_or_zero().abs_diff_eq(DVec3::Y, 1e-4) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 #[derive(Default)]
 struct Found {
     joints: Vec<Joint>,
+    /// For each joint, the most degrees that it turns by in a sample.
+    turns: Vec<f64>,
     shapes: Vec<(usize, Geometry)>,
     objects: Vec<Object>,
     facts: Facts,
@@ -68,6 +90,7 @@ struct Found {
 
 struct Walk<'a> {
     archive: &'a Archive,
+    exporter: Exporter,
     progress: &'a Progress,
     found: Found,
     /// Children by name, for the paths that instances have led through.
@@ -76,7 +99,14 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, node: Node, parent_path: &str, parent: Option<usize>, depth: usize) -> Result<()> {
+    fn visit(
+        &mut self,
+        node: Node,
+        parent_path: &str,
+        parent: Option<usize>,
+        above: &[Param],
+        depth: usize,
+    ) -> Result<()> {
         let path = format!("{parent_path}/{}", node.name);
         self.progress.check()?;
         self.visited += 1;
@@ -99,12 +129,19 @@ impl Walk<'_> {
             Some(samples) => Visibility::Animated(Box::new(samples)),
             None => Visibility::Fixed(None),
         };
-        let xform = (schema == "Xform").then(|| Xform::new(archive, &archive.members(properties.get(".xform"))?));
-        let xform = xform.transpose().map_err(|error| error.about(&path))?;
+        let (mut xform, mut turn, mut inherited) = (None, 0.0, above.to_vec());
+        if schema == "Xform" {
+            let members = archive.members(properties.get(".xform"))?;
+            let own = Xform::new(archive, &members).map_err(|error| error.about(&path))?;
+            turn = own.largest_turn(archive).map_err(|error| error.about(&path))?;
+            inherited = params::inherited(archive, &members, self.exporter, above)?;
+            xform = Some(own);
+        }
         let joint = match (parent, xform, visibility) {
             (Some(parent), None, Visibility::Fixed(None)) => parent,
             (parent, xform, visibility) => {
                 self.found.joints.push(Joint { parent, xform, visibility });
+                self.found.turns.push(turn);
                 self.found.joints.len() - 1
             }
         };
@@ -121,16 +158,25 @@ impl Walk<'_> {
         };
         if let Some(kind) = kind {
             let face_sets = self.face_sets(&children)?;
-            let geometry = Geometry::new(archive, &path, kind, &archive.members(properties.get(".geom"))?, face_sets)?;
+            let members = archive.members(properties.get(".geom"))?;
+            let mut params = params::list(archive, &members, self.exporter)?;
+            params::add_missing(&mut params, &inherited);
+            let geometry = Geometry::new(archive, &path, kind, &members, face_sets, params)?;
             self.add_object(joint, geometry)?;
         }
-        children.into_iter().try_for_each(|child| self.visit(child, &path, Some(joint), depth + 1))
+        children.into_iter().try_for_each(|child| self.visit(child, &path, Some(joint), &inherited, depth + 1))
     }
 
     fn add_object(&mut self, joint: usize, geometry: Geometry) -> Result<()> {
         let mut object = geometry.describe(self.archive)?;
-        let joints = &self.found.joints;
-        let ancestors = std::iter::successors(Some(joint), |&joint| joints[joint].parent).map(|joint| &joints[joint]);
+        object.edges = self.exporter.edges(object.kind);
+        let Found { joints, turns, facts, .. } = &self.found;
+        let line = std::iter::successors(Some(joint), |&joint| joints[joint].parent);
+        let turn = line.clone().map(|joint| turns[joint]).sum();
+        for xform in line.clone().filter(|&joint| turns[joint] > 0.0).filter_map(|joint| joints[joint].xform.as_ref()) {
+            object.samplings.extend(xform.sub_frames(turn, facts.stated_fps));
+        }
+        let ancestors = line.map(|joint| &joints[joint]);
         let deciding =
             ancestors.clone().map(|joint| &joint.visibility).find(|own| !matches!(own, Visibility::Fixed(None)));
         object.always_hidden = matches!(deciding, Some(Visibility::Fixed(Some(false))));

@@ -1,9 +1,12 @@
 //! Geometry parameters: the attributes of a mesh or of points, plain or indexed.
 
-use super::archive::{Archive, Properties, Property, Samples};
+use super::archive::{Archive, Metadata, Properties, Property, Samples};
+use super::exporter::Exporter;
+use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Scope, Shape, names};
 use crate::error::Result;
 
+#[derive(Clone)]
 pub struct Param {
     /// One of [`names`], or the file's own.
     pub name: String,
@@ -12,6 +15,7 @@ pub struct Param {
     /// `None` if the file does not say.
     scope: Option<Scope>,
     arity: usize,
+    is_srgb: bool,
 }
 
 /// Why an attribute cannot be used.
@@ -29,15 +33,15 @@ const SPELLINGS: [(&str, &[&str]); 7] = [
 ];
 
 /// All numeric attributes of a schema.
-pub fn list(archive: &Archive, schema: &Properties) -> Result<Vec<Param>> {
+pub fn list(archive: &Archive, schema: &Properties, exporter: Exporter) -> Result<Vec<Param>> {
     let custom = archive.members(schema.get(".arbGeomParams"))?;
     let built_in = ["N", "uv", ".velocities", ".widths", ".pointIds"].iter().filter_map(|name| schema.get(name));
     let mut found = Vec::new();
     for property in built_in.chain(&custom.0) {
-        found.extend(Param::new(archive, property)?.map(|param| (param, &property.metadata)));
+        found.extend(Param::new(archive, property, exporter)?.map(|param| (param, &property.metadata)));
     }
     for (name, spellings) in SPELLINGS {
-        let fitting = |test: &dyn Fn(&Param, &super::archive::Metadata) -> bool| {
+        let fitting = |test: &dyn Fn(&Param, &Metadata) -> bool| {
             found.iter().position(|(param, metadata)| param.arity >= names::least_arity(name) && test(param, metadata))
         };
         let mut chosen = spellings.iter().find_map(|spelling| fitting(&|param, _| param.name == *spelling));
@@ -45,7 +49,7 @@ pub fn list(archive: &Archive, schema: &Properties) -> Result<Vec<Param>> {
             // Maya and Blender name colour sets freely, and Maya marks the current one.
             chosen = chosen
                 .or_else(|| fitting(&|_, metadata| metadata.get("mayaColorSet") == Some("1")))
-                .or_else(|| fitting(&|_, metadata| matches!(metadata.get("interpretation"), Some("rgb" | "rgba"))));
+                .or_else(|| fitting(&|_, metadata| is_color(metadata)));
         }
         let chosen = chosen.map(|index| found.remove(index));
         found.retain(|(param, _)| param.name != name);
@@ -54,8 +58,31 @@ pub fn list(archive: &Archive, schema: &Properties) -> Result<Vec<Param>> {
     Ok(found.into_iter().map(|(param, _)| param).collect())
 }
 
+/// What a transform passes to the geometry below it: its own colour and alpha, else those from `above`.
+pub fn inherited(archive: &Archive, schema: &Properties, exporter: Exporter, above: &[Param]) -> Result<Vec<Param>> {
+    let mut params = list(archive, schema, exporter)?;
+    params.retain(|param| {
+        [names::COLOR, names::ALPHA].contains(&&*param.name) && matches!(param.scope, Some(Scope::Object) | None)
+    });
+    params.iter_mut().for_each(|param| param.scope = Some(Scope::Object));
+    add_missing(&mut params, above);
+    Ok(params)
+}
+
+pub fn add_missing(params: &mut Vec<Param>, others: &[Param]) {
+    for other in others {
+        if params.iter().all(|own| own.name != other.name) {
+            params.push(other.clone());
+        }
+    }
+}
+
+fn is_color(metadata: &Metadata) -> bool {
+    matches!(metadata.get("interpretation"), Some("rgb" | "rgba"))
+}
+
 impl Param {
-    fn new(archive: &Archive, property: &Property) -> Result<Option<Self>> {
+    fn new(archive: &Archive, property: &Property, exporter: Exporter) -> Result<Option<Self>> {
         let members = archive.members(Some(property))?;
         let Some(values) = property.samples().or_else(|| members.samples(".vals")).filter(Samples::is_numeric) else {
             return Ok(None);
@@ -69,7 +96,8 @@ impl Param {
         };
         let elements: u16 = property.metadata.get("arrayExtent").and_then(|text| text.parse().ok()).unwrap_or(1);
         let arity = (values.extent * usize::from(elements)).max(1);
-        Ok(Some(Self { name: property.name.clone(), values, indices: members.samples(".indices"), scope, arity }))
+        let (indices, is_srgb) = (members.samples(".indices"), exporter.writes_srgb() && is_color(&property.metadata));
+        Ok(Some(Self { name: property.name.clone(), values, indices, scope, arity, is_srgb }))
     }
 
     pub fn changing(&self) -> impl Iterator<Item = &Samples> {
@@ -83,6 +111,11 @@ impl Param {
         shape: &Shape,
     ) -> Result<std::result::Result<Attribute, Inconsistency>> {
         let mut values: Vec<f32> = archive.numbers_at(&self.values, time)?;
+        if self.is_srgb {
+            for channel in values.chunks_mut(self.arity).flat_map(|color| color.iter_mut().take(3)) {
+                *channel = linear_from_srgb(f64::from(*channel)) as f32;
+            }
+        }
         let indices: Option<Vec<u32>> = self.indices.as_ref().map(|i| archive.numbers_at(i, time)).transpose()?;
         let stored = values.len() / self.arity;
         let count = indices.as_ref().map_or(stored, Vec::len);
