@@ -43,6 +43,11 @@ pub fn is_sequence(source: &Path) -> bool {
     source.is_dir() || Pattern::named(source).is_some()
 }
 
+/// Whether it is a sequence without a file for every frame, as one on twos is.
+pub fn has_step(source: &Path) -> bool {
+    Pattern::of(source).is_ok_and(|pattern| pattern.is_some_and(|pattern| pattern.has_step()))
+}
+
 /// A source's name, without its extension or frame number.
 pub fn stem(source: &Path) -> Option<String> {
     let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());

@@ -118,6 +118,10 @@ impl Pattern {
         Ok(files)
     }
 
+    pub fn has_step(&self) -> bool {
+        self.files().is_ok_and(|files| step_of(&files) > 1)
+    }
+
     /// As [`Self::files`], if their numbers rise by one step; only those `wanted`, if both its ends are there.
     pub fn frames(&self, wanted: Option<&RangeInclusive<i64>>) -> Result<Vec<(i32, PathBuf)>> {
         let mut files = self.files()?;

@@ -15,6 +15,9 @@ use crate::files::publish;
 use crate::recipe::Recipe;
 use crate::source;
 
+/// Machines that share a sequence write frames 1, 11 and 21 at once, so their times do not tell how long a frame takes.
+const LEAST_PACE_WITH_A_STEP: Duration = Duration::from_secs(15);
+
 #[derive(Clone)]
 pub struct Asset {
     /// Its path below the watched folder, with forward slashes.
@@ -55,6 +58,9 @@ impl Inputs {
                 times.sort_unstable_by(|a, b| b.cmp(a));
                 let pace = || times.first()?.duration_since(*times.get(1)?).ok();
                 inputs.pace = named.iter().any(|input| source::is_sequence(input)).then(|| pace().unwrap_or_default());
+                if named.iter().any(|input| source::has_step(input)) {
+                    inputs.pace = inputs.pace.max(Some(LEAST_PACE_WITH_A_STEP));
+                }
             }
         }
         Inputs { stamp: hasher.finish(), newest: times.first().copied(), ..inputs }

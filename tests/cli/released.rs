@@ -88,3 +88,16 @@ fn a_new_export_keeps_the_artists_edits_the_clips_and_the_lods() {
     assert_says(&sandbox.text("clips_unity/unity/a_mat.mat"), &edits);
     assert_says(&sandbox.text("clips_unity/unity/a.prefab"), &["m_Layer: 9", "LODGroup", "cycle"]);
 }
+
+#[test]
+fn a_maya_bake_is_told_of_its_new_size_and_can_keep_the_old() {
+    let sandbox = Sandbox::with_data("released");
+    assert_says(&sandbox.json("verify maya_unity")["warnings"], &["0.1.0", "reads the source differently"]);
+    assert_says(&sandbox.json("preview maya_unity")["warnings"], &["shows no error", "reads the source differently"]);
+    let (line, old) = ("bake maya.abc --name a --out maya_unity", sandbox.json("inspect maya_unity"));
+    let kept = sandbox.json(&format!("{line} --source-scale 1 --dry-run"));
+    assert_eq!((&kept["bounds"], &kept["warnings"]), (&old["bounds"], &json!([])));
+    let resized = sandbox.json(line);
+    assert_says(&resized["warnings"], &["changes size", "--source-scale 1 keeps it"]);
+    assert_near(vector(&resized["size"]).x, 1.0, 1e-6);
+}

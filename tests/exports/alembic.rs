@@ -54,11 +54,15 @@ fn maya_writes_centimetres_and_max_states_its_unit() {
 }
 
 #[test]
-fn other_programs_keep_the_metre() {
+fn other_programs_keep_the_metre_with_a_warning_if_they_do_not_work_in_it() {
     let sandbox = Sandbox::empty();
-    for program in ["Blender", "Houdini 20.5", "Cinema4D", "3ds Max 2022", ""] {
+    for (program, doubts) in [("Blender", 0), ("Houdini 20.5", 0), ("Cinema4D", 1), ("3ds Max 2022", 2), ("", 0)] {
         sandbox.write("a.abc", abc::stamped(Scene::of(1, |_| Shape::cube()).alembic(), program));
-        assert_spans(&sandbox.bake_source("a.abc").points(0.0), [-0.5; 3], [0.5; 3]);
+        let asset = sandbox.bake_source("a.abc");
+        assert_spans(&asset.points(0.0), [-0.5; 3], [0.5; 3]);
+        assert_eq!(asset.warnings().as_array().unwrap().len(), doubts, "{program}");
+        assert_says(asset.warnings(), &["--source-scale", "--source-up"][..doubts]);
+        assert_eq!(sandbox.bake_source("a.abc --source-scale 1 --source-up y").warnings(), &json!([]));
     }
 }
 
@@ -127,7 +131,7 @@ fn holes_are_left_out_with_their_attributes() {
 fn face_sets_that_change_are_a_change_of_topology() {
     let sandbox = data();
     assert_eq!(sandbox.json("inspect spreading_material.abc")["objects"][0]["constant_topology"], false);
-    let asset = sandbox.bake_source("spreading_material.abc --mode fluid");
+    let asset = sandbox.bake_source("spreading_material.abc");
     let ash = |frame| asset.triangles(frame).iter().filter(|triangle| triangle.material.contains("ash")).count();
     assert_eq!([0.0, 1.0, 2.0].map(ash), [2, 4, 6]);
 }

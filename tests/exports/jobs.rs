@@ -83,3 +83,11 @@ fn a_remeshed_capture_keeps_its_uvs() {
     let bare = sandbox.bake_source("capture --source-fps 30 --surface-uvs none");
     assert!(!bare.textures.contains_key("_colTexture"));
 }
+
+#[test]
+fn a_flag_from_maya_has_its_size_and_says_why() {
+    let sandbox = jobs();
+    for command in ["bake maya_cm.abc", "inspect maya_cm.abc"] {
+        assert_says(&sandbox.run(command).exits(0).stdout, &["size       1.5 m × 1 m", "unit       0.01 m: Maya"]);
+    }
+}

@@ -75,7 +75,8 @@ fn frames_that_arrive_out_of_order_are_not_taken_for_a_sequence_on_twos() {
     daemon.next_of("waiting", "flag.vatkit");
     for frame in [8, 10, 12, 9, 11] {
         export(&sandbox, frame..=frame, 4);
-        std::thread::sleep(std::time::Duration::from_millis(400));
+        // The pause is longer than any other sequence is given to settle.
+        std::thread::sleep(std::time::Duration::from_millis(if frame == 12 { 3000 } else { 100 }));
     }
     assert_eq!(daemon.baked("flag.vatkit"), 5);
     assert_eq!(daemon.count("started", "flag.vatkit"), 1);

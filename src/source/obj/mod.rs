@@ -15,6 +15,9 @@ use crate::clip::{Attribute, Edges, Scope, Shape, Topology, Unit, names};
 use crate::error::Result;
 use parser::Parser;
 
+/// The format has no colour space. These programs write what the screen shows, and name themselves in a comment.
+const SRGB_WRITERS: [&str; 3] = ["blender", "meshlab", "zbrush"];
+
 pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
     let whole = encoding_rs::UTF_8.decode(bytes).0;
     // ZBrush ends with one zero byte. More are the part of a file that is yet to be written.
@@ -32,8 +35,8 @@ pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
     let attribute = |scope, arity, values: &[f32]| Attribute { scope, arity, values: values.to_vec() };
 
     if !colors.is_empty() {
-        let is_linear = comments().any(|line| line.contains("by Houdini") || line.contains("by vatkit"));
-        let colors = linear_colors(colors, shape.points.len(), is_linear);
+        let is_stamped = comments().any(|line| SRGB_WRITERS.iter().any(|name| line.to_lowercase().contains(name)));
+        let colors = linear_colors(colors, shape.points.len(), is_stamped || text.contains("#MRGB"));
         shape.attach("/geometry", names::COLOR, attribute(Scope::Point, 3, bytemuck::cast_slice(&colors)), &mut facts);
     }
     if let Some(uvs) = uvs.at_corners() {
@@ -64,13 +67,12 @@ fn unit_of(comment: &str) -> Option<Unit> {
 }
 
 /// One for each point, and white where the file has none. A few scanners write them as bytes.
-fn linear_colors(mut colors: Vec<Option<Vec3>>, point_count: usize, is_linear: bool) -> Vec<Vec3> {
+fn linear_colors(mut colors: Vec<Option<Vec3>>, point_count: usize, is_srgb: bool) -> Vec<Vec3> {
     let channels = || colors.iter().flatten().flat_map(Vec3::to_array);
     let in_bytes = channels().any(|value| value > 1.0) && channels().all(|value| value == f32::from(value as u8));
     let full = if in_bytes { 255.0 } else { 1.0 };
-    let linear = |color: Vec3| match is_linear {
-        true => color,
-        false => color.map(|value| linear_from_srgb(f64::from(value) / full) as f32),
+    let linear = |color: Vec3| {
+        if is_srgb || in_bytes { color.map(|value| linear_from_srgb(f64::from(value) / full) as f32) } else { color }
     };
     colors.resize(point_count, None);
     colors.into_iter().map(|color| color.map_or(Vec3::ONE, linear)).collect()

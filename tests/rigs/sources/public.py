@@ -105,7 +105,7 @@ def maya_cache_on_a_mesh(program: Program, folder: Path, cache: str) -> str:
 
 
 def obj_sequence(program: Program, folder: Path) -> str:
-    baked, files = program.bake(folder), sorted(folder.glob("*.obj"))
+    baked, files = program.bake(folder, *AS_IN_THE_FILE), sorted(folder.glob("*.obj"))
     require(baked.manifest["frame_count"] == len(files) == 8, baked.manifest["frame_count"])
     require(all(distance(baked.pose(frame)[0], read_obj(file)[0]) < 1e-6 for frame, file in enumerate(files)), "poses")
     return baked.manifest["mode"]

@@ -331,6 +331,7 @@ public:
 	const TArray<TSharedPtr<FJsonValue>>& GetArrayField(const FString& Key) const { return Values[Key]->AsArray(); }
 	const TSharedPtr<FJsonObject>& GetObjectField(const FString& Key) const { return Values[Key]->AsObject(); }
 	bool TryGetNumberField(const FString& Key, int32& Out) const { return Values.Contains(Key) && (Out = GetIntegerField(Key), true); }
+	bool TryGetNumberField(const FString& Key, double& Out) const { return Values.Contains(Key) && (Out = GetNumberField(Key), true); }
 	bool TryGetStringArrayField(const FString& Key, TArray<FString>& Out) const
 	{
 		if (Values.Contains(Key)) for (const auto& Item : GetArrayField(Key)) Out.Add(Item->AsString());
