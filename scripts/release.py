@@ -26,7 +26,7 @@ PROGRAM, *LIBRARIES = {
 }[sys.platform]
 EXAMPLE = "examples/flag.abc"
 DECODERS = ["bindings/shaders/VatDecode.hlsl", "bindings/shaders/VatDecode.glsl"]
-FROM_SOURCE = ["README.md", "docs", "schemas", "include", "bindings/c", *DECODERS, EXAMPLE]
+FROM_SOURCE = ["README.md", "CHANGELOG.md", "docs", "schemas", "include", "bindings/c", *DECODERS, EXAMPLE]
 PACKAGES = {"unity": "unity/com.vatkit.unity", "unreal": "unreal/VatKit"}
 # The least that `vatkit setup` takes for a project of each engine. Only a C++ project gets the whole Unreal plugin.
 PROJECTS = {

@@ -91,7 +91,8 @@ namespace Vatkit.Editor
             report.frameCount = (int)bake.Info.frame_count;
             report.vertexCount = lods[0].mesh.vertexCount;
             report.textureBytes = textures.Sum(entry => BakeObjects.Bytes(entry.texture));
-            report.errorMetres = (float)bake.Report["error"]["max_position"].Number;
+            var errors = bake.Report["error"].Members.Where(each => each.key is "max_position" or "max_between_frames");
+            report.errorMetres = (float)errors.Max(each => each.value.Number);
             report.toleranceMetres = (float)bake.Report["tolerance"].Number;
             report.warnings = warnings.ToArray();
             foreach (string warning in warnings)

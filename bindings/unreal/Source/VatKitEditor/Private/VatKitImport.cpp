@@ -137,7 +137,10 @@ static void RecordBake(const FBake& Bake, const FString& File, UVatKitRecipe& Re
 	Recipe.Mode = Bake.Report->GetStringField(TEXT("mode"));
 	Recipe.ModeReason = Bake.Report->GetStringField(TEXT("mode_reason"));
 	Recipe.FrameCount = Bake.Report->GetIntegerField(TEXT("frame_count"));
-	Recipe.MaxError = static_cast<float>(100. * Bake.Report->GetObjectField(TEXT("error"))->GetNumberField(TEXT("max_position")));
+	const TSharedPtr<FJsonObject> Measured = Bake.Report->GetObjectField(TEXT("error"));
+	double BetweenFrames = 0.;
+	Measured->TryGetNumberField(TEXT("max_between_frames"), BetweenFrames);
+	Recipe.MaxError = static_cast<float>(100. * FMath::Max(Measured->GetNumberField(TEXT("max_position")), BetweenFrames));
 	Recipe.Digest = Bake.Digest;
 	RememberCurrent(Recipe, Bake.Fingerprint);
 	for (const FString& Text : Recipe.Warnings)
