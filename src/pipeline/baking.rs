@@ -70,6 +70,7 @@ impl<'a> Study<'a> {
         let as_particles = mode == Some(Mode::Sprite) || clip.has_only_points();
         attributes::choose(&mut clip, settings, as_particles)?;
         let companions = &takes[0].companions;
+        companions.pass_on_warnings(&clip.warnings);
         let deck = companions::deck(companions, settings)?;
         let with_uvs = mode == Some(Mode::Fluid) || clip.objects().any(|object| object.remeshes);
         let mut survey = if as_particles {

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::prepare::cards::Deck;
 use crate::prepare::survey::Survey;
-use crate::progress::Progress;
+use crate::progress::{Progress, Warning, Warnings};
 use crate::recipe::Settings;
 use crate::source;
 use crate::vat3::Mode;
@@ -51,6 +51,17 @@ impl Companions {
     pub fn all(&self) -> impl Iterator<Item = &Take> {
         let single = [&self.card, &self.simulation, &self.rest].into_iter().filter_map(Option::as_deref);
         [&self.lods, &self.garments, &self.colliders].into_iter().flatten().chain(single)
+    }
+
+    /// What reading them had to say, which their own clips would take with them.
+    pub fn pass_on_warnings(&self, warnings: &Warnings) {
+        for take in self.all() {
+            let name = take.file.file_name().unwrap_or_default().to_string_lossy();
+            for Warning { text, object } in &take.scene.facts.warnings {
+                warnings.about(&format!("{name}{object}"), text);
+            }
+            open::doubts(take).into_iter().for_each(|text| warnings.about(&name, text));
+        }
     }
 
     pub fn has_garments(&self) -> bool {

@@ -84,17 +84,23 @@ pub fn clip_of(take: &Take, selection: Vec<usize>) -> Result<Clip> {
         None => scene.facts.axes,
     };
     let clip = Clip::new(name, scene.clone(), selection, DAffine3::from_mat3(axes * unit.metres), &time_of(settings))?;
+    doubts(take).into_iter().for_each(|text| clip.warnings.add(text));
+    Ok(clip)
+}
+
+/// Warnings about a unit or an up axis that is only assumed.
+pub fn doubts(take: &Take) -> Vec<String> {
+    let (unit, mut doubts) = (unit_of(take), Vec::new());
     if unit.doubtful {
-        clip.warnings.add(format!(
+        doubts.push(format!(
             "a unit of 1 m is {}; state it with --source-scale, such as 0.01 for centimetres",
             unit.origin
         ));
     }
-    if let (Some(program), None) = (&scene.facts.doubtful_axes, settings.source_up) {
-        clip.warnings
-            .add(format!("Y is assumed to be up, but {program} may have kept Z; state it with --source-up y or z"));
+    if let (Some(program), None) = (&take.scene.facts.doubtful_axes, take.settings.source_up) {
+        doubts.push(format!("Y is assumed to be up, but {program} may have kept Z; state it with --source-up y or z"));
     }
-    Ok(clip)
+    doubts
 }
 
 pub fn unit_of(take: &Take) -> Unit {

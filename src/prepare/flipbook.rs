@@ -39,7 +39,7 @@ impl Flipbook {
             }
             if !object.has(names::ID) {
                 clip.warnings
-                    .add(format!("{} has no ids, so a particle's flipbook draws change as others die", object.path));
+                    .about(&object.path, "there are no ids, so a particle's flipbook draws change as others die");
             }
         }
         let (all, wanted) = (sheet[0] * sheet[1], settings.flipbook_frames.filter(|&cells| cells > 0));

@@ -147,3 +147,27 @@ fn the_error_of_a_lod_is_the_distance_to_its_surface() {
     assert!(manifest["lods"][3]["triangle_count"].as_u64() < Some(200));
     assert!(manifest["lods"][3]["error"].as_f64().unwrap() < 1e-5, "{}", manifest["lods"]);
 }
+
+#[test]
+fn the_error_of_a_lod_is_what_a_search_of_all_its_triangles_finds() {
+    let gap = |point: Vec3, triangle: &Triangle| {
+        let ([a, b, c], normal) = (triangle.corners.map(|corner| corner.position), triangle.area().normalize());
+        let edges = [(a, b), (b, c), (c, a)];
+        if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0) {
+            return (point - a).dot(normal).abs();
+        }
+        let along = |from: Vec3, to: Vec3| ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
+        edges.map(|(from, to)| point.distance(from.lerp(to, along(from, to)))).into_iter().fold(f32::MAX, f32::min)
+    };
+    let scene = Scene::of(3, ring);
+    let sandbox = Sandbox::with(&scene);
+    let claim = sandbox.bake("--lods 3 --precision float").claim("/lods/2/error");
+    let mut farthest = 0.0_f32;
+    for frame in [0.0, 1.0, 2.0] {
+        let triangles = level(&sandbox, 2).triangles(frame);
+        for point in scene.points(frame) {
+            farthest = farthest.max(triangles.iter().map(|triangle| gap(point, triangle)).fold(f32::MAX, f32::min));
+        }
+    }
+    assert_near(claim, farthest, 1e-5);
+}
