@@ -9,6 +9,7 @@ use crate::clip::shading::Shading;
 use crate::error::{Error, Result};
 use crate::prepare::pieces::{Pieces, Slack};
 use crate::prepare::rest::{Rest, Surface};
+use crate::prepare::rigid_normals;
 use crate::recipe::Tolerance;
 use crate::recipe::choices::Output;
 use crate::text;
@@ -56,11 +57,16 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>, will_encode: bool) -> Result<Pla
     }
     let is_usual = job.settings.tolerance.is_none_or(|stated| stated == Tolerance::DEFAULT);
     let slack = Slack::new(job.tolerance(Mode::Rigid), is_usual, job.survey.bounds.reach());
-    let (shaded, pieces) = job.progress.join(
+    let (shaded, mut pieces) = job.progress.join(
         // Split normals make the shading depend on the mode.
         || (will_encode && !rest.has_split_normals()).then(|| rest.shaded(&[])).transpose(),
         || Pieces::discover(job.clip, &rest, slack, wanted.is_some(), job.progress),
     )?;
+    if let (Ok(found), None) = (&pieces, wanted)
+        && let Some(object) = rigid_normals::stray_object(job.clip, &rest, found, job.progress)?
+    {
+        pieces = Err(format!("the normals of {} change on their own", job.clip.object(object).path));
+    }
     let plan = match pieces {
         Ok(pieces) => {
             let reason =

@@ -13,6 +13,7 @@ pub mod particles;
 mod partition;
 pub mod pieces;
 pub mod rest;
+pub mod rigid_normals;
 pub mod slots;
 pub mod spins;
 pub mod survey;

@@ -123,3 +123,15 @@ fn particles_that_swap_places_under_counting_ids_are_reported() {
     assert_says(bake(&Scene::new(12, [points("spray", emitter)]), "").warnings(), &["stable ids"]);
     assert!(!bake(&stock::sparks(30), "").warnings().to_string().contains("ids"));
 }
+
+#[test]
+fn normals_that_change_on_a_rigid_mesh_are_played() {
+    let tilt = |t: f32| turn(Vec3::X, 10.0 * t);
+    let panel = || Shape::grid(2, 2, |uv| uv.extend(0.0));
+    let with_normals = move |shape: Shape, t: f32| shape.with_each("N", |_| tilt(t).transform_vector3(Vec3::Z));
+    let shimmering = bake(&Scene::of(4, move |t| with_normals(panel(), t)), "");
+    assert!(
+        shimmering.corners(3.0).iter().all(|corner| degrees(corner.normal, tilt(3.0).transform_vector3(Vec3::Z)) < 1.0)
+    );
+    assert_eq!(bake(&Scene::of(4, move |t| with_normals(panel().placed(tilt(t)), t)), "").mode, "rigid");
+}
