@@ -9,7 +9,7 @@ use openusd::usd::Stage;
 
 use super::prims::{Builder, Node};
 use super::resolver::Watchful;
-use super::values::{OrDamaged, TICKS, Times, metadata};
+use super::values::{OrDamaged, TICKS, Timeline, Times, metadata};
 use crate::clip::{Facts, Sampling, Unit};
 use crate::error::{Error, Result};
 use crate::files::paths;
@@ -18,6 +18,7 @@ use crate::source::missing_link;
 use crate::source::recording::Recorder;
 
 const MOST_SAMPLES_A_FRAME: usize = 16;
+const SPIN_SAMPLES_A_FRAME: usize = 8;
 /// What USD takes a stage's unit for unless it says.
 const CENTIMETRE: f64 = 0.01;
 
@@ -112,14 +113,17 @@ fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
         facts.axes = Facts::Z_UP;
     }
 
-    let mut builder = Builder { facts, times: Times::default(), count: 0 };
+    let times =
+        Times::new(Timeline { codes_per_second, codes_per_frame: codes_per_second / fps, ..Timeline::default() });
+    let mut builder = Builder { facts, times, count: 0 };
     let mut roots: Vec<Node> = Vec::new();
     for name in stage.root_prims().or_damaged()? {
         let path = openusd::sdf::Path::new(&format!("/{}", name.as_str())).or_damaged()?;
         roots.extend(builder.node(&stage.prim(path), 0, false)?);
     }
     let Builder { facts, times, .. } = builder;
-    let times = Vec::from_iter(times.borrow().iter().map(|&ticks| ticks as f64 / TICKS / codes_per_second));
+    let least = if times.needs_sub_frames.get() { SPIN_SAMPLES_A_FRAME } else { 1 };
+    let times = Vec::from_iter(times.ticks.borrow().iter().map(|&ticks| ticks as f64 / TICKS / codes_per_second));
     let stated = [stage.start_time_code(), stage.end_time_code()].map(|code| code / codes_per_second);
     let [start, end] = match times[..] {
         [_, _, ..] if stated[1] > stated[0] => stated,
@@ -129,7 +133,8 @@ fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
     let fits = |count: &usize| {
         times.iter().all(|time| (((time - start) * fps * *count as f64 + 0.5).rem_euclid(1.0) - 0.5).abs() < 0.01)
     };
-    let sampling = Sampling::covering(start, end, fps.recip(), (1..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(1));
+    let sampling =
+        Sampling::covering(start, end, fps.recip(), (least..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(least));
     let frame_count = sampling.count.div_ceil(sampling.times.len());
     if frame_count > limits::FRAMES {
         let message = format!("the stage has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);

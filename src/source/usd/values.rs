@@ -1,6 +1,6 @@
 //! USD's attributes as plain numbers.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -23,8 +23,22 @@ impl<T, E: std::fmt::Display> OrDamaged<T> for std::result::Result<T, E> {
     }
 }
 
-/// The times of all samples that matter, in ticks.
-pub type Times = Rc<RefCell<BTreeSet<i64>>>;
+pub type Times = Rc<Timeline>;
+
+/// A stage's rates, and what its attributes need of the sampling.
+#[derive(Default)]
+pub struct Timeline {
+    pub codes_per_second: f64,
+    pub codes_per_frame: f64,
+    /// The times of all samples that matter.
+    pub ticks: RefCell<BTreeSet<i64>>,
+    pub needs_sub_frames: Cell<bool>,
+}
+
+/// For a spin that whole frames would show as a slower one.
+pub fn ask_for_sub_frames(times: &Times) {
+    times.needs_sub_frames.set(true);
+}
 
 /// Empty for an attribute without a value.
 #[derive(Default)]
@@ -90,6 +104,7 @@ impl Data {
 pub struct Attr {
     query: AttributeQuery,
     pub varies: bool,
+    samples: Vec<f64>,
     constant: OnceCell<Rc<Data>>,
 }
 
@@ -98,8 +113,18 @@ impl Attr {
         let query = prim.attribute(name).query();
         let samples = query.time_sample_times().or_damaged()?;
         let varies = samples.len() > 1;
-        times.borrow_mut().extend(samples.iter().filter(|_| varies).map(|time| (time * TICKS).round() as i64));
-        Ok(Self { query, varies, constant: OnceCell::new() })
+        times.ticks.borrow_mut().extend(samples.iter().filter(|_| varies).map(|time| (time * TICKS).round() as i64));
+        Ok(Self { query, varies, samples, constant: OnceCell::new() })
+    }
+
+    /// In the stage's time codes, rising.
+    pub fn sample_times(&self) -> &[f64] {
+        &self.samples
+    }
+
+    /// The time codes at which a spline steps to another value.
+    pub fn jumps(&self) -> &[f64] {
+        &[]
     }
 
     pub fn at(&self, time: f64) -> Result<Rc<Data>> {
@@ -147,4 +172,18 @@ pub fn inherited_target(prim: &Prim, relationship: &str) -> Result<Option<Prim>>
     lineage(prim)
         .find_map(|prim| targets(&prim, relationship).map(|all| all.into_iter().next()).transpose())
         .transpose()
+}
+
+/// The instances that a point instancer has switched off for good.
+pub fn inactive_ids(prim: &Prim) -> Result<Vec<i64>> {
+    let mut ids = Vec::new();
+    for (layer, path) in prim.prim_stack().or_damaged()?.iter().rev() {
+        let Some(layer) = prim.stage().layer(layer) else { continue };
+        match layer.data().try_field(path, "inactiveIds").or_damaged()?.as_deref() {
+            Some(Value::Int64ListOp(edits)) => ids = edits.compose_over(&ids),
+            Some(Value::Int64Vec(all)) => ids.clone_from(all),
+            _ => {}
+        }
+    }
+    Ok(ids)
 }
