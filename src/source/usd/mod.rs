@@ -1,10 +1,18 @@
 //! USD. The `openusd` crate can abort on a damaged file, so a child process reads the stage into a recording.
 
+mod array_edit;
+mod clips;
+mod composition;
+mod curve;
 mod geometry;
+mod layer;
+mod opinions;
 mod prims;
 mod resolver;
 mod skeleton;
+mod spline;
 mod stage;
+mod track;
 mod values;
 
 use std::env::consts::EXE_SUFFIX;

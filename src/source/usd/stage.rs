@@ -1,75 +1,89 @@
 //! Opening a stage, and choosing the times at which to record it.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::DAffine3;
-use openusd::pcp;
 use openusd::usd::Stage;
 
+use super::composition;
 use super::prims::{Builder, Node};
-use super::resolver::Watchful;
+use super::resolver::{self, Resolver};
 use super::values::{OrDamaged, TICKS, Timeline, Times, metadata};
 use crate::clip::{Facts, Sampling, Unit};
 use crate::error::{Error, Result};
-use crate::files::paths;
 use crate::limits;
-use crate::source::missing_link;
 use crate::source::recording::Recorder;
 
 const MOST_SAMPLES_A_FRAME: usize = 16;
-const SPIN_SAMPLES_A_FRAME: usize = 8;
+/// For a fast spin, and for samples that lie anywhere.
+const DENSE_SAMPLES_A_FRAME: usize = 8;
+/// A sample this share of a step from a recorded time is on it.
+const SLACK: f64 = 0.01;
 /// What USD takes a stage's unit for unless it says.
 const CENTIMETRE: f64 = 0.01;
 
 pub struct Animation {
-    layers: Layers,
     roots: Vec<Node>,
     codes_per_second: f64,
     pub facts: Facts,
     pub sampling: Sampling,
 }
 
-/// A stage and the files that it is made of.
-struct Layers {
-    path: PathBuf,
-    resolver: Watchful,
-    stage: Stage,
-}
-
-impl Layers {
-    fn open(path: &Path) -> Result<Self> {
-        let (resolver, root) = (Watchful::default(), paths::absolute(path));
-        let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
-        let stage = Stage::builder().resolver(resolver.clone()).open(name).or_damaged()?;
-        Ok(Self { path: path.to_owned(), resolver, stage })
-    }
-
-    /// Their faults explain any failure to `read`, and would otherwise leave a part of the scene out.
-    fn if_whole<T>(&self, read: Result<T>) -> Result<T> {
-        if let Some(missing) = self.resolver.missing.borrow().first() {
-            return Err(missing_link(missing, &self.path));
-        }
-        match self.stage.composition_errors().iter().find(|error| loses_prims(error)) {
-            Some(error) => Err(Error::unfinished(
-                format!("the stage cannot be composed: {error}"),
-                "restore or export that layer again",
-            )),
-            None => read,
-        }
-    }
-
-    fn link(&self, facts: &mut Facts) {
-        let (root, opened) = (paths::absolute(&self.path), self.resolver.opened.borrow());
-        opened.iter().map(|file| paths::absolute(file)).filter(|file| *file != root).for_each(|file| facts.link(file));
-    }
-}
-
 impl Animation {
     pub fn open(path: &Path) -> Result<Self> {
-        let layers = Layers::open(path)?;
-        let (roots, codes_per_second, facts, sampling) = layers.if_whole(read(&layers.stage))?;
-        Ok(Self { layers, roots, codes_per_second, facts, sampling })
+        let root = resolver::lexical(path);
+        let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
+        let builder = Stage::builder().resolver(Resolver::for_stage(path));
+        resolver::layer(name)?;
+        let stage = builder.open(name).map_err(|cause| {
+            let remedy = "export it again; if USD itself opens it, flatten it into a .usdc file";
+            Error::input(format!("its prims and arcs cannot be parsed: {cause:#}"), remedy)
+        })?;
+        // A layer that could not be read explains any other failure.
+        let read = Self::read(&stage);
+        let mut facts = Facts::default();
+        composition::check(&stage, &mut facts)?;
+        let mut animation = read?;
+        animation.facts.absorb(&facts);
+        Ok(animation)
+    }
+
+    fn read(stage: &Stage) -> Result<Self> {
+        let (mut facts, codes_per_second) = header(stage)?;
+        let codes_per_frame = codes_per_second / facts.stated_fps.unwrap_or(24.0);
+        let [start, end] = [["startTimeCode", "startFrame"], ["endTimeCode", "endFrame"]]
+            .map(|[key, old_key]| Ok::<_, Error>(number(stage, key)?.or(number(stage, old_key)?).unwrap_or(0.0)));
+        let (start, end) = (start?, end?);
+        let mut range = None;
+        if end > start {
+            range = Some([start, end]);
+            facts.expected_motion = Some(format!("the stage runs from {start} to {end}"));
+        }
+        let timeline = |range| Times::new(Timeline { codes_per_second, codes_per_frame, range, ..Timeline::default() });
+        let (mut roots, mut builder) = hierarchy(stage, &facts, timeline(range))?;
+        let times = Vec::from_iter(builder.times.ticks.borrow().iter().map(|&ticks| ticks as f64 / TICKS));
+        let spins = builder.times.needs_sub_frames.get();
+        let [start, end] = match (range, &times[..]) {
+            (Some(range), _) if spins || !times.is_empty() => range,
+            (None, &[first, .., last]) => [first, last],
+            _ => [start; 2],
+        };
+        if range.is_none() && builder.times.needs_range.get() {
+            (roots, builder) = hierarchy(stage, &facts, timeline(Some([start, end])))?;
+        }
+        let within = times.iter().filter(|time| (start..=end).contains(time));
+        let phases = sub_frames(&Vec::from_iter(within.map(|time| (time - start) / codes_per_frame)), spins);
+        let [start, end, frame] = [start, end, codes_per_frame].map(|codes| codes / codes_per_second);
+        let mut sampling = Sampling::covering(start, end, frame, phases.len());
+        sampling.times = phases.iter().map(|phase| start + frame * phase).collect();
+        let frame_count = sampling.count.div_ceil(phases.len());
+        if frame_count > limits::FRAMES {
+            let (fps, limit) = (facts.stated_fps.unwrap_or(24.0), limits::FRAMES);
+            let message = format!("the stage has {frame_count} frames at {fps} fps, and the limit is {limit}");
+            return Err(Error::limit(message, "shorten its startTimeCode and endTimeCode"));
+        }
+        Ok(Self { roots, codes_per_second, facts: builder.facts, sampling })
     }
 
     pub fn record(
@@ -77,68 +91,71 @@ impl Animation {
         samples: impl IntoIterator<Item = usize>,
         recorder: &mut Recorder<impl Write>,
     ) -> Result<(Facts, Sampling)> {
-        let Self { layers, roots, codes_per_second, facts, sampling } = self;
-        layers.if_whole(samples.into_iter().try_for_each(|sample| {
+        let Self { roots, codes_per_second, facts, sampling } = self;
+        for sample in samples {
             let (time, mut objects) = ((sampling.time(sample) * *codes_per_second * TICKS).round() / TICKS, Vec::new());
             roots.iter().try_for_each(|root| root.place(time, "", DAffine3::IDENTITY, true, &mut objects, facts))?;
-            recorder.push(sample, objects)
-        }))?;
-        layers.link(facts);
+            recorder.push(sample, objects)?;
+        }
+        resolver::files_linked().into_iter().for_each(|file| facts.link(file));
         Ok((facts.clone(), sampling.clone()))
     }
 }
 
-fn loses_prims(error: &pcp::Error) -> bool {
-    use pcp::Error::*;
-    !matches!(
-        error,
-        InvalidExternalTargetPath { .. } | InvalidInstanceTargetPath { .. } | InconsistentPropertyType { .. }
-    )
+fn number(stage: &Stage, key: &str) -> Result<Option<f64>> {
+    Ok(metadata(stage, key)?.numbers.first().copied().filter(|number| number.is_finite()))
 }
 
-/// The roots, the time codes in a second, and what a recording says of itself.
-fn read(stage: &Stage) -> Result<(Vec<Node>, f64, Facts, Sampling)> {
-    let positive = |key| {
-        Ok::<_, Error>(metadata(stage, key)?.numbers.first().copied().filter(|value| value.is_normal() && *value > 0.0))
+/// What the root layer says of the stage, and the time codes in a second.
+fn header(stage: &Stage) -> Result<(Facts, f64)> {
+    let mut facts = Facts::default();
+    let mut positive = |key, flag| match number(stage, key)? {
+        Some(value) if value <= 0.0 || !value.is_normal() => {
+            facts.warn(format!("its {key} is {value}, which is not valid and is ignored; correct it, or pass {flag}"));
+            Ok::<_, Error>(None)
+        }
+        valid => Ok(valid),
     };
-    let (codes, frames) = (positive("timeCodesPerSecond")?, positive("framesPerSecond")?);
-    let codes_per_second = codes.or(frames).unwrap_or(24.0);
-    let fps = frames.or(codes.filter(|codes| (5.0..=240.0).contains(codes))).unwrap_or(24.0);
-    let mut facts = Facts {
-        stated_fps: Some(fps),
-        unit: positive("metersPerUnit")?.map_or(Unit::known(CENTIMETRE, "USD's default"), Unit::stated),
-        ..Facts::default()
-    };
+    let (codes, frames) =
+        (positive("timeCodesPerSecond", "--source-fps")?, positive("framesPerSecond", "--source-fps")?);
+    let unit = positive("metersPerUnit", "--source-scale")?;
+    facts.unit = unit.map_or(Unit::known(CENTIMETRE, "USD's default, since the stage states none"), Unit::stated);
+    facts.stated_fps = Some(frames.or(codes.filter(|codes| (5.0..=240.0).contains(codes))).unwrap_or(24.0));
     if metadata(stage, "upAxis")?.word() == "Z" {
         facts.axes = Facts::Z_UP;
     }
+    Ok((facts, codes.or(frames).unwrap_or(24.0)))
+}
 
-    let times =
-        Times::new(Timeline { codes_per_second, codes_per_frame: codes_per_second / fps, ..Timeline::default() });
-    let mut builder = Builder { facts, times, count: 0 };
+fn hierarchy(stage: &Stage, facts: &Facts, times: Times) -> Result<(Vec<Node>, Builder)> {
+    let mut builder = Builder { facts: facts.clone(), times, count: 0 };
     let mut roots: Vec<Node> = Vec::new();
     for name in stage.root_prims().or_damaged()? {
         let path = openusd::sdf::Path::new(&format!("/{}", name.as_str())).or_damaged()?;
         roots.extend(builder.node(&stage.prim(path), 0, false)?);
     }
-    let Builder { facts, times, .. } = builder;
-    let least = if times.needs_sub_frames.get() { SPIN_SAMPLES_A_FRAME } else { 1 };
-    let times = Vec::from_iter(times.ticks.borrow().iter().map(|&ticks| ticks as f64 / TICKS / codes_per_second));
-    let stated = [stage.start_time_code(), stage.end_time_code()].map(|code| code / codes_per_second);
-    let [start, end] = match times[..] {
-        [_, _, ..] if stated[1] > stated[0] => stated,
-        [first, .., last] => [first, last],
-        _ => [stated[0]; 2],
-    };
-    let fits = |count: &usize| {
-        times.iter().all(|time| (((time - start) * fps * *count as f64 + 0.5).rem_euclid(1.0) - 0.5).abs() < 0.01)
-    };
-    let sampling =
-        Sampling::covering(start, end, fps.recip(), (least..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(least));
-    let frame_count = sampling.count.div_ceil(sampling.times.len());
-    if frame_count > limits::FRAMES {
-        let message = format!("the stage has {frame_count} frames at {fps} fps, and the limit is {}", limits::FRAMES);
-        return Err(Error::limit(message, "shorten its startTimeCode and endTimeCode"));
+    Ok((roots, builder))
+}
+
+/// The shares of a frame at which to record, from 0 and rising, for samples at these numbers of frames.
+fn sub_frames(samples: &[f64], spins: bool) -> Vec<f64> {
+    let grid = |count: usize| (0..count).map(|step| step as f64 / count as f64).collect();
+    let is_whole = |steps: f64| (steps - steps.round()).abs() < SLACK;
+    let least = if spins { DENSE_SAMPLES_A_FRAME } else { 1 };
+    let fits = |count: &usize| samples.iter().all(|frames| is_whole(frames * *count as f64));
+    if let Some(count) = (least..=MOST_SAMPLES_A_FRAME).find(fits) {
+        return grid(count);
     }
-    Ok((roots, codes_per_second, facts, sampling))
+    // A camera's shutter puts samples at the same few places in every frame.
+    let mut phases = vec![0.0];
+    for frames in samples {
+        if !phases.iter().any(|phase| is_whole(frames - phase)) {
+            phases.push(frames.fract());
+        }
+        if spins || phases.len() > DENSE_SAMPLES_A_FRAME {
+            return grid(DENSE_SAMPLES_A_FRAME);
+        }
+    }
+    phases.sort_by(f64::total_cmp);
+    phases
 }

@@ -1,17 +1,23 @@
 //! USD's attributes as plain numbers.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use openusd::sdf::Value;
-use openusd::usd::{AttributeQuery, Prim, TimeCode};
+use openusd::usd::Prim;
 
+use super::layer::{ascii_name, real_name};
+use super::opinions::{self, Source};
+use super::spline::Side;
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// Sample times are kept as this many steps to a time code.
 pub const TICKS: f64 = 5040.0;
+/// A sample this share of a frame from a time is on it, as when times are seconds with few digits.
+const SLACK: f64 = 1e-3;
 
 pub trait OrDamaged<T> {
     fn or_damaged(self) -> Result<T>;
@@ -30,9 +36,21 @@ pub type Times = Rc<Timeline>;
 pub struct Timeline {
     pub codes_per_second: f64,
     pub codes_per_frame: f64,
+    /// The first and last time code, if they are known.
+    pub range: Option<[f64; 2]>,
     /// The times of all samples that matter.
     pub ticks: RefCell<BTreeSet<i64>>,
     pub needs_sub_frames: Cell<bool>,
+    /// Whether a spline loops, so that its knots cannot be listed without a range.
+    pub needs_range: Cell<bool>,
+}
+
+impl Timeline {
+    fn frames(&self) -> impl Iterator<Item = f64> {
+        let [start, end] = self.range.unwrap_or([1.0, 0.0]);
+        let times = (0..limits::FRAMES).map(move |frame| start + frame as f64 * self.codes_per_frame);
+        times.take_while(move |&time| time <= end)
+    }
 }
 
 /// For a spin that whole frames would show as a slower one.
@@ -49,7 +67,7 @@ pub struct Data {
 }
 
 impl Data {
-    fn of(value: Value) -> Self {
+    pub fn of(value: Value) -> Self {
         use bytemuck::cast_slice;
         fn numbers<T: Copy + Into<f64>>(arity: usize, lanes: &[T]) -> Data {
             Data { arity, numbers: lanes.iter().map(|&lane| lane.into()).collect(), words: Vec::new() }
@@ -61,8 +79,16 @@ impl Data {
                     $(Value::$many(many) => numbers::<$lane>($arity, cast_slice(&many)),)*
                     Value::Int64(number) => numbers(1, &[number as f64]),
                     Value::Int64Vec(ids) => numbers(1, &Vec::from_iter(ids.into_iter().map(|id| id as f64))),
+                    Value::Uint64(number) => numbers(1, &[number as f64]),
+                    Value::Uint64Vec(ids) => numbers(1, &Vec::from_iter(ids.into_iter().map(|id| id as f64))),
+                    Value::Bool(truth) => numbers(1, &[truth]),
+                    Value::BoolVec(truths) => numbers(1, &truths),
+                    Value::TimeCode(code) => numbers(1, &[code.value()]),
+                    Value::TimeCodeVec(codes) => numbers(1, &Vec::from_iter(codes.into_iter().map(|code| code.value()))),
+                    Value::AssetPath(path) => Self { words: vec![path.as_str().to_owned()], ..Self::default() },
+                    Value::AssetPathVec(paths) => Self { words: paths.iter().map(|path| path.as_str().to_owned()).collect(), ..Self::default() },
                     Value::Token(word) => Self { words: vec![word.as_str().to_owned()], ..Self::default() },
-                    Value::String(word) => Self { words: vec![word], ..Self::default() },
+                    Value::String(word) | Value::PathExpression(word) => Self { words: vec![word], ..Self::default() },
                     Value::TokenVec(words) => Self { words: words.iter().map(|word| word.as_str().to_owned()).collect(), ..Self::default() },
                     Value::StringVec(words) => Self { words, ..Self::default() },
                     _ => Self::default(),
@@ -70,13 +96,19 @@ impl Data {
             };
         }
         convert! {
-            Int IntVec i32, 1; Uint UintVec u32, 1;
+            Uchar UcharVec u8, 1; Uint UintVec u32, 1;
+            Int IntVec i32, 1; Vec2i Vec2iVec i32, 2; Vec3i Vec3iVec i32, 3; Vec4i Vec4iVec i32, 4;
             Half HalfVec half::f16, 1; Vec2h Vec2hVec half::f16, 2; Vec3h Vec3hVec half::f16, 3; Vec4h Vec4hVec half::f16, 4;
             Float FloatVec f32, 1; Vec2f Vec2fVec f32, 2; Vec3f Vec3fVec f32, 3; Vec4f Vec4fVec f32, 4;
             Double DoubleVec f64, 1; Vec2d Vec2dVec f64, 2; Vec3d Vec3dVec f64, 3; Vec4d Vec4dVec f64, 4;
             Quath QuathVec half::f16, 4; Quatf QuatfVec f32, 4; Quatd QuatdVec f64, 4;
-            Matrix4d Matrix4dVec f64, 16;
+            Matrix2d Matrix2dVec f64, 4; Matrix3d Matrix3dVec f64, 9; Matrix4d Matrix4dVec f64, 16;
         }
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let mut pairs = self.numbers.iter().zip(&other.numbers);
+        self.words != other.words || self.numbers.len() != other.numbers.len() || pairs.any(|(&a, &b)| differ(a, b))
     }
 
     pub fn word(&self) -> &str {
@@ -101,43 +133,75 @@ impl Data {
     }
 }
 
+/// By more than the rounding of a float.
+pub fn differ(a: f64, b: f64) -> bool {
+    (a - b).abs() > 1e-6 * a.abs().max(b.abs()).max(1.0)
+}
+
 pub struct Attr {
-    query: AttributeQuery,
+    prim: Prim,
+    name: String,
+    source: Source,
     pub varies: bool,
     samples: Vec<f64>,
-    constant: OnceCell<Rc<Data>>,
+    jumps: Vec<f64>,
+    slack: f64,
 }
 
 impl Attr {
     pub fn new(prim: &Prim, name: &str, times: &Times) -> Result<Self> {
-        let query = prim.attribute(name).query();
-        let samples = query.time_sample_times().or_damaged()?;
-        let varies = samples.len() > 1;
-        times.ticks.borrow_mut().extend(samples.iter().filter(|_| varies).map(|time| (time * TICKS).round() as i64));
-        Ok(Self { query, varies, samples, constant: OnceCell::new() })
+        let name = real_name(name);
+        let source = opinions::resolve(prim, &name)?;
+        let (samples, jumps, varies) = match &source {
+            Source::Track(track) => {
+                let (samples, jumps) = (track.times(), track.jumps()?);
+                let varies = samples.len() > 1 || !jumps.is_empty();
+                (samples, jumps, varies)
+            }
+            Source::Curve(curve) if curve.varies() => {
+                times.needs_range.set(times.needs_range.get() || curve.loops());
+                let mut samples = curve.knot_times(times.range);
+                let jumps = samples.iter().copied().filter(|&time| curve.jumps_at(time)).collect();
+                samples.extend(times.frames());
+                samples.sort_by(f64::total_cmp);
+                samples.dedup_by(|a, b| (*a - *b).abs() < 1e-9);
+                (samples, jumps, true)
+            }
+            Source::Curve(_) => Default::default(),
+        };
+        if varies {
+            times.ticks.borrow_mut().extend(samples.iter().map(|time| (time * TICKS).round() as i64));
+        }
+        Ok(Self { prim: prim.clone(), name, source, varies, samples, jumps, slack: SLACK * times.codes_per_frame })
     }
 
-    /// In the stage's time codes, rising.
+    /// In the stage's time codes, rising. Those of a spline are its knots and the stage's frames.
     pub fn sample_times(&self) -> &[f64] {
         &self.samples
     }
 
-    /// The time codes at which a spline steps to another value.
+    /// The time codes at which a spline, or the mapping of value clips, steps to another value.
     pub fn jumps(&self) -> &[f64] {
-        &[]
+        &self.jumps
     }
 
     pub fn at(&self, time: f64) -> Result<Rc<Data>> {
-        if let Some(known) = self.constant.get() {
-            return Ok(known.clone());
+        match &self.source {
+            Source::Track(track) => track.at(time, self.slack)?.data(),
+            Source::Curve(curve) => {
+                let value = curve.at(time, Side::After);
+                Ok(Rc::new(value.map(|value| Data::of(Value::Double(value))).unwrap_or_default()))
+            }
         }
-        let data =
-            Rc::new(self.query.get_at::<Value>(TimeCode::new(time)).or_damaged()?.map(Data::of).unwrap_or_default());
-        Ok(if self.varies { data } else { self.constant.get_or_init(|| data).clone() })
     }
 
     pub fn metadata(&self, key: &str) -> Result<Data> {
-        Ok(self.query.attribute().get_metadata::<Value>(key).or_damaged()?.map(Data::of).unwrap_or_default())
+        for name in [&self.name, &*ascii_name(&self.name)] {
+            if let Some(value) = self.prim.attribute(name).get_metadata::<Value>(key).or_damaged()? {
+                return Ok(Data::of(value));
+            }
+        }
+        Ok(Data::default())
     }
 }
 
@@ -177,12 +241,9 @@ pub fn inherited_target(prim: &Prim, relationship: &str) -> Result<Option<Prim>>
 /// The instances that a point instancer has switched off for good.
 pub fn inactive_ids(prim: &Prim) -> Result<Vec<i64>> {
     let mut ids = Vec::new();
-    for (layer, path) in prim.prim_stack().or_damaged()?.iter().rev() {
-        let Some(layer) = prim.stage().layer(layer) else { continue };
-        match layer.data().try_field(path, "inactiveIds").or_damaged()?.as_deref() {
-            Some(Value::Int64ListOp(edits)) => ids = edits.compose_over(&ids),
-            Some(Value::Int64Vec(all)) => ids.clone_from(all),
-            _ => {}
+    for site in opinions::of(prim)?.sites.iter().rev() {
+        if let Some(edits) = site.layer.inactive_ids(site.path.as_str())? {
+            ids = edits.compose_over(&ids);
         }
     }
     Ok(ids)

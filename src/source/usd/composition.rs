@@ -1,0 +1,59 @@
+//! Which faults in putting a stage together may hide geometry, and which USD passes over without loss.
+
+use openusd::pcp;
+use openusd::sdf::Path;
+use openusd::usd::Stage;
+
+use super::resolver;
+use super::values::lineage;
+use crate::clip::Facts;
+use crate::error::{Error, Result};
+
+pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
+    use pcp::Error::*;
+    for error in stage.composition_errors() {
+        let (asset, site) = match &error {
+            UnresolvedLayer { asset_path, site_path, .. } | MalformedLayer { asset_path, site_path, .. } => {
+                (Some(asset_path), Some(site_path))
+            }
+            UnresolvedSublayer { asset_path, .. } | MalformedSublayer { asset_path, .. } => (Some(asset_path), None),
+            InvalidPrimPath { site_path, .. }
+            | UnresolvedPrimPath { site_path, .. }
+            | MissingDefaultPrim { site_path, .. }
+            | InvalidDefaultPrim { site_path, .. }
+            | InvalidExpression { site_path, .. } => (None, Some(site_path)),
+            InvalidExternalTargetPath { .. } | InvalidInstanceTargetPath { .. } | InconsistentPropertyType { .. } => {
+                continue;
+            }
+            // Cycles and relocations that break USD's rules. Every layer was read, and USD shows the same.
+            _ => {
+                facts.warn_about(&error.to_string(), "left out of the stage, as USD leaves it out");
+                continue;
+            }
+        };
+        if asset.is_some_and(|asset| is_material_x(asset)) || site.is_some_and(|site| draws_nothing(stage, site)) {
+            continue;
+        }
+        return Err(asset.and_then(|asset| resolver::failure(asset)).unwrap_or_else(|| {
+            let remedy = "export that layer again, or remove the reference to it";
+            Error::unfinished(format!("the stage cannot be composed: {error}"), remedy)
+        }));
+    }
+    Ok(())
+}
+
+fn is_material_x(asset: &str) -> bool {
+    asset.to_lowercase().split([':', ']']).any(|part| part.ends_with(".mtlx"))
+}
+
+fn draws_nothing(stage: &Stage, path: &Path) -> bool {
+    if path.prim_element_count() == 0 {
+        return false;
+    }
+    let prim = stage.prim(path.prim_path().strip_all_variant_selections());
+    let is_look = lineage(&prim).any(|prim| {
+        let kind = prim.type_name().ok().flatten();
+        kind.is_some_and(|kind| matches!(kind.as_str(), "Material" | "Shader" | "NodeGraph"))
+    });
+    is_look || prim.is_valid().is_ok_and(|is_valid| is_valid) && prim.is_active().is_ok_and(|is_active| !is_active)
+}

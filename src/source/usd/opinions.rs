@@ -1,0 +1,133 @@
+//! Which layer gives an attribute its value. USD asks each in turn for samples, a spline, a default and then clips.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use openusd::pcp::LayerId;
+use openusd::sdf::{LayerOffset, Path, Value};
+use openusd::usd::{Prim, Stage};
+use rustc_hash::FxHashMap;
+
+use super::clips::{self, ClipSet};
+use super::curve::{Clock, Curve};
+use super::layer::Layer;
+use super::resolver;
+use super::track::{Pick, Track};
+use super::values::OrDamaged;
+use crate::error::Result;
+
+/// A layer that may have opinions about a prim.
+#[derive(Clone)]
+pub struct Site {
+    pub layer: Rc<Layer>,
+    /// What the crate calls that layer, and the root of its layer stack.
+    id: LayerId,
+    pub stack: LayerId,
+    /// The prim's path there.
+    pub path: Path,
+    /// From the layer's time to the stage's.
+    pub offset: LayerOffset,
+}
+
+impl Site {
+    pub fn field(&self, stage: &Stage, name: &str) -> Result<Option<Value>> {
+        let Some(layer) = stage.layer_identifier(self.id).and_then(|identifier| stage.layer(&identifier)) else {
+            return Ok(None);
+        };
+        Ok(layer.data().try_field(&self.path, name).or_damaged()?.map(|value| value.into_owned()))
+    }
+
+    /// The way from the prim of a clip set down to this one, if the set follows this layer in strength.
+    fn below(&self, set: &ClipSet) -> Option<String> {
+        let anchor = &set.anchor;
+        if (anchor.id, anchor.stack) != (self.id, self.stack) || !self.path.has_prefix(&anchor.path) {
+            return None;
+        }
+        let [own, above] = [&self.path, &anchor.path].map(Path::strip_all_variant_selections);
+        own.as_str().strip_prefix(above.as_str()).map(str::to_owned)
+    }
+}
+
+/// Both strongest first.
+#[derive(Default)]
+pub struct Opinions {
+    pub sites: Vec<Site>,
+    /// The prim's own, then those of the prims above it.
+    clip_sets: Vec<Rc<ClipSet>>,
+}
+
+thread_local! {
+    /// By prim, for the one stage that the process reads.
+    static KNOWN: RefCell<FxHashMap<Path, Rc<Opinions>>> = RefCell::default();
+}
+
+pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
+    if let Some(known) = KNOWN.with_borrow(|known| known.get(prim.path()).cloned()) {
+        return Ok(known);
+    }
+    let (stage, mut sites) = (prim.stage(), Vec::new());
+    let Some(parent) = prim.path().parent() else { return Ok(Rc::default()) };
+    let above = of(&stage.prim(parent))?;
+    let index = prim.prim_index().graph().or_damaged()?;
+    // Clips reach a prim also through an arc whose layers do not mention it.
+    for node in index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()) {
+        for (id, offset) in stage.node_layer_stack(node) {
+            sites.push(Site {
+                layer: resolver::layer(&stage.layer_identifier(id).unwrap_or_default())?,
+                id,
+                stack: node.layer_id(),
+                path: node.path().clone(),
+                offset: node.map_to_root().time_offset().concatenate(&offset),
+            });
+        }
+    }
+    let mut clip_sets = clips::defined_at(stage, &sites)?;
+    clip_sets.extend_from_slice(&above.clip_sets);
+    let opinions = Rc::new(Opinions { sites, clip_sets });
+    KNOWN.with_borrow_mut(|known| known.insert(prim.path().clone(), opinions.clone()));
+    Ok(opinions)
+}
+
+pub enum Source {
+    Track(Track),
+    Curve(Curve),
+}
+
+pub fn resolve(prim: &Prim, attribute: &str) -> Result<Source> {
+    let opinions = of(prim)?;
+    // Down to the first that is whole, and no array edit.
+    let mut tracks: Vec<Track> = Vec::new();
+    let mut is_frozen = false;
+    'sites: for site in &opinions.sites {
+        let opinion = site.layer.opinion(&format!("{}.{attribute}", site.path))?.unwrap_or_default();
+        let mut own = None;
+        if !is_frozen && !opinion.samples.is_empty() {
+            own = Some(Track::stored(&site.layer, &opinion.samples, |time| site.offset.apply(time)));
+        } else if let (false, Some(spline)) = (is_frozen, opinion.spline) {
+            return Ok(Source::Curve(Curve { splines: vec![(0.0, spline)], clock: Clock::Offset(site.offset) }));
+        } else if let Some(default) = opinion.default {
+            if site.layer.is_animation_block(default) {
+                is_frozen = true;
+            } else {
+                own = Some(Track::constant(Pick::Stored(site.layer.clone(), default)));
+            }
+        }
+        if own.is_some_and(|track| !tracks.push_mut(track).has_edits()) {
+            break;
+        }
+        for set in if is_frozen { &[][..] } else { &opinions.clip_sets } {
+            let Some(below) = site.below(set) else { continue };
+            match set.source(&format!("{below}.{attribute}"))? {
+                Some(Source::Track(track)) if track.has_edits() => tracks.push(track),
+                Some(Source::Track(track)) => {
+                    tracks.push(track);
+                    break 'sites;
+                }
+                Some(curve) => return Ok(curve),
+                None => {}
+            }
+        }
+    }
+    let edited = tracks.into_iter().rev().reduce(|weaker, edits| edits.over(weaker));
+    Ok(Source::Track(edited.unwrap_or_else(|| Track::constant(Pick::Blocked))))
+}
