@@ -1,0 +1,102 @@
+//! Which material a prim has for preview: by direct bindings and collections, their purposes and their strengths.
+
+use std::rc::Rc;
+
+use openusd::sdf::{Path, Value};
+use openusd::usd::{Collection, MembershipQuery, Prim, Stage, is_collection_api_path};
+use rustc_hash::FxHashMap;
+
+use super::super::values::{OrDamaged, Times, lineage};
+use super::uvs::Mapping;
+use crate::error::Result;
+
+/// Best first. The empty one is for all purposes.
+const PURPOSES: [&str; 2] = ["preview", ""];
+
+/// Remembers what many prims share.
+#[derive(Default)]
+pub struct Materials {
+    /// By prim. Those of collections come first, since they beat a direct one on the same prim.
+    bindings: FxHashMap<Path, Rc<[Binding]>>,
+    /// By material.
+    mappings: FxHashMap<Path, Rc<Mapping>>,
+}
+
+struct Binding {
+    purpose: String,
+    material: Path,
+    /// `None` for a direct binding.
+    members: Option<MembershipQuery>,
+    beats_descendants: bool,
+}
+
+impl Materials {
+    /// The material need not exist: one from a MaterialX file still names a slot.
+    pub(super) fn bound(&mut self, prim: &Prim) -> Result<Option<Path>> {
+        let mut levels = Vec::new();
+        for above in lineage(prim) {
+            if !self.bindings.contains_key(above.path()) {
+                self.bindings.insert(above.path().clone(), bindings(&above)?.into());
+            }
+            levels.push(self.bindings[above.path()].clone());
+        }
+        for purpose in PURPOSES {
+            let applies = |binding: &&Binding| {
+                binding.purpose == purpose
+                    && binding.members.as_ref().is_none_or(|own| own.is_path_included(prim.path()))
+            };
+            let mut winner = None;
+            for bindings in &levels {
+                let mut candidates = bindings.iter().filter(applies);
+                let may_win = winner.is_none()
+                    || candidates.clone().any(|binding| binding.members.is_none() && binding.beats_descendants);
+                winner = candidates.find(|binding| may_win || binding.beats_descendants).or(winner);
+            }
+            if let Some(winner) = winner {
+                return Ok(Some(winner.material.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn mapping(&mut self, stage: &Stage, material: Option<&Path>, times: &Times) -> Result<Rc<Mapping>> {
+        let Some(material) = material else { return Ok(Rc::default()) };
+        if !self.mappings.contains_key(material) {
+            self.mappings.insert(material.clone(), Rc::new(Mapping::of(&stage.prim(material.clone()), times)?));
+        }
+        Ok(self.mappings[material].clone())
+    }
+}
+
+fn bindings(prim: &Prim) -> Result<Vec<Binding>> {
+    let mut bindings = Vec::new();
+    for name in prim.property_names().or_damaged()? {
+        let (purpose, is_direct) = match Vec::from_iter(name.as_str().split(':'))[..] {
+            ["material", "binding"] => ("", true),
+            ["material", "binding", purpose] => (purpose, true),
+            ["material", "binding", "collection", _] => ("", false),
+            ["material", "binding", "collection", purpose, _] => (purpose, false),
+            _ => continue,
+        };
+        let relationship = prim.relationship(name.as_str());
+        let targets = if is_direct { relationship.forwarded_targets() } else { relationship.targets() }.or_damaged()?;
+        let Some(material) = targets.iter().find(|target| !target.is_property_path()) else { continue };
+        let members = match targets.iter().find_map(is_collection_api_path) {
+            Some((owner, name)) => {
+                Some(Collection::new(owner, name).compute_membership_query(prim.stage()).or_damaged()?)
+            }
+            None if is_direct => None,
+            None => continue,
+        };
+        // The crate reads a property's metadata only through an attribute.
+        let strength = prim.attribute(name.as_str()).get_metadata::<Value>("bindMaterialAs").or_damaged()?;
+        let beats_descendants = match &strength {
+            Some(Value::Token(word)) => word.as_str() == "strongerThanDescendants",
+            Some(Value::String(word)) => word == "strongerThanDescendants",
+            _ => false,
+        };
+        bindings.push(Binding { purpose: purpose.to_owned(), material: material.clone(), members, beats_descendants });
+    }
+    bindings.sort_by_key(|binding| binding.members.is_none());
+    Ok(bindings)
+}

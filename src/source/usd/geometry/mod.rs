@@ -1,0 +1,234 @@
+//! A prim that is baked: a mesh, points or a simple shape, with its primvars, materials and skin.
+
+mod bindings;
+mod color_space;
+mod holes;
+mod instances;
+mod primvars;
+mod shapes;
+mod surface;
+mod uvs;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::DAffine3;
+use openusd::usd::Prim;
+
+pub use bindings::Materials;
+pub use primvars::Primvars;
+
+use self::instances::InstanceValues;
+use self::primvars::Primvar;
+use self::surface::Surface;
+use self::uvs::Mapping;
+use super::prims::{Pace, type_of};
+use super::skeleton::Rig;
+use super::values::{Attr, OrDamaged, Times, fixed};
+use crate::clip::{Edges, Facts, NormalCarrier, Object, ObjectKind, Shape, names};
+use crate::error::Result;
+
+pub struct Geometry {
+    path: String,
+    surface: Surface,
+    is_cage: bool,
+    edges: Edges,
+    holes: Attr,
+    /// The prim's own first, then that of each subset.
+    looks: Vec<Look>,
+    /// The faces of each subset.
+    subsets: Vec<Attr>,
+    /// Each under vatkit's name for it.
+    primvars: Vec<(String, Rc<Primvar>)>,
+    instances: InstanceValues,
+    /// For normals that stay while the points move: the pose that they belong to.
+    carrier: Option<(Shape, NormalCarrier)>,
+    rig: Option<Rig>,
+    /// Whether the shape changes before any rig poses it.
+    varies: bool,
+    /// Instances share it.
+    last: RefCell<Option<Sample>>,
+}
+
+/// What a bound material decides.
+struct Look {
+    slot: u32,
+    uvs: Option<Rc<Primvar>>,
+    mapping: Rc<Mapping>,
+}
+
+#[derive(Clone)]
+struct Sample {
+    time: f64,
+    unposed: Arc<Shape>,
+    posed: Arc<Shape>,
+    /// From the posed shape's space to the prim's.
+    transform: DAffine3,
+}
+
+impl Geometry {
+    /// Whether prims of this type are baked.
+    pub fn reads(kind: &str) -> bool {
+        matches!(kind, "Mesh" | "Points") || shapes::KINDS.contains(&kind)
+    }
+
+    pub fn new(
+        prim: &Prim,
+        primvars: &Primvars,
+        materials: &mut Materials,
+        times: &Times,
+        pace: &mut Pace,
+        facts: &mut Facts,
+    ) -> Result<Self> {
+        let (kind, mut named) = (type_of(prim)?, primvars.named());
+        let usual_uvs = named.iter().find(|(name, _)| name == names::UV).map(|(_, uvs)| uvs.clone());
+        let own = materials.bound(prim)?;
+        let (mut bound, mut subsets) = (vec![(own.clone(), "".to_owned())], Vec::new());
+        for child in prim.children().or_damaged()? {
+            if is_face_subset(&child)? {
+                let material = materials.bound(&child)?;
+                if material != own || fixed(&child, "familyName")?.word() == "materialBind" {
+                    bound.push((material, child.path().name().unwrap_or_default().to_owned()));
+                    subsets.push(Attr::new(&child, "indices", times)?);
+                }
+            }
+        }
+        let mut looks = Vec::new();
+        for (material, subset) in &bound {
+            let name = material.as_ref().and_then(|path| path.name()).unwrap_or(subset);
+            let mapping = materials.mapping(prim.stage(), material.as_ref(), times)?;
+            let uvs = primvars.uvs(&mapping.primvar).or(usual_uvs.clone());
+            looks.push(Look { slot: facts.slot(name), uvs, mapping });
+        }
+        if let Some(uvs) = looks.iter().find_map(|look| look.uvs.clone()) {
+            named.retain(|(name, _)| name != names::UV);
+            named.push((names::UV.to_owned(), uvs));
+        }
+        if shapes::KINDS.contains(&&*kind) {
+            named.retain(|(name, _)| name != names::NORMAL);
+        }
+
+        let (surface, holes) = (Surface::new(prim, &kind, times)?, Attr::new(prim, "holeIndices", times)?);
+        let mut attributes = Vec::from_iter(subsets.iter().chain([&holes]));
+        for primvar in named.iter().map(|(_, own)| own).chain(looks.iter().filter_map(|look| look.uvs.as_ref())) {
+            primvar.note_times(times)?;
+            if !primvar.is_per_instance() {
+                attributes.extend(primvar.attributes());
+            }
+        }
+        attributes.extend(looks.iter().flat_map(|look| look.mapping.attributes()));
+        let varies = surface.varies() || attributes.iter().any(|attribute| attribute.varies);
+        pace.add_jumps(surface.placing());
+
+        let (per_instance, primvars) = named.into_iter().partition(|(_, own)| own.is_per_instance());
+        let scheme = fixed(prim, "subdivisionScheme")?;
+        let mut geometry = Self {
+            path: prim.path().as_str().to_owned(),
+            is_cage: kind == "Mesh" && scheme.word() != "none",
+            edges: if matches!(scheme.word(), "none" | "bilinear") { Edges::Flat } else { Edges::Smooth },
+            instances: InstanceValues::new(per_instance, looks[0].mapping.clone()),
+            rig: Rig::new(prim, &|| surface.first_points(), times, pace, facts)?,
+            carrier: None,
+            last: RefCell::default(),
+            surface,
+            holes,
+            looks,
+            subsets,
+            primvars,
+            varies,
+        };
+        geometry.carrier = geometry.carrier(facts)?;
+        Ok(geometry)
+    }
+
+    pub fn object(&self, path: String, shape: &Shape) -> Object {
+        let mut object = Object { skin: self.rig.as_ref().and_then(Rig::skin), ..Object::still(path, shape) };
+        object.edges = self.edges;
+        if self.is_cage && object.kind == ObjectKind::Mesh {
+            object.kind = ObjectKind::Subd;
+        }
+        object
+    }
+
+    /// The shape, and a transform from its space to the prim's. `instances` has a place in each instancer above.
+    pub fn at(&self, time: f64, instances: &[usize], facts: &mut Facts) -> Result<(Arc<Shape>, DAffine3)> {
+        let last = self.last.borrow().clone();
+        let sample = match last {
+            Some(last) if last.time == time => last,
+            Some(last) if !self.varies => self.posed(last.unposed, time, facts)?,
+            _ => self.posed(Arc::new(self.unposed(time, facts)?), time, facts)?,
+        };
+        let Sample { posed, transform, .. } = self.last.borrow_mut().insert(sample).clone();
+        Ok((self.instances.apply(posed, time, instances, &self.path, facts)?, transform))
+    }
+
+    fn posed(&self, unposed: Arc<Shape>, time: f64, facts: &mut Facts) -> Result<Sample> {
+        let (posed, transform) = match &self.rig {
+            Some(rig) if !unposed.points.is_empty() => rig.pose(&unposed, time, facts)?,
+            _ => (unposed.clone(), DAffine3::IDENTITY),
+        };
+        Ok(Sample { time, unposed, posed, transform })
+    }
+
+    fn carrier(&self, facts: &mut Facts) -> Result<Option<(Shape, NormalCarrier)>> {
+        let Some((_, normals)) = self.primvars.iter().find(|(name, _)| name == names::NORMAL) else { return Ok(None) };
+        let [values, indices] = normals.attributes();
+        if values.varies || indices.varies || !self.surface.varies() {
+            return Ok(None);
+        }
+        let time = match values.sample_times() {
+            [only] => *only,
+            _ => self.surface.first_time()?,
+        };
+        let rest = self.with_holes(time, facts)?.0;
+        if rest.topology.corners.is_empty() {
+            return Ok(None);
+        }
+        Ok(NormalCarrier::new(&rest).map(|carrier| (rest, carrier)))
+    }
+
+    fn unposed(&self, time: f64, facts: &mut Facts) -> Result<Shape> {
+        let (mut shape, holes) = self.with_holes(time, facts)?;
+        match &self.carrier {
+            Some((rest, carrier)) if rest.same_topology(&shape) => carrier.carry(&mut shape),
+            Some(_) => shape.attributes.retain(|(name, _)| name != names::NORMAL),
+            None => {}
+        }
+        holes::remove(shape, &holes)
+    }
+
+    /// The shape with all its faces, and those of them that are holes.
+    fn with_holes(&self, time: f64, facts: &mut Facts) -> Result<(Shape, Vec<u32>)> {
+        let mut shape = self.surface.at(time)?;
+        if shape.points.is_empty() {
+            return Ok((shape, Vec::new()));
+        }
+        let mut looks = vec![0; shape.topology.face_count()];
+        for (subset, faces) in self.subsets.iter().enumerate() {
+            for face in faces.at(time)?.indices() {
+                if let Some(look) = looks.get_mut(face as usize) {
+                    *look = subset + 1;
+                }
+            }
+        }
+        let slots = looks.iter().map(|&look| self.looks[look].slot).collect();
+        shape.topology = Arc::new(Arc::unwrap_or_clone(shape.topology).with_materials(slots));
+        for (name, primvar) in &self.primvars {
+            let attribute = match &**name {
+                names::UV => uvs::of_faces(&shape, &self.looks, &looks, time)?,
+                _ => primvar.at(time)?,
+            };
+            if let Some(attribute) = attribute {
+                shape.attach(&self.path, name, attribute, facts);
+            }
+        }
+        Ok((shape, self.holes.at(time)?.indices()))
+    }
+}
+
+fn is_face_subset(prim: &Prim) -> Result<bool> {
+    Ok(type_of(prim)? == "GeomSubset"
+        && prim.is_active().or_damaged()?
+        && matches!(fixed(prim, "elementType")?.word(), "" | "face"))
+}

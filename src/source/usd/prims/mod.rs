@@ -1,0 +1,238 @@
+//! A stage's hierarchy, and what each prim takes from those above it.
+
+mod instancer;
+mod transform;
+mod velocities;
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+use openusd::sdf::Specifier;
+use openusd::usd::Prim;
+
+pub use transform::Transform;
+pub use velocities::Moving;
+
+use self::instancer::Instancer;
+use super::geometry::{Geometry, Materials, Primvars};
+use super::values::{Attr, OrDamaged, Times, ask_for_sub_frames, fixed, lineage, targets};
+use crate::clip::{Facts, Object, Placed};
+use crate::error::{Error, Result};
+use crate::limits;
+
+const WITHOUT_POLYGONS: [&str; 7] =
+    ["BasisCurves", "NurbsCurves", "HermiteCurves", "NurbsPatch", "Volume", "TetMesh", "ParticleField3DGaussianSplat"];
+/// In degrees a frame: from here whole frames do not show which way a spin goes.
+const FAST_SPIN: f64 = 150.0;
+
+pub struct Node {
+    name: String,
+    transform: Transform,
+    visibility: Option<Attr>,
+    geometry: Option<Geometry>,
+    /// In seconds.
+    jumps: Arc<[f64]>,
+    /// Its children are then its prototypes, of which any may hold nothing to bake.
+    instancer: Option<Instancer>,
+    children: Vec<Option<Node>>,
+}
+
+pub struct Builder {
+    pub facts: Facts,
+    pub times: Times,
+    pub count: usize,
+}
+
+/// What whole frames do not show of a motion.
+#[derive(Clone, Default)]
+pub struct Pace {
+    /// The most degrees a frame by which it may turn.
+    pub spin: f64,
+    /// Time codes, in any order.
+    pub jumps: Vec<f64>,
+}
+
+impl Pace {
+    pub fn add(&mut self, other: &Self) {
+        self.spin += other.spin;
+        self.jumps.extend(&other.jumps);
+    }
+
+    pub fn add_jumps<'a>(&mut self, attributes: impl IntoIterator<Item = &'a Attr>) {
+        for attribute in attributes {
+            self.jumps.extend(attribute.jumps());
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Inherited {
+    depth: usize,
+    /// How many instancers are above.
+    instancers: usize,
+    purpose: String,
+    primvars: Primvars,
+    pace: Pace,
+}
+
+pub fn type_of(prim: &Prim) -> Result<String> {
+    Ok(prim.type_name().or_damaged()?.map(|kind| kind.as_str().to_owned()).unwrap_or_default())
+}
+
+impl Builder {
+    /// `None` if nothing in or below the prim is baked. A prototype is often kept from being drawn by an `over`.
+    pub fn node(&mut self, prim: &Prim, depth: usize, is_prototype: bool) -> Result<Option<Node>> {
+        self.visit(prim, Inherited { depth, ..Inherited::default() }, is_prototype, &mut Materials::default())
+    }
+
+    fn visit(
+        &mut self,
+        prim: &Prim,
+        mut state: Inherited,
+        is_prototype: bool,
+        materials: &mut Materials,
+    ) -> Result<Option<Node>> {
+        self.count += 1;
+        if state.depth >= limits::HIERARCHY_DEPTH || self.count > limits::OBJECTS {
+            let message =
+                format!("the hierarchy is over {} deep or has over {} prims", limits::HIERARCHY_DEPTH, limits::OBJECTS);
+            return Err(Error::limit(message, "flatten it, or remove any instancer that contains itself"));
+        }
+        let (path, kind) = (prim.path().as_str(), type_of(prim)?);
+        let is_drawn = is_prototype || prim.specifier().or_damaged()? == Some(Specifier::Def);
+        if !is_drawn || !prim.is_active().or_damaged()? || matches!(&*kind, "Material" | "Shader" | "GeomSubset") {
+            return Ok(None);
+        }
+        let is_imageable = kind == "Scope" || transform::is_xformable(&kind);
+        let purpose = fixed(prim, "purpose")?;
+        if is_imageable && !purpose.word().is_empty() {
+            state.purpose = purpose.word().to_owned();
+        }
+        let (is_instancer, mut has_geometry) = (kind == "PointInstancer", Geometry::reads(&kind));
+        if has_geometry && matches!(&*state.purpose, "guide" | "proxy") {
+            self.facts.skip(path, &state.purpose);
+            has_geometry = false;
+        } else if WITHOUT_POLYGONS.contains(&&*kind) {
+            self.facts.skip(path, &kind);
+        }
+        let below = if is_instancer { targets(prim, "prototypes")? } else { prim.children().or_damaged()? };
+        if !has_geometry && below.is_empty() {
+            return Ok(None);
+        }
+
+        // The samples of a camera's rig or a proxy must not decide the range, so they are noted further down.
+        let unused = Times::default();
+        let transform = Transform::new(prim, &unused)?;
+        if transform.ignores_parent && state.instancers == 0 {
+            state.pace = Pace::default();
+        }
+        state.pace.add(&transform.pace(&self.times)?);
+        let (mut geometry, mut jumps) = (None, Arc::default());
+        if has_geometry {
+            let primvars = state.primvars.with_own(prim, &mut self.facts)?;
+            let mut pace = state.pace.clone();
+            let made = Geometry::new(prim, &primvars, materials, &self.times, &mut pace, &mut self.facts);
+            geometry = Some(made.map_err(|error| error.about(path))?);
+            jumps = self.keep_up_with(pace);
+            state.primvars = primvars.for_children();
+        } else if is_instancer {
+            state.primvars = state.primvars.for_instances(prim, state.instancers, &mut self.facts)?;
+            state.pace.add(&Instancer::new(prim, &unused)?.pace(&self.times)?);
+            state.instancers += 1;
+        } else {
+            state.primvars = state.primvars.with_own(prim, &mut self.facts)?.for_children();
+        }
+
+        state.depth += 1;
+        let mut children = Vec::new();
+        for child in &below {
+            let mut state = state.clone();
+            if is_instancer {
+                let is_apart = |group: &Prim| !prim.path().has_prefix(group.path());
+                for group in Vec::from_iter(lineage(child).skip(1).take_while(is_apart)).iter().rev() {
+                    state.primvars = state.primvars.with_own(group, &mut self.facts)?.for_children();
+                }
+            }
+            children.push(self.visit(child, state, is_instancer, materials)?);
+        }
+        if geometry.is_none() && children.iter().all(Option::is_none) {
+            return Ok(None);
+        }
+        Ok(Some(Node {
+            name: prim.path().name().unwrap_or_default().to_owned(),
+            transform: Transform::new(prim, &self.times)?,
+            visibility: if is_imageable { Some(Attr::new(prim, "visibility", &self.times)?) } else { None },
+            instancer: if is_instancer { Some(Instancer::new(prim, &self.times)?) } else { None },
+            geometry,
+            jumps,
+            children,
+        }))
+    }
+
+    /// Asks for sub-frames if they are needed, and gives the jumps as an object has them.
+    fn keep_up_with(&self, Pace { spin, mut jumps }: Pace) -> Arc<[f64]> {
+        if spin > FAST_SPIN {
+            ask_for_sub_frames(&self.times);
+        }
+        jumps.sort_by(f64::total_cmp);
+        jumps.dedup();
+        jumps.iter().map(|code| code / self.times.codes_per_second).collect()
+    }
+}
+
+/// One walk over the nodes.
+struct Placing<'a> {
+    time: f64,
+    /// Where the innermost instance is. A prim that ignores its parents still goes with that.
+    origin: DAffine3,
+    /// The place of the present instance in each instancer, outermost first.
+    instances: Vec<usize>,
+    out: &'a mut Vec<(Object, Placed)>,
+    facts: &'a mut Facts,
+}
+
+impl Node {
+    pub fn place(
+        &self,
+        time: f64,
+        above: &str,
+        parent: DAffine3,
+        visible: bool,
+        out: &mut Vec<(Object, Placed)>,
+        facts: &mut Facts,
+    ) -> Result<()> {
+        self.walk(above, parent, visible, &mut Placing { time, origin: parent, instances: Vec::new(), out, facts })
+    }
+
+    fn walk(&self, above: &str, parent: DAffine3, mut visible: bool, placing: &mut Placing) -> Result<()> {
+        let (path, time, origin) = (format!("{above}/{}", self.name), placing.time, placing.origin);
+        let transform = if self.transform.ignores_parent { origin } else { parent } * self.transform.local(time)?;
+        let located = |error: Error| error.about(&format!("{path} at time code {time}"));
+        if let Some(visibility) = &self.visibility {
+            visible &= visibility.at(time)?.word() != "invisible";
+        }
+        if let Some(geometry) = &self.geometry {
+            let (shape, own) = geometry.at(time, &placing.instances, placing.facts).map_err(located)?;
+            let object = Object { jumps: self.jumps.clone(), ..geometry.object(path.clone(), &shape) };
+            placing.out.push((object, Placed { transform: transform * own, visible, shape }));
+        }
+        let Some(instancer) = &self.instancer else {
+            return self.children.iter().flatten().try_for_each(|child| child.walk(&path, transform, visible, placing));
+        };
+        for instance in instancer.at(time, self.children.len()).map_err(located)?.iter() {
+            // The recorder refuses that many.
+            if placing.out.len() > limits::OBJECTS {
+                break;
+            }
+            if let Some(prototype) = &self.children[instance.prototype] {
+                placing.origin = transform * instance.transform;
+                placing.instances.push(instance.index);
+                let path = format!("{path}/{}", instance.id);
+                prototype.walk(&path, placing.origin, visible && instance.visible, placing)?;
+                placing.instances.pop();
+            }
+        }
+        placing.origin = origin;
+        Ok(())
+    }
+}
