@@ -63,6 +63,13 @@ fn ops_are_applied_as_pixar_applies_them() {
 }
 
 #[test]
+fn instances_may_hold_instances() {
+    for stage in ["nested_instances.usda", "nested_instances.usdc"] {
+        baked(stage).assert_shows(1.0, &[TETRAHEDRON, tetrahedron(shift(3.0, 0.0, 0.0))].concat(), 1e-3);
+    }
+}
+
+#[test]
 fn the_nearest_purpose_decides() {
     let sandbox = stages();
     assert_eq!(baked_in(&sandbox, "purpose_override.usda").triangles(0.0).len(), 8);
@@ -89,7 +96,7 @@ fn an_angle_that_wraps_round_is_no_spin() {
 #[test]
 fn velocities_carry_instances_and_points_from_their_last_sample() {
     assert_spans(&baked("instancer_velocities.usda").points(3.0), [3.0, 0.0, 0.0], [4.0, 1.0, 1.0]);
-    let asset = baked("instancer_spin.usda");
+    let asset = stages().bake_source("instancer_spin.usda --precision float");
     asset.assert_shows(2.0, &tetrahedron(shift(0.0, 1.0, 0.0) * turn(Vec3::Y, 400.0)), 1e-3);
     // Playback goes straight from frame to frame, which is 1/16 below the arc.
     asset.assert_shows(0.5, &tetrahedron(shift(0.0, 0.375, 0.0) * turn(Vec3::Y, 100.0)), 0.01);
@@ -192,7 +199,9 @@ fn each_face_has_the_uvs_of_its_base_colour_texture() {
 
 #[test]
 fn a_subset_may_change_its_faces() {
-    let asset = stages().bake_source("spreading_subset.usda");
+    let sandbox = stages();
+    assert_eq!(sandbox.json("inspect spreading_subset.usda")["constant_topology"], false);
+    let asset = sandbox.bake_source("spreading_subset.usda --mode fluid");
     let burnt = |frame| asset.triangles(frame).iter().filter(|triangle| triangle.material == "ash").count();
     assert_eq!([0.0, 2.0, 4.0].map(burnt), [0, 2, 4]);
 }

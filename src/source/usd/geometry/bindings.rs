@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use openusd::sdf::{Path, Value};
-use openusd::usd::{Collection, MembershipQuery, Prim, Stage, is_collection_api_path};
+use openusd::usd::{Collection, MembershipQuery, Prim, Stage};
 use rustc_hash::FxHashMap;
 
 use super::super::values::{OrDamaged, Times, lineage};
@@ -68,6 +68,12 @@ impl Materials {
     }
 }
 
+/// Its name may have namespaces.
+fn collection(target: &Path) -> Option<Collection> {
+    let (owner, property) = target.split_property()?;
+    Some(Collection::new(owner, property.strip_prefix("collection:")?))
+}
+
 fn bindings(prim: &Prim) -> Result<Vec<Binding>> {
     let mut bindings = Vec::new();
     for name in prim.property_names().or_damaged()? {
@@ -81,10 +87,8 @@ fn bindings(prim: &Prim) -> Result<Vec<Binding>> {
         let relationship = prim.relationship(name.as_str());
         let targets = if is_direct { relationship.forwarded_targets() } else { relationship.targets() }.or_damaged()?;
         let Some(material) = targets.iter().find(|target| !target.is_property_path()) else { continue };
-        let members = match targets.iter().find_map(is_collection_api_path) {
-            Some((owner, name)) => {
-                Some(Collection::new(owner, name).compute_membership_query(prim.stage()).or_damaged()?)
-            }
+        let members = match targets.iter().find_map(collection) {
+            Some(collection) => Some(collection.compute_membership_query(prim.stage()).or_damaged()?),
             None if is_direct => None,
             None => continue,
         };

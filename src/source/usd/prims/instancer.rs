@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use openusd::usd::Prim;
 use rustc_hash::FxHashSet;
 
 use super::super::values::{Attr, Times, inactive_ids};
-use super::Pace;
 use super::velocities::{Drift, Moving, held};
+use super::{Pace, from_parts};
 use crate::error::{Error, Result};
 
 pub struct Instancer {
@@ -87,13 +87,13 @@ impl Instancer {
                 let message = format!("its instance {index} has no prototype or no position");
                 return Err(Error::input(message, "repair the instancer and export it again"));
             }
-            let mut rotation = orientations.rotation(index).filter(|own| own.is_finite()).unwrap_or_default();
+            let scale = scales.vectors().get(index).copied().unwrap_or(DVec3::ONE);
+            let mut transform = from_parts(scale, &orientations, index, positions[index]);
             if let Some(Drift { velocities, seconds }) = &spins {
                 let degrees = velocities.vectors().get(index).copied().unwrap_or_default() * *seconds;
-                rotation = DQuat::from_scaled_axis(degrees.map(f64::to_radians)) * rotation;
+                transform.matrix3 =
+                    DMat3::from_quat(DQuat::from_scaled_axis(degrees.map(f64::to_radians))) * transform.matrix3;
             }
-            let scale = scales.vectors().get(index).copied().unwrap_or(DVec3::ONE);
-            let transform = DAffine3::from_scale_rotation_translation(scale, rotation, positions[index]);
             instances.push(Instance { index, id, prototype, transform, visible: !invisible.contains(&id) });
         }
         Ok(self.last.borrow_mut().insert((time, instances.into())).1.clone())

@@ -10,7 +10,7 @@ use glam::DAffine3;
 use openusd::sdf::Specifier;
 use openusd::usd::Prim;
 
-pub use transform::Transform;
+pub use transform::{Transform, from_parts};
 pub use velocities::Moving;
 
 use self::instancer::Instancer;
@@ -79,6 +79,22 @@ pub fn type_of(prim: &Prim) -> Result<String> {
     Ok(prim.type_name().or_damaged()?.map(|kind| kind.as_str().to_owned()).unwrap_or_default())
 }
 
+/// Below another instance, the crate composes an instance differently than in the outer prototype, and loses its
+/// children if it refers to a prim below a root. The outer ones are then made plain prims, in memory only.
+fn compose_nested_instance(prim: &Prim) -> Result<()> {
+    if prim.is_instance().or_damaged()?
+        && let Some(shared) = prim.prim_in_prototype().or_damaged()?
+        && shared.prototype().or_damaged()? != prim.prototype().or_damaged()?
+    {
+        for above in Vec::from_iter(lineage(prim).skip(1)).into_iter().rev() {
+            if above.is_instance().or_damaged()? {
+                above.set_instanceable(false).or_damaged()?;
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Builder {
     /// `None` if nothing in or below the prim is baked. A prototype is often kept from being drawn by an `over`.
     pub fn node(&mut self, prim: &Prim, depth: usize, is_prototype: bool) -> Result<Option<Node>> {
@@ -115,6 +131,7 @@ impl Builder {
         } else if WITHOUT_POLYGONS.contains(&&*kind) {
             self.facts.skip(path, &kind);
         }
+        compose_nested_instance(prim)?;
         let below = if is_instancer { targets(prim, "prototypes")? } else { prim.children().or_damaged()? };
         if !has_geometry && below.is_empty() {
             return Ok(None);

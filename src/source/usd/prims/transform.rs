@@ -120,6 +120,16 @@ impl Op {
     }
 }
 
+/// The transform of an instance or a joint. USD leaves its quaternion as it is, so one that is not of unit length
+/// shears it. That is not followed where a half's rounding explains the length, since it would bend a rigid piece.
+pub fn from_parts(scale: DVec3, rotations: &Data, index: usize, translation: DVec3) -> DAffine3 {
+    let rotation = match rotations.numbers.as_chunks().0.get(index) {
+        Some(&[w, x, y, z]) if (w * w + x * x + y * y + z * z - 1.0).abs() > 4e-3 => DQuat::from_xyzw(x, y, z, w),
+        _ => rotations.rotation(index).unwrap_or_default(),
+    };
+    DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+}
+
 fn matrix(kind: &str, value: &Data) -> Option<DAffine3> {
     let (verb, letters) = kind.split_at(kind.find(['X', 'Y', 'Z']).unwrap_or(kind.len()));
     let lane = |letter: char| "XYZ".find(letter);

@@ -12,7 +12,7 @@ use openusd::usd::Prim;
 
 use self::blend_shapes::BlendShapes;
 use self::skinning::Skinning;
-use super::prims::{Pace, type_of};
+use super::prims::{Pace, from_parts, type_of};
 use super::values::{Attr, Data, OrDamaged, Times, fixed, lineage};
 use crate::clip::{Attribute, Facts, Scope, Shape, Site, Skin, names};
 use crate::error::Result;
@@ -140,8 +140,7 @@ impl Animation {
             return Ok(Vec::new());
         }
         let joint = |(joint, (scale, translation)): (usize, (&DVec3, &DVec3))| {
-            let rotation = rotations.rotation(joint).filter(|own| own.is_finite()).unwrap_or_default();
-            DAffine3::from_scale_rotation_translation(*scale, rotation, *translation)
+            from_parts(*scale, &rotations, joint, *translation)
         };
         Ok(scales.vectors().iter().zip(translations.vectors()).enumerate().map(joint).collect())
     }

@@ -8,7 +8,7 @@ use openusd::usd::Prim;
 
 use super::super::prims::{Pace, Transform};
 use super::super::values::{Attr, Data, Times, fixed, lineage};
-use super::dual_quaternions::{self, DualJoint};
+use super::dual_quaternions::{self, Blend, DualJoint};
 use super::{Animation, change_normals};
 use crate::clip::{self, Placed, Shape, Skin};
 use crate::error::{Error, Result};
@@ -145,11 +145,15 @@ impl Skinning {
         let mut blends = Vec::with_capacity(count);
         if self.is_dual {
             let joints = Vec::from_iter(moves.into_iter().map(DualJoint::new));
+            // Weights that do not add up to 1 scale the mesh only if some joint stretches.
             let is_stretched = joints.iter().any(DualJoint::is_stretched);
             self.influences.each(time, count, |weights| {
-                let (rigid, stretch) = dual_quaternions::blend(&joints, weights);
-                let stretch = if is_stretched { stretch } else { DMat3::IDENTITY };
-                blends.push((rigid * DAffine3::from_mat3(stretch), rigid.matrix3 * for_normals(stretch)));
+                let Blend { rigid, stretch, normal_stretch } = dual_quaternions::blend(&joints, weights);
+                if is_stretched {
+                    blends.push((rigid * DAffine3::from_mat3(stretch), rigid.matrix3 * normal_stretch));
+                } else {
+                    blends.push((rigid, rigid.matrix3));
+                }
             })?;
         } else {
             let turns = Vec::from_iter(moves.iter().map(|joint| for_normals(joint.matrix3)));
