@@ -186,6 +186,35 @@ fn materials_are_those_bound_for_preview() {
 }
 
 #[test]
+fn a_collection_by_expression_is_named() {
+    let sandbox = stages();
+    sandbox.edit(
+        "bind_collection.usda",
+        "rel collection:cb:includes = </w/b>",
+        "pathExpression collection:cb:membershipExpression = \"/w/b*\"",
+    );
+    assert_says(sandbox.bake_source("bind_collection.usda").warnings(), &["/w: ", "includes"]);
+}
+
+#[test]
+fn names_may_be_in_any_script() {
+    let sandbox = stages();
+    for (old, new) in [("red", "röd"), ("\"a\"", "\"箱\"")] {
+        sandbox.edit("bind_stronger.usda", old, new);
+    }
+    let found = sandbox.json("inspect bind_stronger.usda");
+    assert_eq!([&found["objects"][0]["path"], &found["material_slots"][1]], ["/w/箱", "röd"]);
+}
+
+#[test]
+fn a_step_key_holds_until_its_frame() {
+    let asset = baked("stepped.usda");
+    for (frame, x) in [(1.0, 0.0), (2.0, 3.0), (4.0, 3.0)] {
+        asset.assert_shows(frame, &tetrahedron(shift(x, 0.0, 0.0)), 1e-3);
+    }
+}
+
+#[test]
 fn each_face_has_the_uvs_of_its_base_colour_texture() {
     let triangles = baked("uv_sets.usda").triangles(0.0);
     assert_eq!(triangles.len(), 4);

@@ -6,8 +6,10 @@ use openusd::sdf::{Path, Value};
 use openusd::usd::{Collection, MembershipQuery, Prim, Stage};
 use rustc_hash::FxHashMap;
 
-use super::super::values::{OrDamaged, Times, lineage};
+use super::super::prims::path_of;
+use super::super::values::{OrDamaged, Times, fixed, lineage};
 use super::uvs::Mapping;
+use crate::clip::Facts;
 use crate::error::Result;
 
 /// Best first. The empty one is for all purposes.
@@ -32,11 +34,11 @@ struct Binding {
 
 impl Materials {
     /// The material need not exist: one from a MaterialX file still names a slot.
-    pub(super) fn bound(&mut self, prim: &Prim) -> Result<Option<Path>> {
+    pub(super) fn bound(&mut self, prim: &Prim, facts: &mut Facts) -> Result<Option<Path>> {
         let mut levels = Vec::new();
         for above in lineage(prim) {
             if !self.bindings.contains_key(above.path()) {
-                self.bindings.insert(above.path().clone(), bindings(&above)?.into());
+                self.bindings.insert(above.path().clone(), bindings(&above, facts)?.into());
             }
             levels.push(self.bindings[above.path()].clone());
         }
@@ -74,7 +76,19 @@ fn collection(target: &Path) -> Option<Collection> {
     Some(Collection::new(owner, property.strip_prefix("collection:")?))
 }
 
-fn bindings(prim: &Prim) -> Result<Vec<Binding>> {
+fn members(collection: &Collection, stage: &Stage, facts: &mut Facts) -> Result<MembershipQuery> {
+    let (members, owner) =
+        (collection.compute_membership_query(stage).or_damaged()?, stage.prim(collection.prim().clone()));
+    let expression = fixed(&owner, &format!("collection:{}:membershipExpression", collection.name()))?;
+    if members.is_empty() && !expression.word().is_empty() {
+        let text = "a material is bound to a collection whose members are given by an expression, and is left out; \
+                    list them in the collection's includes";
+        facts.warn_about(&path_of(&owner), text);
+    }
+    Ok(members)
+}
+
+fn bindings(prim: &Prim, facts: &mut Facts) -> Result<Vec<Binding>> {
     let mut bindings = Vec::new();
     for name in prim.property_names().or_damaged()? {
         let (purpose, is_direct) = match Vec::from_iter(name.as_str().split(':'))[..] {
@@ -88,7 +102,7 @@ fn bindings(prim: &Prim) -> Result<Vec<Binding>> {
         let targets = if is_direct { relationship.forwarded_targets() } else { relationship.targets() }.or_damaged()?;
         let Some(material) = targets.iter().find(|target| !target.is_property_path()) else { continue };
         let members = match targets.iter().find_map(collection) {
-            Some(collection) => Some(collection.compute_membership_query(prim.stage()).or_damaged()?),
+            Some(collection) => Some(members(&collection, prim.stage(), facts)?),
             None if is_direct => None,
             None => continue,
         };

@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 use openusd::usd::Prim;
 
+use super::super::prims::path_of;
 use super::super::values::{Attr, fixed, lineage};
 use crate::clip::Facts;
 use crate::clip::paint::linear_from_srgb;
@@ -43,7 +44,7 @@ impl ColorSpace {
                 "the colour space {name} is not one of USD's, so its colours are baked as they are; \
                  export them as lin_rec709_scene"
             );
-            facts.warn_about(prim.path().as_str(), text);
+            facts.warn_about(&path_of(prim), text);
         }
         Ok(space)
     }

@@ -23,7 +23,8 @@ use self::instances::InstanceValues;
 use self::primvars::Primvar;
 use self::surface::Surface;
 use self::uvs::Mapping;
-use super::prims::{Pace, type_of};
+use super::layer::real_name;
+use super::prims::{Pace, path_of, type_of};
 use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Times, fixed};
 use crate::clip::{Edges, Facts, NormalCarrier, Object, ObjectKind, Shape, names};
@@ -83,11 +84,11 @@ impl Geometry {
     ) -> Result<Self> {
         let (kind, mut named) = (type_of(prim)?, primvars.named());
         let usual_uvs = named.iter().find(|(name, _)| name == names::UV).map(|(_, uvs)| uvs.clone());
-        let own = materials.bound(prim)?;
-        let (mut bound, mut subsets) = (vec![(own.clone(), "".to_owned())], Vec::new());
+        let own = materials.bound(prim, facts)?;
+        let (mut bound, mut subsets) = (vec![(own.clone(), String::new())], Vec::new());
         for child in prim.children().or_damaged()? {
             if is_face_subset(&child)? {
-                let material = materials.bound(&child)?;
+                let material = materials.bound(&child, facts)?;
                 if material != own || fixed(&child, "familyName")?.word() == "materialBind" {
                     bound.push((material, child.path().name().unwrap_or_default().to_owned()));
                     subsets.push(Attr::new(&child, "indices", times)?);
@@ -99,7 +100,7 @@ impl Geometry {
             let name = material.as_ref().and_then(|path| path.name()).unwrap_or(subset);
             let mapping = materials.mapping(prim.stage(), material.as_ref(), times)?;
             let uvs = primvars.uvs(&mapping.primvar).or(usual_uvs.clone());
-            looks.push(Look { slot: facts.slot(name), uvs, mapping });
+            looks.push(Look { slot: facts.slot(&real_name(name)), uvs, mapping });
         }
         if let Some(uvs) = looks.iter().find_map(|look| look.uvs.clone()) {
             named.retain(|(name, _)| name != names::UV);
@@ -124,7 +125,7 @@ impl Geometry {
         let (per_instance, primvars) = named.into_iter().partition(|(_, own)| own.is_per_instance());
         let scheme = fixed(prim, "subdivisionScheme")?;
         let mut geometry = Self {
-            path: prim.path().as_str().to_owned(),
+            path: path_of(prim),
             is_cage: kind == "Mesh" && scheme.word() != "none",
             edges: if matches!(scheme.word(), "none" | "bilinear") { Edges::Flat } else { Edges::Smooth },
             instances: InstanceValues::new(per_instance, looks[0].mapping.clone()),

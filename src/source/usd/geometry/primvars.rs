@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use openusd::usd::Prim;
 
+use super::super::layer::real_name;
 use super::super::values::{Attr, OrDamaged, Times};
 use super::color_space::ColorSpace;
 use crate::clip::{Attribute, Facts, Scope, names};
@@ -50,13 +51,13 @@ pub struct Primvars {
 }
 
 impl Primvars {
-    pub fn with_own(&self, prim: &Prim, facts: &mut Facts) -> Result<Self> {
-        Ok(self.below(Primvar::all(prim, facts)?))
+    pub fn with_own(&self, prim: &Prim, times: &Times, facts: &mut Facts) -> Result<Self> {
+        Ok(self.below(Primvar::all(prim, times, facts)?))
     }
 
     /// What the prototypes of an instancer inherit, which has `level` others above it.
-    pub fn for_instances(&self, instancer: &Prim, level: usize, facts: &mut Facts) -> Result<Self> {
-        let mut own = Primvar::all(instancer, facts)?;
+    pub fn for_instances(&self, instancer: &Prim, level: usize, times: &Times, facts: &mut Facts) -> Result<Self> {
+        let mut own = Primvar::all(instancer, times, facts)?;
         for primvar in &mut own {
             if matches!(primvar.scope, Scope::Point | Scope::Corner) {
                 primvar.instancer = Some(level);
@@ -110,8 +111,8 @@ impl Primvars {
 }
 
 impl Primvar {
-    fn all(prim: &Prim, facts: &mut Facts) -> Result<Vec<Self>> {
-        let (mut all, unused) = (Vec::new(), Times::default());
+    fn all(prim: &Prim, times: &Times, facts: &mut Facts) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
         for property in prim.property_names().or_damaged()? {
             let name = property.as_str();
             let is_primvar =
@@ -120,7 +121,7 @@ impl Primvar {
                 continue;
             }
             // Exporters declare attributes that they leave without a value.
-            let values = Attr::new(prim, name, &unused)?;
+            let values = Attr::new(prim, name, times)?;
             if !values.varies && !values.at(0.0).is_ok_and(|data| !data.numbers.is_empty()) {
                 continue;
             }
@@ -136,9 +137,9 @@ impl Primvar {
             let is_color = kind.starts_with("color") || ["primvars:displayColor", "primvars:Cd"].contains(&name);
             all.push(Self {
                 prim: prim.clone(),
-                property: name.to_owned(),
+                property: real_name(name),
                 instancer: None,
-                indices: Attr::new(prim, &format!("{name}:indices"), &unused)?,
+                indices: Attr::new(prim, &format!("{name}:indices"), times)?,
                 element_size: values.metadata("elementSize")?.numbers.first().map_or(1, |&size| size as usize).max(1),
                 color_space: if is_color { ColorSpace::of(prim, &values, facts)? } else { None },
                 is_noted: Cell::new(false),

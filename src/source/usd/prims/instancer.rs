@@ -8,7 +8,7 @@ use openusd::usd::Prim;
 use rustc_hash::FxHashSet;
 
 use super::super::values::{Attr, Times, inactive_ids};
-use super::velocities::{Drift, Moving, held};
+use super::velocities::{Drift, Moving};
 use super::{Pace, from_parts};
 use crate::error::{Error, Result};
 
@@ -72,7 +72,9 @@ impl Instancer {
         }
         // Once either kind of velocity applies, USD blends none of the arrays.
         let (moves, spins) = (self.positions.drift(time)?.is_some(), self.orientations.drift(time)?);
-        let read = |attribute: &Attr| if moves || spins.is_some() { held(attribute, time) } else { attribute.at(time) };
+        let read = |attribute: &Attr| {
+            if moves || spins.is_some() { self.positions.held(attribute, time) } else { attribute.at(time) }
+        };
         let positions = if moves { self.positions.at(time)? } else { read(&self.positions.values)?.vectors().to_vec() };
         let (orientations, scales, ids) = (read(&self.orientations.values)?, read(&self.scales)?, self.ids.at(time)?);
         let invisible = FxHashSet::from_iter(self.invisible.at(time)?.numbers.iter().map(|&id| id as i64));

@@ -15,7 +15,8 @@ pub use velocities::Moving;
 
 use self::instancer::Instancer;
 use super::geometry::{Geometry, Materials, Primvars};
-use super::values::{Attr, OrDamaged, Times, ask_for_sub_frames, fixed, lineage, targets};
+use super::layer::real_name;
+use super::values::{Attr, OrDamaged, Timeline, Times, ask_for_sub_frames, fixed, lineage, targets};
 use crate::clip::{Facts, Object, Placed};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -79,20 +80,15 @@ pub fn type_of(prim: &Prim) -> Result<String> {
     Ok(prim.type_name().or_damaged()?.map(|kind| kind.as_str().to_owned()).unwrap_or_default())
 }
 
-/// Below another instance, the crate composes an instance differently than in the outer prototype, and loses its
-/// children if it refers to a prim below a root. The outer ones are then made plain prims, in memory only.
-fn compose_nested_instance(prim: &Prim) -> Result<()> {
-    if prim.is_instance().or_damaged()?
-        && let Some(shared) = prim.prim_in_prototype().or_damaged()?
-        && shared.prototype().or_damaged()? != prim.prototype().or_damaged()?
-    {
-        for above in Vec::from_iter(lineage(prim).skip(1)).into_iter().rev() {
-            if above.is_instance().or_damaged()? {
-                above.set_instanceable(false).or_damaged()?;
-            }
-        }
-    }
-    Ok(())
+/// As users know it.
+pub fn path_of(prim: &Prim) -> String {
+    real_name(prim.path().as_str())
+}
+
+/// The stage's clock for attributes that may not be baked, whose samples must not decide its range or its sub-frames.
+pub fn aside(times: &Times) -> Times {
+    let Timeline { codes_per_second, codes_per_frame, range, .. } = **times;
+    Times::new(Timeline { codes_per_second, codes_per_frame, range, ..Timeline::default() })
 }
 
 impl Builder {
@@ -114,7 +110,7 @@ impl Builder {
                 format!("the hierarchy is over {} deep or has over {} prims", limits::HIERARCHY_DEPTH, limits::OBJECTS);
             return Err(Error::limit(message, "flatten it, or remove any instancer that contains itself"));
         }
-        let (path, kind) = (prim.path().as_str(), type_of(prim)?);
+        let (path, kind) = (&path_of(prim), type_of(prim)?);
         let is_drawn = is_prototype || prim.specifier().or_damaged()? == Some(Specifier::Def);
         if !is_drawn || !prim.is_active().or_damaged()? || matches!(&*kind, "Material" | "Shader" | "GeomSubset") {
             return Ok(None);
@@ -125,20 +121,18 @@ impl Builder {
             state.purpose = purpose.word().to_owned();
         }
         let (is_instancer, mut has_geometry) = (kind == "PointInstancer", Geometry::reads(&kind));
-        if has_geometry && matches!(&*state.purpose, "guide" | "proxy") {
+        if has_geometry && !matches!(&*state.purpose, "" | "default" | "render") {
             self.facts.skip(path, &state.purpose);
             has_geometry = false;
         } else if WITHOUT_POLYGONS.contains(&&*kind) {
             self.facts.skip(path, &kind);
         }
-        compose_nested_instance(prim)?;
         let below = if is_instancer { targets(prim, "prototypes")? } else { prim.children().or_damaged()? };
         if !has_geometry && below.is_empty() {
             return Ok(None);
         }
 
-        // The samples of a camera's rig or a proxy must not decide the range, so they are noted further down.
-        let unused = Times::default();
+        let unused = aside(&self.times);
         let transform = Transform::new(prim, &unused)?;
         if transform.ignores_parent && state.instancers == 0 {
             state.pace = Pace::default();
@@ -146,18 +140,18 @@ impl Builder {
         state.pace.add(&transform.pace(&self.times)?);
         let (mut geometry, mut jumps) = (None, Arc::default());
         if has_geometry {
-            let primvars = state.primvars.with_own(prim, &mut self.facts)?;
+            let primvars = state.primvars.with_own(prim, &unused, &mut self.facts)?;
             let mut pace = state.pace.clone();
             let made = Geometry::new(prim, &primvars, materials, &self.times, &mut pace, &mut self.facts);
             geometry = Some(made.map_err(|error| error.about(path))?);
             jumps = self.keep_up_with(pace);
             state.primvars = primvars.for_children();
         } else if is_instancer {
-            state.primvars = state.primvars.for_instances(prim, state.instancers, &mut self.facts)?;
+            state.primvars = state.primvars.for_instances(prim, state.instancers, &unused, &mut self.facts)?;
             state.pace.add(&Instancer::new(prim, &unused)?.pace(&self.times)?);
             state.instancers += 1;
         } else {
-            state.primvars = state.primvars.with_own(prim, &mut self.facts)?.for_children();
+            state.primvars = state.primvars.with_own(prim, &unused, &mut self.facts)?.for_children();
         }
 
         state.depth += 1;
@@ -167,7 +161,7 @@ impl Builder {
             if is_instancer {
                 let is_apart = |group: &Prim| !prim.path().has_prefix(group.path());
                 for group in Vec::from_iter(lineage(child).skip(1).take_while(is_apart)).iter().rev() {
-                    state.primvars = state.primvars.with_own(group, &mut self.facts)?.for_children();
+                    state.primvars = state.primvars.with_own(group, &unused, &mut self.facts)?.for_children();
                 }
             }
             children.push(self.visit(child, state, is_instancer, materials)?);
@@ -176,7 +170,7 @@ impl Builder {
             return Ok(None);
         }
         Ok(Some(Node {
-            name: prim.path().name().unwrap_or_default().to_owned(),
+            name: real_name(prim.path().name().unwrap_or_default()),
             transform: Transform::new(prim, &self.times)?,
             visibility: if is_imageable { Some(Attr::new(prim, "visibility", &self.times)?) } else { None },
             instancer: if is_instancer { Some(Instancer::new(prim, &self.times)?) } else { None },

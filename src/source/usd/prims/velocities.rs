@@ -8,7 +8,7 @@ use openusd::usd::Prim;
 use super::super::values::{Attr, Data, Times};
 use crate::error::Result;
 
-/// In time codes: exporters round their sample times.
+/// In frames: exporters round their sample times.
 const SLACK: f64 = 1e-3;
 
 /// Positions or orientations, with their rate of change.
@@ -28,15 +28,10 @@ pub struct Drift {
 }
 
 /// The samples either side of a time. Outside the sampled range, both are the nearest.
-fn bracket(attribute: &Attr, time: f64) -> Option<[f64; 2]> {
+fn bracket(attribute: &Attr, time: f64, clock: &Times) -> Option<[f64; 2]> {
     let times = attribute.sample_times();
-    let passed = times.partition_point(|&own| own <= time + SLACK);
+    let passed = times.partition_point(|&own| own <= time + SLACK * clock.codes_per_frame);
     Some([*times.get(passed.saturating_sub(1))?, *times.get(passed).or(times.last())?])
-}
-
-/// The value of the last sample.
-pub fn held(attribute: &Attr, time: f64) -> Result<Rc<Data>> {
-    attribute.at(bracket(attribute, time).map_or(time, |[before, _]| before))
 }
 
 impl Moving {
@@ -54,22 +49,27 @@ impl Moving {
         })
     }
 
+    /// The last sample of any attribute of the same stage.
+    pub(super) fn held(&self, attribute: &Attr, time: f64) -> Result<Rc<Data>> {
+        attribute.at(bracket(attribute, time, &self.times).map_or(time, |[before, _]| before))
+    }
+
     pub fn varies(&self) -> bool {
         self.values.varies || !(self.values.sample_times().is_empty() || self.velocities.sample_times().is_empty())
     }
 
     /// A rate counts only if it is sampled when the values are, and has a vector for each.
     fn rate(&self, rate: &Attr, time: f64) -> Result<Option<Drift>> {
-        let Some(own @ [sample, _]) = bracket(&self.values, time) else { return Ok(None) };
+        let Some(own @ [sample, _]) = bracket(&self.values, time, &self.times) else { return Ok(None) };
         // A stage in which nothing has two samples is one frame of a sequence, whatever range it states.
-        if bracket(rate, time) != Some(own) || self.times.ticks.borrow().is_empty() {
+        if bracket(rate, time, &self.times) != Some(own) || self.times.ticks.borrow().is_empty() {
             return Ok(None);
         }
         let (values, velocities) = (self.values.at(sample)?, rate.at(sample)?);
         if velocities.vectors().is_empty() || velocities.vectors().len() * values.arity != values.numbers.len() {
             return Ok(None);
         }
-        let codes = if (time - sample).abs() <= SLACK { 0.0 } else { time - sample };
+        let codes = if (time - sample).abs() <= SLACK * self.times.codes_per_frame { 0.0 } else { time - sample };
         Ok(Some(Drift { velocities, seconds: codes / self.times.codes_per_second }))
     }
 
@@ -79,10 +79,10 @@ impl Moving {
 
     /// The positions at a time.
     pub fn at(&self, time: f64) -> Result<Vec<DVec3>> {
-        let is_sampled = bracket(&self.values, time).is_none_or(|[sample, _]| sample == time);
+        let is_sampled = bracket(&self.values, time, &self.times).is_none_or(|[sample, _]| sample == time);
         let drift = if is_sampled { None } else { self.drift(time)? };
         let Some(Drift { velocities, seconds }) = drift else { return Ok(self.values.at(time)?.vectors().to_vec()) };
-        let mut positions = held(&self.values, time)?.vectors().to_vec();
+        let mut positions = self.held(&self.values, time)?.vectors().to_vec();
         for (position, velocity) in positions.iter_mut().zip(velocities.vectors()) {
             *position += *velocity * seconds;
         }

@@ -12,7 +12,7 @@ use openusd::usd::Prim;
 
 use self::blend_shapes::BlendShapes;
 use self::skinning::Skinning;
-use super::prims::{Pace, from_parts, type_of};
+use super::prims::{Pace, from_parts, path_of, type_of};
 use super::values::{Attr, Data, OrDamaged, Times, fixed, lineage};
 use crate::clip::{Attribute, Facts, Scope, Shape, Site, Skin, names};
 use crate::error::Result;
@@ -48,7 +48,7 @@ fn bound(prim: &Prim, relationship: &str, kind: &str, facts: &mut Facts) -> Resu
         if !owner.has_api_schema("SkelBindingAPI").or_damaged()? {
             let text = "the skeleton's binding is followed although SkelBindingAPI is not applied, as early exporters \
                         left it, and Pixar's USD ignores such a binding; apply that schema";
-            facts.warn_about(owner.path().as_str(), text);
+            facts.warn_about(&path_of(&owner), text);
         }
         return Ok(Some(target));
     }
@@ -116,7 +116,7 @@ impl Animation {
     fn new(prim: &Prim, times: &Times) -> Result<Self> {
         let attribute = |name| Attr::new(prim, name, times);
         Ok(Self {
-            path: prim.path().as_str().to_owned(),
+            path: path_of(prim),
             joints: fixed(prim, "joints")?,
             translations: attribute("translations")?,
             rotations: attribute("rotations")?,
