@@ -203,7 +203,7 @@ fn names_may_be_in_any_script() {
         sandbox.edit("bind_stronger.usda", old, new);
     }
     let found = sandbox.json("inspect bind_stronger.usda");
-    assert_eq!([&found["objects"][0]["path"], &found["material_slots"][1]], ["/w/箱", "röd"]);
+    assert_eq!([&found["objects"][0]["path"], &found["material_slots"][0]], ["/w/箱", "röd"]);
 }
 
 #[test]
