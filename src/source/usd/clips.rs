@@ -1,16 +1,17 @@
 //! Value clips: layers that take turns to give the values of a prim and of all below it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::rc::Rc;
 
 use openusd::sdf::{LayerOffset, Value};
 use openusd::usd::Stage;
 
-use super::curve::{Clock, Curve};
+use super::curve::{Clock, Curve, Piece};
 use super::layer::{Layer, Opinion};
 use super::opinions::{Site, Source};
 use super::resolver;
-use super::spline::{Knot, Side, Spline};
+use super::spline::{Knot, Segment, Side, Spline};
 use super::track::{Pick, Track};
 use super::values::Data;
 use crate::error::{Error, Result};
@@ -30,7 +31,7 @@ pub struct ClipSet {
 /// A clip set's metadata, each entry from the strongest layer that has it.
 #[derive(Default)]
 struct Definition {
-    entries: HashMap<String, (Value, LayerOffset)>,
+    entries: HashMap<String, Value>,
     anchor: Option<Site>,
 }
 
@@ -74,22 +75,20 @@ impl Definition {
             self.anchor.get_or_insert_with(|| site.clone());
         }
         for (key, value) in entries {
-            self.entries.entry(key.clone()).or_insert_with(|| (value.clone(), site.offset));
+            self.entries.entry(key.clone()).or_insert_with(|| value.clone());
         }
     }
 
     fn get(&self, key: &str) -> Option<Data> {
-        self.entries.get(key).map(|(value, _)| Data::of(value.clone()))
+        self.entries.get(key).map(|value| Data::of(value.clone()))
     }
 
     fn number(&self, key: &str) -> Option<f64> {
         self.get(key)?.numbers.first().copied()
     }
 
-    /// Each begins with a time of the layer that holds them, which becomes the stage's.
     fn pairs(&self, key: &str) -> Vec<[f64; 2]> {
-        let Some((value, offset)) = self.entries.get(key) else { return Vec::new() };
-        Data::of(value.clone()).numbers.as_chunks().0.iter().map(|&[time, other]| [offset.apply(time), other]).collect()
+        self.get(key).unwrap_or_default().numbers.as_chunks().0.to_vec()
     }
 
     /// `None` if it is incomplete or invalid, which USD passes over too.
@@ -103,13 +102,19 @@ impl Definition {
             }
             times = self.pairs("times");
         } else {
-            let early = self.number("templateActiveOffset").unwrap_or(0.0);
+            let delay = self.number("templateActiveOffset");
             let files = self.template_files()?;
-            if let [(first, _), .., (last, _)] | [(first @ last, _)] = files[..] {
-                times.extend([first - early.abs(), last + early.abs()].map(|time| [anchor.offset.apply(time), time]));
+            times.extend(files.iter().map(|&(time, _)| [time; 2]));
+            if let (Some(delay), Some(start), Some(end)) =
+                (delay, self.number("templateStartTime"), self.number("templateEndTime"))
+            {
+                times.extend([[start - delay.abs(); 2], [end + delay.abs(); 2]]);
             }
-            times.extend(files.iter().map(|&(time, _)| [anchor.offset.apply(time), time]));
-            clips.extend(files.into_iter().map(|(time, asset)| (anchor.offset.apply(time + early), asset)));
+            clips.extend(files.into_iter().map(|(time, asset)| (time + delay.unwrap_or(0.0), asset)));
+        }
+        let starts = clips.iter_mut().map(|clip| &mut clip.0);
+        for time in starts.chain(times.iter_mut().map(|pair| &mut pair[0])) {
+            *time = anchor.offset.apply(*time);
         }
         clips.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -118,7 +123,7 @@ impl Definition {
         if clips.is_empty() || repeats || !is_finite || !prim_path.word().starts_with('/') {
             return Ok(None);
         }
-        times.dedup();
+
         let anchored = |asset: &str| resolver::anchored(asset, &anchor.layer.identifier);
         Ok(Some(ClipSet {
             anchor: anchor.clone(),
@@ -128,7 +133,7 @@ impl Definition {
                 .filter(|own| !own.word().is_empty())
                 .map(|own| anchored(own.word())),
             clips: clips.into_iter().map(|(start, asset)| (start, anchored(&asset))).collect(),
-            clock: if times.is_empty() { Clock::Offset(LayerOffset::IDENTITY) } else { Clock::Mapped(times) },
+            clock: if times.is_empty() { Clock::Offset(anchor.offset) } else { Clock::Mapped(times) },
             fills_gaps: self.number("interpolateMissingClipValues") == Some(1.0),
         }))
     }
@@ -169,6 +174,8 @@ impl Definition {
 /// A clip, and what it says about one attribute.
 struct Clip {
     start: f64,
+    /// When it is active. The first clip is so before its start too.
+    span: Range<f64>,
     layer: Rc<Layer>,
     opinion: Opinion,
 }
@@ -186,9 +193,11 @@ impl ClipSet {
             }
         }
         let mut clips = Vec::new();
-        for (start, identifier) in &self.clips {
+        for (index, (start, identifier)) in self.clips.iter().enumerate() {
+            let from = if index == 0 { f64::NEG_INFINITY } else { *start };
+            let span = from..self.clips.get(index + 1).map_or(f64::INFINITY, |next| next.0);
             let layer = resolver::layer(identifier)?;
-            clips.push(Clip { start: *start, opinion: layer.opinion(&path)?.unwrap_or_default(), layer });
+            clips.push(Clip { start: *start, span, opinion: layer.opinion(&path)?.unwrap_or_default(), layer });
         }
         let (is_spline, fallback) = match declared {
             Some((manifest, opinion)) => {
@@ -203,11 +212,37 @@ impl ClipSet {
     }
 
     fn curve(&self, clips: Vec<Clip>, fallback: Pick) -> Result<Source> {
-        let fallback = Track::constant(fallback).at(0.0, 0.0)?.data()?;
-        let knots = Vec::from_iter(fallback.numbers.first().map(|&value| Knot { value, ..Knot::default() }));
-        let fallback = Spline { knots, ..Spline::default() };
-        let splines = clips.into_iter().map(|clip| (clip.start, clip.opinion.spline.unwrap_or(fallback.clone())));
-        Ok(Source::Curve(Curve { splines: splines.collect(), clock: self.clock.clone() }))
+        let knot = |time, value| Knot { time, value, next: Segment::Linear, ..Knot::default() };
+        let line = |start, knots| Piece {
+            start,
+            spline: Spline { knots, ..Spline::default() },
+            clock: Clock::Offset(LayerOffset::IDENTITY),
+        };
+        let fallback = Track::constant(fallback).at(0.0, 0.0)?.data()?.numbers.first().map(|&value| knot(0.0, value));
+        let mut pieces: Vec<Piece> = Vec::new();
+        // Where the clips without a spline began.
+        let mut gap = None;
+        for Clip { start, span, opinion, .. } in clips {
+            match opinion.spline {
+                Some(spline) => {
+                    let piece = Piece { start, spline, clock: self.clock.between(span) };
+                    if let Some(gap) = gap.take() {
+                        let from =
+                            pieces.last().and_then(|last| last.at(gap, Side::Before)).map(|value| knot(gap, value));
+                        let to = piece.at(start, Side::After).map(|value| knot(start, value));
+                        pieces.push(line(gap, from.into_iter().chain(to).collect()));
+                    }
+                    pieces.push(piece);
+                }
+                None if self.fills_gaps && fallback.is_none() => _ = gap.get_or_insert(start),
+                None => pieces.push(line(start, Vec::from_iter(fallback))),
+            }
+        }
+        if let Some(gap) = gap {
+            let last = pieces.last().and_then(|last| last.at(gap, Side::Before));
+            pieces.push(line(gap, Vec::from_iter(last.map(|value| knot(gap, value)))));
+        }
+        Ok(Source::Curve(Curve(pieces)))
     }
 
     /// A clip gives samples at its start, at its own samples and at the mapping's times. USD blends between all of them.
@@ -215,25 +250,23 @@ impl ClipSet {
         let mut samples = Vec::new();
         // The latest clip that gave any, for the value just before a jump.
         let mut previous: Option<Rc<Track>> = None;
-        for (index, Clip { start, layer, opinion }) in clips.iter().enumerate() {
+        for Clip { start, span, layer, opinion } in clips {
             if self.fills_gaps && opinion.samples.is_empty() && matches!(fallback, Pick::Blocked) {
                 continue;
             }
-            let from = if index == 0 { f64::NEG_INFINITY } else { *start };
-            let to = clips.get(index + 1).map_or(f64::INFINITY, |next| next.start);
             let own = Rc::new(match opinion.samples[..] {
                 [] => Track::constant(fallback.clone()),
                 _ => Track::stored(layer, &opinion.samples, |time| time),
             });
-            let mut times = self.clock.between(from, to).to_stage(&own.times());
-            times.retain(|time| (from..to).contains(time));
+            let mut times = self.clock.between(span.clone()).to_stage(&own.times());
+            times.retain(|time| span.contains(time));
             times.push(*start);
             times.sort_by(f64::total_cmp);
             times.dedup_by(|a, b| (*a - *b).abs() < 1e-9);
             for time in times {
                 let [before, after] = [Side::Before, Side::After].map(|side| self.clock.to_layer(time, side).0);
-                if (before - after).abs() > 1e-6 {
-                    let clip = if time == from { previous.as_ref() } else { Some(&own) };
+                if self.clock.jumps_at(time) {
+                    let clip = if time == span.start { previous.as_ref() } else { Some(&own) };
                     samples.extend(clip.map(|clip| (time, Pick::Clip(clip.clone(), before))));
                 }
                 samples.push((time, Pick::Clip(own.clone(), after)));

@@ -39,6 +39,22 @@ pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
             Error::unfinished(format!("the stage cannot be composed: {error}"), remedy)
         }));
     }
+    check_rates(stage)
+}
+
+/// USD scales each layer's time by its rate, so an invalid one stops or reverses the motion.
+fn check_rates(stage: &Stage) -> Result<()> {
+    for identifier in stage.layer_identifiers() {
+        let Some(layer) = stage.layer(&identifier) else { continue };
+        let key = if layer.has_time_codes_per_second() { "timeCodesPerSecond" } else { "framesPerSecond" };
+        let rate =
+            if layer.has_time_codes_per_second() { layer.time_codes_per_second() } else { layer.frames_per_second() };
+        if !rate.is_normal() || rate < 0.0 {
+            let error =
+                Error::input(format!("its {key} is {rate}, which is not a rate"), "set it above 0, such as to 24");
+            return Err(error.in_file(&resolver::layer(&identifier)?.file));
+        }
+    }
     Ok(())
 }
 

@@ -1,5 +1,7 @@
 //! An attribute that splines animate, in the stage's time.
 
+use std::ops::Range;
+
 use openusd::sdf::LayerOffset;
 
 use super::spline::{Side, Spline};
@@ -46,8 +48,15 @@ impl Clock {
         shown
     }
 
+    pub fn jumps_at(&self, time: f64) -> bool {
+        let Self::Mapped(pairs) = self else { return false };
+        let [before, after] =
+            [Side::Before, Side::After].map(|side| pairs.partition_point(|pair| side.has_passed(pair[0], time)));
+        after > before + 1
+    }
+
     /// The part of it that covers these stage times.
-    pub fn between(&self, from: f64, to: f64) -> Self {
+    pub fn between(&self, Range { start: from, end: to }: Range<f64>) -> Self {
         let Self::Mapped(pairs) = self else { return self.clone() };
         let first = pairs.partition_point(|pair| pair[0] < from).saturating_sub(1);
         Self::Mapped(pairs[first..pairs.len().min(pairs.partition_point(|pair| pair[0] <= to) + 1)].to_vec())
@@ -63,34 +72,42 @@ impl Clock {
     }
 }
 
-pub struct Curve {
-    /// Each with the time from which it counts, rising. Only value clips give several.
-    pub splines: Vec<(f64, Spline)>,
+pub struct Piece {
+    /// The stage time from which it counts. The first counts before that too.
+    pub start: f64,
+    pub spline: Spline,
     pub clock: Clock,
 }
 
+impl Piece {
+    pub fn at(&self, time: f64, side: Side) -> Option<f64> {
+        let (time, side) = self.clock.to_layer(time, side);
+        self.spline.at(time, side)
+    }
+}
+
+/// Never empty, and rising. Only value clips give several pieces.
+pub struct Curve(pub Vec<Piece>);
+
 impl Curve {
     pub fn at(&self, time: f64, side: Side) -> Option<f64> {
-        let active = self.splines.partition_point(|(start, _)| side.has_passed(*start, time)).saturating_sub(1);
-        let (time, side) = self.clock.to_layer(time, side);
-        self.splines[active].1.at(time, side)
+        self.0[self.0.partition_point(|piece| side.has_passed(piece.start, time)).saturating_sub(1)].at(time, side)
     }
 
     pub fn varies(&self) -> bool {
-        self.splines.len() > 1 || self.splines[0].1.varies()
+        self.0.len() > 1 || self.0[0].spline.varies()
     }
 
     pub fn loops(&self) -> bool {
-        self.splines.iter().any(|(_, spline)| spline.loops())
+        self.0.iter().any(|piece| piece.spline.loops())
     }
 
     /// Rising. Loops are followed as far as the stage's `range`.
     pub fn knot_times(&self, range: Option<[f64; 2]>) -> Vec<f64> {
-        let mut times = Vec::from_iter(self.splines[1..].iter().map(|(start, _)| *start));
-        for (index, (start, spline)) in self.splines.iter().enumerate() {
+        let mut times = Vec::from_iter(self.0[1..].iter().map(|piece| piece.start));
+        for (index, Piece { start, spline, clock }) in self.0.iter().enumerate() {
             let from = if index == 0 { f64::NEG_INFINITY } else { *start };
-            let to = self.splines.get(index + 1).map_or(f64::INFINITY, |(next, _)| *next);
-            let clock = self.clock.between(from, to);
+            let to = self.0.get(index + 1).map_or(f64::INFINITY, |next| next.start);
             let own = spline.knot_times(range.map(|range| clock.span(range)));
             times.extend(clock.to_stage(&own).into_iter().filter(|time| (from..to).contains(time)));
         }

@@ -6,6 +6,7 @@ mod composition;
 mod curve;
 mod geometry;
 mod layer;
+mod location;
 mod opinions;
 mod prims;
 mod resolver;

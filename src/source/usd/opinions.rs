@@ -3,17 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use openusd::pcp::LayerId;
+use openusd::pcp::{ArcType, LayerId, Node};
 use openusd::sdf::{LayerOffset, Path, Value};
 use openusd::usd::{Prim, Stage};
 use rustc_hash::FxHashMap;
 
 use super::clips::{self, ClipSet};
-use super::curve::{Clock, Curve};
+use super::curve::{Clock, Curve, Piece};
 use super::layer::Layer;
 use super::resolver;
 use super::track::{Pick, Track};
-use super::values::OrDamaged;
+use super::values::{OrDamaged, lineage};
 use crate::error::Result;
 
 /// A layer that may have opinions about a prim.
@@ -65,12 +65,26 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
     if let Some(known) = KNOWN.with_borrow(|known| known.get(prim.path()).cloned()) {
         return Ok(known);
     }
-    let (stage, mut sites) = (prim.stage(), Vec::new());
-    let Some(parent) = prim.path().parent() else { return Ok(Rc::default()) };
+    let (Some(parent), stage) = (prim.path().parent(), prim.stage()) else { return Ok(Rc::default()) };
     let above = of(&stage.prim(parent))?;
-    let index = prim.prim_index().graph().or_damaged()?;
+    if prim.is_instance_proxy().or_damaged()? && is_miscomposed(prim)? {
+        for instance in instances_above(prim)?.into_iter().rev() {
+            stage.override_prim(instance.path().clone()).and_then(|own| own.set_instanceable(false)).or_damaged()?;
+        }
+    }
     // Clips reach a prim also through an arc whose layers do not mention it.
-    for node in index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()) {
+    let index = prim.prim_index().graph().or_damaged()?;
+    let sites = sites(stage, index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()))?;
+    let mut clip_sets = clips::defined_at(stage, &sites)?;
+    clip_sets.extend_from_slice(&above.clip_sets);
+    let opinions = Rc::new(Opinions { sites, clip_sets });
+    KNOWN.with_borrow_mut(|known| known.insert(prim.path().clone(), opinions.clone()));
+    Ok(opinions)
+}
+
+fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result<Vec<Site>> {
+    let mut sites = Vec::new();
+    for node in nodes {
         for (id, offset) in stage.node_layer_stack(node) {
             sites.push(Site {
                 layer: resolver::layer(&stage.layer_identifier(id).unwrap_or_default())?,
@@ -81,11 +95,41 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
             });
         }
     }
-    let mut clip_sets = clips::defined_at(stage, &sites)?;
-    clip_sets.extend_from_slice(&above.clip_sets);
-    let opinions = Rc::new(Opinions { sites, clip_sets });
-    KNOWN.with_borrow_mut(|known| known.insert(prim.path().clone(), opinions.clone()));
-    Ok(opinions)
+    Ok(sites)
+}
+
+fn instances_above(prim: &Prim) -> Result<Vec<Prim>> {
+    let mut instances = Vec::new();
+    for above in lineage(prim).skip(1) {
+        if above.is_instance().or_damaged()? {
+            instances.push(above);
+        }
+    }
+    Ok(instances)
+}
+
+/// The crate composes what is in an instance apart from the layers around it. It can then lose the children of an inner
+/// instance, and what those layers add to a class. The instances above such a prim must become plain prims, in memory.
+fn is_miscomposed(prim: &Prim) -> Result<bool> {
+    if prim.is_instance().or_damaged()?
+        && let Some(shared) = prim.prim_in_prototype().or_damaged()?
+        && shared.prototype().or_damaged()? != prim.prototype().or_damaged()?
+    {
+        return Ok(true);
+    }
+    let (stage, index) = (prim.stage(), prim.prim_index().graph().or_damaged()?);
+    for class in index.all_nodes().filter(|node| matches!(node.arc(), ArcType::Inherit | ArcType::Specialize)) {
+        let is_heard =
+            |site: &Site| index.nodes().any(|own| own.layer_id() == site.stack && own.path() == class.path());
+        for instance in instances_above(prim)? {
+            for site in of(&instance)?.sites.iter().filter(|site| !is_heard(site)) {
+                if (Site { path: class.path().clone(), ..site.clone() }).field(stage, "specifier")?.is_some() {
+                    return Ok(true);
+                }
+            }
+        }
+    }
+    Ok(false)
 }
 
 pub enum Source {
@@ -104,7 +148,7 @@ pub fn resolve(prim: &Prim, attribute: &str) -> Result<Source> {
         if !is_frozen && !opinion.samples.is_empty() {
             own = Some(Track::stored(&site.layer, &opinion.samples, |time| site.offset.apply(time)));
         } else if let (false, Some(spline)) = (is_frozen, opinion.spline) {
-            return Ok(Source::Curve(Curve { splines: vec![(0.0, spline)], clock: Clock::Offset(site.offset) }));
+            return Ok(Source::Curve(Curve(vec![Piece { start: 0.0, spline, clock: Clock::Offset(site.offset) }])));
         } else if let Some(default) = opinion.default {
             if site.layer.is_animation_block(default) {
                 is_frozen = true;

@@ -224,6 +224,7 @@ impl Spline {
             Extrapolation::Sloped(slope) => slope,
             Extrapolation::Linear if knot.pre_value.is_some() => 0.0,
             Extrapolation::Linear => self.end_slope(end),
+            Extrapolation::Loop(..) if self.knots.len() == 1 => 0.0,
             Extrapolation::Loop(looping, _) => match self.looped_knots(end)? {
                 knots if knots.start() == knots.end() => 0.0,
                 knots => return self.looped(looping, knots, time, side),
@@ -265,7 +266,11 @@ impl Spline {
             time = first.time + last.time - time;
             side = side.opposite();
         }
-        let rise = if looping == Looping::Repeat { last.value - first.value } else { 0.0 };
+        let rise = match looping {
+            Looping::Repeat if turn < 0.0 => last.arrival() - first.arrival(),
+            Looping::Repeat => last.value - first.value,
+            Looping::Reset | Looping::Oscillate => 0.0,
+        };
         Some(self.between(self.knots_before(time, side).clamp(low + 1, high) - 1, time)? + turn * rise)
     }
 

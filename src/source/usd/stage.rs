@@ -7,6 +7,7 @@ use glam::DAffine3;
 use openusd::usd::Stage;
 
 use super::composition;
+use super::location::lexical;
 use super::prims::{Builder, Node};
 use super::resolver::{self, Resolver};
 use super::values::{OrDamaged, TICKS, Timeline, Times, metadata};
@@ -32,7 +33,7 @@ pub struct Animation {
 
 impl Animation {
     pub fn open(path: &Path) -> Result<Self> {
-        let root = resolver::lexical(path);
+        let root = lexical(path);
         let name = root.to_str().ok_or_else(|| Error::input("USD needs a path that is valid Unicode", "rename it"))?;
         let builder = Stage::builder().resolver(Resolver::for_stage(path));
         resolver::layer(name)?;

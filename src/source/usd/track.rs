@@ -15,7 +15,7 @@ pub enum Pick {
     Stored(Rc<Layer>, Stored),
     /// What a value clip has at a time of its own.
     Clip(Rc<Track>, f64),
-    /// What a track with array edits makes of a weaker one, at a time.
+    /// What a track with array edits makes of a weaker one's latest sample, at a time.
     Edited(Rc<Track>, Rc<Track>, f64),
 }
 
@@ -26,12 +26,14 @@ impl Pick {
             Self::Stored(layer, stored) => layer.value(*stored),
             // The outer track remembers it, and each of a thousand clips must not.
             Self::Clip(track, time) => track.at(*time, 0.0).inspect(|_| track.decoded.borrow_mut().clear()),
-            Self::Edited(edits, weaker, time) => match (edits.at(*time, 0.0)?, weaker.at(*time, 0.0)?) {
-                (Authored::Edit(edit, blend), weaker) => {
-                    Ok(Authored::Value(Rc::new(edit.over(&*weaker.data()?)?), blend))
+            Self::Edited(edits, weaker, time) => {
+                match (edits.at(*time, 0.0)?, weaker.sample(weaker.before(*time, 0.0))?) {
+                    (Authored::Edit(edit, blend), weaker) => {
+                        Ok(Authored::Value(Rc::new(edit.over(&*weaker.data()?)?), blend))
+                    }
+                    (whole, _) => Ok(whole),
                 }
-                (whole, _) => Ok(whole),
-            },
+            }
         }
     }
 

@@ -59,13 +59,13 @@ pub struct Binary {
 impl Binary {
     pub fn open(mut bytes: Vec<u8>) -> Result<Self> {
         // A writer fills in the header last.
-        match bytes.get_mut(8..10) {
-            None | Some([0, 0]) => return Err(Error::cut_short("its header is not whole")),
-            Some([0, minor @ ..OLDEST]) => {
-                let message = format!("it has crate version 0.{minor}, and vatkit reads 0.{OLDEST} and later");
+        match bytes.get_mut(8..11) {
+            None | Some([0, 0, 0]) => return Err(Error::cut_short("its header is not whole")),
+            Some([0, minor @ ..OLDEST, patch]) => {
+                let message = format!("it has crate version 0.{minor}.{patch}, and vatkit reads 0.{OLDEST} and later");
                 return Err(Error::input(message, "save it again with a current USD, as `usdcat --out` does"));
             }
-            Some([0, minor @ OLDEST..=NEWEST]) => *minor = NEWEST_OF_THE_CRATE.min(*minor),
+            Some([0, minor @ OLDEST..=NEWEST, _]) => *minor = NEWEST_OF_THE_CRATE.min(*minor),
             Some(version) => return Err(too_new(&format!("crate version {}.{}", version[0], version[1]))),
         }
         let bytes = Rc::<[u8]>::from(bytes);

@@ -43,8 +43,10 @@ impl<'a> Reader<'a> {
         let precision = header >> 4 & if version < 3 { 3 } else { 7 };
         let [boundaries] = if version < 3 { [0] } else { self.array()? };
         let mut spline = Spline { is_hermite: header & 128 != 0, ..Spline::default() };
-        spline.pre = self.extrapolation(ends & 7, boundaries & 1 != 0)?;
-        spline.post = self.extrapolation(ends >> 3 & 7, boundaries & 2 != 0)?;
+        let pre_boundary = if boundaries & 1 != 0 { Some(self.f64()?) } else { None };
+        let post_boundary = if boundaries & 2 != 0 { Some(self.f64()?) } else { None };
+        spline.pre = self.extrapolation(ends & 7, pre_boundary)?;
+        spline.post = self.extrapolation(ends >> 3 & 7, post_boundary)?;
         let mut inner = InnerLoop::default();
         if ends & 64 != 0 {
             (inner.start, inner.end) = (self.f64()?, self.f64()?);
@@ -60,8 +62,7 @@ impl<'a> Reader<'a> {
         spline.finished(inner)
     }
 
-    fn extrapolation(&mut self, mode: u8, has_boundary: bool) -> Result<Extrapolation> {
-        let boundary = if has_boundary { Some(self.f64()?) } else { None };
+    fn extrapolation(&mut self, mode: u8, boundary: Option<f64>) -> Result<Extrapolation> {
         Ok(match mode {
             0 => Extrapolation::Blocked,
             1 => Extrapolation::Held,
