@@ -33,6 +33,8 @@ pub struct ClipSet {
 struct Definition {
     entries: HashMap<String, Value>,
     anchor: Option<Site>,
+    /// That of the layer which says when each clip is active.
+    offset: Option<LayerOffset>,
 }
 
 /// Those that a prim itself defines, strongest first.
@@ -74,6 +76,9 @@ impl Definition {
         if entries.contains_key("assetPaths") || entries.contains_key("templateAssetPath") {
             self.anchor.get_or_insert_with(|| site.clone());
         }
+        if entries.contains_key("active") {
+            self.offset.get_or_insert(site.offset);
+        }
         for (key, value) in entries {
             self.entries.entry(key.clone()).or_insert_with(|| value.clone());
         }
@@ -94,13 +99,13 @@ impl Definition {
     /// `None` if it is incomplete or invalid, which USD passes over too.
     fn clip_set(&self) -> Result<Option<ClipSet>> {
         let (Some(anchor), Some(prim_path)) = (&self.anchor, self.get("primPath")) else { return Ok(None) };
-        let (mut clips, mut times) = (Vec::new(), Vec::new());
+        let (mut clips, mut times, mut offset) = (Vec::new(), Vec::new(), anchor.offset);
         if let Some(assets) = self.get("assetPaths") {
             for [start, index] in self.pairs("active") {
                 let Some(asset) = assets.words.get(index as i64 as usize) else { return Ok(None) };
                 clips.push((start, asset.clone()));
             }
-            times = self.pairs("times");
+            (times, offset) = (self.pairs("times"), self.offset.unwrap_or(offset));
         } else {
             let delay = self.number("templateActiveOffset");
             let files = self.template_files()?;
@@ -114,7 +119,7 @@ impl Definition {
         }
         let starts = clips.iter_mut().map(|clip| &mut clip.0);
         for time in starts.chain(times.iter_mut().map(|pair| &mut pair[0])) {
-            *time = anchor.offset.apply(*time);
+            *time = offset.apply(*time);
         }
         clips.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -133,7 +138,7 @@ impl Definition {
                 .filter(|own| !own.word().is_empty())
                 .map(|own| anchored(own.word())),
             clips: clips.into_iter().map(|(start, asset)| (start, anchored(&asset))).collect(),
-            clock: if times.is_empty() { Clock::Offset(anchor.offset) } else { Clock::Mapped(times) },
+            clock: if times.is_empty() { Clock::Offset(offset) } else { Clock::Mapped(times) },
             fills_gaps: self.number("interpolateMissingClipValues") == Some(1.0),
         }))
     }

@@ -25,7 +25,14 @@ pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
             InvalidExternalTargetPath { .. } | InvalidInstanceTargetPath { .. } | InconsistentPropertyType { .. } => {
                 continue;
             }
-            // Cycles and relocations that break USD's rules. Every layer was read, and USD shows the same.
+            ArcCycle(_) => {
+                return Err(Error::input(
+                    format!("the stage cannot be composed: {error}"),
+                    "remove the arc that leads back",
+                ));
+            }
+            // A sublayer that includes itself, or a relocation against USD's rules.
+            // Every layer was read, and USD shows the same.
             _ => {
                 facts.warn_about(&error.to_string(), "left out of the stage, as USD leaves it out");
                 continue;

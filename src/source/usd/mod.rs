@@ -5,6 +5,7 @@ mod clips;
 mod composition;
 mod curve;
 mod geometry;
+mod instances;
 mod layer;
 mod location;
 mod opinions;

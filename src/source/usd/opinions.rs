@@ -3,17 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use openusd::pcp::{ArcType, LayerId, Node};
+use openusd::pcp::{LayerId, Node};
 use openusd::sdf::{LayerOffset, Path, Value};
 use openusd::usd::{Prim, Stage};
 use rustc_hash::FxHashMap;
 
 use super::clips::{self, ClipSet};
 use super::curve::{Clock, Curve, Piece};
+use super::instances;
 use super::layer::Layer;
 use super::resolver;
 use super::track::{Pick, Track};
-use super::values::{OrDamaged, lineage};
+use super::values::OrDamaged;
 use crate::error::Result;
 
 /// A layer that may have opinions about a prim.
@@ -21,10 +22,12 @@ use crate::error::Result;
 pub struct Site {
     pub layer: Rc<Layer>,
     /// What the crate calls that layer, and the root of its layer stack.
-    id: LayerId,
+    pub id: LayerId,
     pub stack: LayerId,
     /// The prim's path there.
     pub path: Path,
+    /// Whether the layer has that prim. If not, it may still have clips for it.
+    pub has_prim: bool,
     /// From the layer's time to the stage's.
     pub offset: LayerOffset,
 }
@@ -67,11 +70,7 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
     }
     let (Some(parent), stage) = (prim.path().parent(), prim.stage()) else { return Ok(Rc::default()) };
     let above = of(&stage.prim(parent))?;
-    if prim.is_instance_proxy().or_damaged()? && is_miscomposed(prim)? {
-        for instance in instances_above(prim)?.into_iter().rev() {
-            stage.override_prim(instance.path().clone()).and_then(|own| own.set_instanceable(false)).or_damaged()?;
-        }
-    }
+    instances::repair(prim)?;
     // Clips reach a prim also through an arc whose layers do not mention it.
     let index = prim.prim_index().graph().or_damaged()?;
     let sites = sites(stage, index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()))?;
@@ -82,12 +81,14 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
     Ok(opinions)
 }
 
-fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result<Vec<Site>> {
+pub fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result<Vec<Site>> {
     let mut sites = Vec::new();
     for node in nodes {
         for (id, offset) in stage.node_layer_stack(node) {
+            let identifier = stage.layer_identifier(id).unwrap_or_default();
             sites.push(Site {
-                layer: resolver::layer(&stage.layer_identifier(id).unwrap_or_default())?,
+                layer: resolver::layer(&identifier)?,
+                has_prim: stage.layer(&identifier).is_some_and(|layer| layer.data().has_spec(node.path())),
                 id,
                 stack: node.layer_id(),
                 path: node.path().clone(),
@@ -96,40 +97,6 @@ fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result<Vec
         }
     }
     Ok(sites)
-}
-
-fn instances_above(prim: &Prim) -> Result<Vec<Prim>> {
-    let mut instances = Vec::new();
-    for above in lineage(prim).skip(1) {
-        if above.is_instance().or_damaged()? {
-            instances.push(above);
-        }
-    }
-    Ok(instances)
-}
-
-/// The crate composes what is in an instance apart from the layers around it. It can then lose the children of an inner
-/// instance, and what those layers add to a class. The instances above such a prim must become plain prims, in memory.
-fn is_miscomposed(prim: &Prim) -> Result<bool> {
-    if prim.is_instance().or_damaged()?
-        && let Some(shared) = prim.prim_in_prototype().or_damaged()?
-        && shared.prototype().or_damaged()? != prim.prototype().or_damaged()?
-    {
-        return Ok(true);
-    }
-    let (stage, index) = (prim.stage(), prim.prim_index().graph().or_damaged()?);
-    for class in index.all_nodes().filter(|node| matches!(node.arc(), ArcType::Inherit | ArcType::Specialize)) {
-        let is_heard =
-            |site: &Site| index.nodes().any(|own| own.layer_id() == site.stack && own.path() == class.path());
-        for instance in instances_above(prim)? {
-            for site in of(&instance)?.sites.iter().filter(|site| !is_heard(site)) {
-                if (Site { path: class.path().clone(), ..site.clone() }).field(stage, "specifier")?.is_some() {
-                    return Ok(true);
-                }
-            }
-        }
-    }
-    Ok(false)
 }
 
 pub enum Source {
@@ -143,7 +110,8 @@ pub fn resolve(prim: &Prim, attribute: &str) -> Result<Source> {
     let mut tracks: Vec<Track> = Vec::new();
     let mut is_frozen = false;
     'sites: for site in &opinions.sites {
-        let opinion = site.layer.opinion(&format!("{}.{attribute}", site.path))?.unwrap_or_default();
+        let opinion = if site.has_prim { site.layer.opinion(&format!("{}.{attribute}", site.path))? } else { None };
+        let opinion = opinion.unwrap_or_default();
         let mut own = None;
         if !is_frozen && !opinion.samples.is_empty() {
             own = Some(Track::stored(&site.layer, &opinion.samples, |time| site.offset.apply(time)));

@@ -139,9 +139,16 @@ fn token_length(bytes: &[u8]) -> Option<usize> {
             let mark = if bytes.starts_with(&[mark; 3]) { &bytes[..3] } else { &bytes[..1] };
             let mut at = mark.len();
             while !bytes.get(at..)?.starts_with(mark) {
-                at += if *bytes.get(at)? == b'\\' && mark != b"@" { 2 } else { 1 };
+                at += match (mark, bytes.get(at..)?) {
+                    (_, []) => return None,
+                    (b"@@@", [b'\\', b'@', b'@', b'@', ..]) => 4,
+                    ([b'"' | b'\'', ..], [b'\\', ..]) => 2,
+                    _ => 1,
+                };
             }
-            Some(at + mark.len())
+            // What three marks enclose may itself end in one or two.
+            let marks = bytes[at..].iter().take_while(|&&byte| byte == mark[0]).count();
+            Some(at + if mark.len() == 3 { marks.min(5) } else { 1 })
         }
         [b'<', ..] => Some(bytes.iter().position(|&byte| byte == b'>')? + 1),
         [b'0'..=b'9' | b'-' | b'+', ..] | [b'.', b'0'..=b'9', ..] => Some(run(&|at| match bytes[at] {
@@ -149,7 +156,8 @@ fn token_length(bytes: &[u8]) -> Option<usize> {
             byte => byte.is_ascii_alphanumeric() || byte == b'.',
         })),
         [first, ..] if is_word_byte(first) => Some(run(&|at| {
-            is_word_byte(bytes[at]) || bytes[at] == b':' && bytes.get(at + 1).is_some_and(|&next| is_word_byte(next))
+            let next = bytes[at..].iter().take(3).find(|&&byte| byte != b':');
+            next.is_some_and(|&byte| is_word_byte(byte))
         })),
         _ => Some(1),
     }

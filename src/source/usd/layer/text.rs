@@ -185,6 +185,7 @@ impl<'a> Parser<'a> {
         let is_uniform = !self.lexer.takes("varying") && (self.lexer.takes("uniform") || self.lexer.takes("config"));
         let mut type_name = modern_type(self.lexer.next_that(is_word)?);
         let kind = ValueType::named(&type_name);
+        type_name = ascii_name(&type_name).replace(':', "_");
         if self.lexer.takes("[") {
             self.lexer.expect("]")?;
             type_name += "[]";
