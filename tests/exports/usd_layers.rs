@@ -106,9 +106,9 @@ fn held_knots_are_not_blended_across() {
     let sandbox = stages();
     let spline = "spline = { post: loop repeat, 0: 0; post held, 2: 5; post held }";
     sandbox.write("a.usda", layer(RANGE, &keyed(spline)));
-    let asset = sandbox.bake_source("a.usda --precision float");
+    sandbox.bake_source("a.usda --precision float");
     for (frame, x) in [(1.0, 0.0), (1.25, 0.0), (2.0, 5.0), (3.25, 5.0), (4.0, 10.0)] {
-        assert_at(&asset, frame, x);
+        assert_spans(&positions(&sandbox.decoded(frame)), [x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]);
     }
 }
 

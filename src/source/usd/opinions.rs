@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::clips::{self, ClipSet};
 use super::curve::{Clock, Curve, Piece};
 use super::instances;
-use super::layer::Layer;
+use super::layer::{Layer, Opinion};
 use super::resolver;
 use super::track::{Pick, Track};
 use super::values::OrDamaged;
@@ -40,6 +40,10 @@ impl Site {
         Ok(layer.data().try_field(&self.path, name).or_damaged()?.map(|value| value.into_owned()))
     }
 
+    fn opinion(&self, attribute: &str) -> Result<Option<Opinion>> {
+        if self.has_prim { self.layer.opinion(&format!("{}.{attribute}", self.path)) } else { Ok(None) }
+    }
+
     /// The way from the prim of a clip set down to this one, if the set follows this layer in strength.
     fn below(&self, set: &ClipSet) -> Option<String> {
         let anchor = &set.anchor;
@@ -57,6 +61,17 @@ pub struct Opinions {
     pub sites: Vec<Site>,
     /// The prim's own, then those of the prims above it.
     clip_sets: Vec<Rc<ClipSet>>,
+}
+
+impl Opinions {
+    fn declare(&self, attribute: &str) -> Result<bool> {
+        for site in &self.sites {
+            if site.opinion(attribute)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
 }
 
 thread_local! {
@@ -106,12 +121,15 @@ pub enum Source {
 
 pub fn resolve(prim: &Prim, attribute: &str) -> Result<Source> {
     let opinions = of(prim)?;
+    // Clips give values only to attributes that the prim has, and no schema declares a transform op.
+    if attribute.starts_with("xformOp:") && !opinions.clip_sets.is_empty() && !opinions.declare(attribute)? {
+        return Ok(Source::Track(Track::constant(Pick::Blocked)));
+    }
     // Down to the first that is whole, and no array edit.
     let mut tracks: Vec<Track> = Vec::new();
     let mut is_frozen = false;
     'sites: for site in &opinions.sites {
-        let opinion = if site.has_prim { site.layer.opinion(&format!("{}.{attribute}", site.path))? } else { None };
-        let opinion = opinion.unwrap_or_default();
+        let opinion = site.opinion(attribute)?.unwrap_or_default();
         let mut own = None;
         if !is_frozen && !opinion.samples.is_empty() {
             own = Some(Track::stored(&site.layer, &opinion.samples, |time| site.offset.apply(time)));

@@ -231,13 +231,6 @@ pub fn targets(prim: &Prim, relationship: &str) -> Result<Vec<Prim>> {
         .collect())
 }
 
-/// The first target of the nearest prim that has this relationship.
-pub fn inherited_target(prim: &Prim, relationship: &str) -> Result<Option<Prim>> {
-    lineage(prim)
-        .find_map(|prim| targets(&prim, relationship).map(|all| all.into_iter().next()).transpose())
-        .transpose()
-}
-
 /// The instances that a point instancer has switched off for good.
 pub fn inactive_ids(prim: &Prim) -> Result<Vec<i64>> {
     let mut ids = Vec::new();

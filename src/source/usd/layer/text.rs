@@ -273,12 +273,18 @@ impl<'a> Parser<'a> {
                 while self.lexer.peek().starts_with(['<', '(']) {
                     self.copy_value()?;
                 }
-            } else if key != "symmetryFunction" || is_word(first) {
+            } else if !self.is_left_empty() {
                 self.lexer.skip_value()?;
             }
         }
         self.write(")");
         Ok(())
+    }
+
+    /// As `symmetryFunction =` may be.
+    fn is_left_empty(&self) -> bool {
+        let mut ahead = self.lexer.clone();
+        ahead.takes(")") || ahead.next().is_ok_and(is_word) && ahead.takes("=")
     }
 
     fn inactive_ids(&mut self, path: &str, edit: &str) -> Result<()> {
