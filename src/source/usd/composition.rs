@@ -25,7 +25,14 @@ pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
             InvalidExternalTargetPath { .. } | InvalidInstanceTargetPath { .. } | InconsistentPropertyType { .. } => {
                 continue;
             }
-            // Cycles and relocations that break USD's rules. Every layer was read, and USD shows the same.
+            ArcCycle(_) => {
+                return Err(Error::input(
+                    format!("the stage cannot be composed: {error}"),
+                    "remove the arc that leads back",
+                ));
+            }
+            // A sublayer that includes itself, or a relocation against USD's rules.
+            // Every layer was read, and USD shows the same.
             _ => {
                 facts.warn_about(&error.to_string(), "left out of the stage, as USD leaves it out");
                 continue;
@@ -38,6 +45,22 @@ pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
             let remedy = "export that layer again, or remove the reference to it";
             Error::unfinished(format!("the stage cannot be composed: {error}"), remedy)
         }));
+    }
+    check_rates(stage)
+}
+
+/// USD scales each layer's time by its rate, so an invalid one stops or reverses the motion.
+fn check_rates(stage: &Stage) -> Result<()> {
+    for identifier in stage.layer_identifiers() {
+        let Some(layer) = stage.layer(&identifier) else { continue };
+        let key = if layer.has_time_codes_per_second() { "timeCodesPerSecond" } else { "framesPerSecond" };
+        let rate =
+            if layer.has_time_codes_per_second() { layer.time_codes_per_second() } else { layer.frames_per_second() };
+        if !rate.is_normal() || rate < 0.0 {
+            let error =
+                Error::input(format!("its {key} is {rate}, which is not a rate"), "set it above 0, such as to 24");
+            return Err(error.in_file(&resolver::layer(&identifier)?.file));
+        }
     }
     Ok(())
 }

@@ -3,14 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use openusd::pcp::LayerId;
+use openusd::pcp::{LayerId, Node};
 use openusd::sdf::{LayerOffset, Path, Value};
 use openusd::usd::{Prim, Stage};
 use rustc_hash::FxHashMap;
 
 use super::clips::{self, ClipSet};
-use super::curve::{Clock, Curve};
-use super::layer::Layer;
+use super::curve::{Clock, Curve, Piece};
+use super::instances;
+use super::layer::{Layer, Opinion};
 use super::resolver;
 use super::track::{Pick, Track};
 use super::values::OrDamaged;
@@ -21,10 +22,12 @@ use crate::error::Result;
 pub struct Site {
     pub layer: Rc<Layer>,
     /// What the crate calls that layer, and the root of its layer stack.
-    id: LayerId,
+    pub id: LayerId,
     pub stack: LayerId,
     /// The prim's path there.
     pub path: Path,
+    /// Whether the layer has that prim. If not, it may still have clips for it.
+    pub has_prim: bool,
     /// From the layer's time to the stage's.
     pub offset: LayerOffset,
 }
@@ -35,6 +38,10 @@ impl Site {
             return Ok(None);
         };
         Ok(layer.data().try_field(&self.path, name).or_damaged()?.map(|value| value.into_owned()))
+    }
+
+    fn opinion(&self, attribute: &str) -> Result<Option<Opinion>> {
+        if self.has_prim { self.layer.opinion(&format!("{}.{attribute}", self.path)) } else { Ok(None) }
     }
 
     /// The way from the prim of a clip set down to this one, if the set follows this layer in strength.
@@ -56,6 +63,17 @@ pub struct Opinions {
     clip_sets: Vec<Rc<ClipSet>>,
 }
 
+impl Opinions {
+    fn declare(&self, attribute: &str) -> Result<bool> {
+        for site in &self.sites {
+            if site.opinion(attribute)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
 thread_local! {
     /// By prim, for the one stage that the process reads.
     static KNOWN: RefCell<FxHashMap<Path, Rc<Opinions>>> = RefCell::default();
@@ -65,15 +83,27 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
     if let Some(known) = KNOWN.with_borrow(|known| known.get(prim.path()).cloned()) {
         return Ok(known);
     }
-    let (stage, mut sites) = (prim.stage(), Vec::new());
-    let Some(parent) = prim.path().parent() else { return Ok(Rc::default()) };
+    let (Some(parent), stage) = (prim.path().parent(), prim.stage()) else { return Ok(Rc::default()) };
     let above = of(&stage.prim(parent))?;
-    let index = prim.prim_index().graph().or_damaged()?;
+    instances::repair(prim)?;
     // Clips reach a prim also through an arc whose layers do not mention it.
-    for node in index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()) {
+    let index = prim.prim_index().graph().or_damaged()?;
+    let sites = sites(stage, index.all_nodes().filter(|node| !node.is_culled() || !above.clip_sets.is_empty()))?;
+    let mut clip_sets = clips::defined_at(stage, &sites)?;
+    clip_sets.extend_from_slice(&above.clip_sets);
+    let opinions = Rc::new(Opinions { sites, clip_sets });
+    KNOWN.with_borrow_mut(|known| known.insert(prim.path().clone(), opinions.clone()));
+    Ok(opinions)
+}
+
+pub fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result<Vec<Site>> {
+    let mut sites = Vec::new();
+    for node in nodes {
         for (id, offset) in stage.node_layer_stack(node) {
+            let identifier = stage.layer_identifier(id).unwrap_or_default();
             sites.push(Site {
-                layer: resolver::layer(&stage.layer_identifier(id).unwrap_or_default())?,
+                layer: resolver::layer(&identifier)?,
+                has_prim: stage.layer(&identifier).is_some_and(|layer| layer.data().has_spec(node.path())),
                 id,
                 stack: node.layer_id(),
                 path: node.path().clone(),
@@ -81,11 +111,7 @@ pub fn of(prim: &Prim) -> Result<Rc<Opinions>> {
             });
         }
     }
-    let mut clip_sets = clips::defined_at(stage, &sites)?;
-    clip_sets.extend_from_slice(&above.clip_sets);
-    let opinions = Rc::new(Opinions { sites, clip_sets });
-    KNOWN.with_borrow_mut(|known| known.insert(prim.path().clone(), opinions.clone()));
-    Ok(opinions)
+    Ok(sites)
 }
 
 pub enum Source {
@@ -95,16 +121,20 @@ pub enum Source {
 
 pub fn resolve(prim: &Prim, attribute: &str) -> Result<Source> {
     let opinions = of(prim)?;
+    // Clips give values only to attributes that the prim has, and no schema declares a transform op.
+    if attribute.starts_with("xformOp:") && !opinions.clip_sets.is_empty() && !opinions.declare(attribute)? {
+        return Ok(Source::Track(Track::constant(Pick::Blocked)));
+    }
     // Down to the first that is whole, and no array edit.
     let mut tracks: Vec<Track> = Vec::new();
     let mut is_frozen = false;
     'sites: for site in &opinions.sites {
-        let opinion = site.layer.opinion(&format!("{}.{attribute}", site.path))?.unwrap_or_default();
+        let opinion = site.opinion(attribute)?.unwrap_or_default();
         let mut own = None;
         if !is_frozen && !opinion.samples.is_empty() {
             own = Some(Track::stored(&site.layer, &opinion.samples, |time| site.offset.apply(time)));
         } else if let (false, Some(spline)) = (is_frozen, opinion.spline) {
-            return Ok(Source::Curve(Curve { splines: vec![(0.0, spline)], clock: Clock::Offset(site.offset) }));
+            return Ok(Source::Curve(Curve(vec![Piece { start: 0.0, spline, clock: Clock::Offset(site.offset) }])));
         } else if let Some(default) = opinion.default {
             if site.layer.is_animation_block(default) {
                 is_frozen = true;

@@ -185,6 +185,7 @@ impl<'a> Parser<'a> {
         let is_uniform = !self.lexer.takes("varying") && (self.lexer.takes("uniform") || self.lexer.takes("config"));
         let mut type_name = modern_type(self.lexer.next_that(is_word)?);
         let kind = ValueType::named(&type_name);
+        type_name = ascii_name(&type_name).replace(':', "_");
         if self.lexer.takes("[") {
             self.lexer.expect("]")?;
             type_name += "[]";
@@ -272,12 +273,18 @@ impl<'a> Parser<'a> {
                 while self.lexer.peek().starts_with(['<', '(']) {
                     self.copy_value()?;
                 }
-            } else if key != "symmetryFunction" || is_word(first) {
+            } else if !self.is_left_empty() {
                 self.lexer.skip_value()?;
             }
         }
         self.write(")");
         Ok(())
+    }
+
+    /// As `symmetryFunction =` may be.
+    fn is_left_empty(&self) -> bool {
+        let mut ahead = self.lexer.clone();
+        ahead.takes(")") || ahead.next().is_ok_and(is_word) && ahead.takes("=")
     }
 
     fn inactive_ids(&mut self, path: &str, edit: &str) -> Result<()> {
