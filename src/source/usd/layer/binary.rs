@@ -62,8 +62,9 @@ impl Binary {
         match bytes.get_mut(8..11) {
             None | Some([0, 0, 0]) => return Err(Error::cut_short("its header is not whole")),
             Some([0, minor @ ..OLDEST, patch]) => {
-                let message = format!("it has crate version 0.{minor}.{patch}, and vatkit reads 0.{OLDEST} and later");
-                return Err(Error::input(message, "save it again with a current USD, as `usdcat --out` does"));
+                let message =
+                    format!("it has crate version 0.{minor}.{patch}, and USD itself reads only 0.{OLDEST} and later");
+                return Err(Error::input(message, "export it again from a current program"));
             }
             Some([0, minor @ OLDEST..=NEWEST, _]) => *minor = NEWEST_OF_THE_CRATE.min(*minor),
             Some(version) => return Err(too_new(&format!("crate version {}.{}", version[0], version[1]))),
