@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Placed, Sampling, Shape, Site, Skin};
+use super::{Facts, Placed, Sampling, Shape, Site, Skin, Takes};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 
@@ -106,18 +106,11 @@ pub trait Sampler: Send + Sync {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>>;
 }
 
-/// The named animations of a file, which share its objects.
-#[derive(Clone)]
-pub struct Takes {
-    pub names: Vec<String>,
-    pub open: Arc<dyn Fn(usize) -> Scene + Send + Sync>,
-}
-
 pub struct Scene {
     pub objects: Vec<Object>,
     pub facts: Facts,
     pub sampler: Box<dyn Sampler>,
-    /// If there are any, this scene plays the first.
+    /// If there are any, this scene plays the default one.
     pub takes: Option<Takes>,
     /// Why reading stopped after a few frames. Such a scene makes no clip.
     pub refusal: Option<Error>,
@@ -126,15 +119,6 @@ pub struct Scene {
 impl Scene {
     pub fn new(objects: Vec<Object>, facts: Facts, sampler: impl Sampler + 'static) -> Self {
         Self { objects, facts, sampler: Box::new(sampler), takes: None, refusal: None }
-    }
-
-    /// `open` makes the scene of a take, or with `None` that of a file without any.
-    pub fn of_takes(names: Vec<String>, open: impl Fn(Option<usize>) -> Self + Send + Sync + 'static) -> Self {
-        if names.is_empty() {
-            return open(None);
-        }
-        let first = open(Some(0));
-        Self { takes: Some(Takes { names, open: Arc::new(move |take| open(Some(take))) }), ..first }
     }
 
     /// The listed objects on the first sample, with all their attributes.

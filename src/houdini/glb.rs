@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3, Vec4};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
 
 use crate::bake::{Mesh, Submesh};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
 use crate::files::mesh::MeshFile;
-use crate::source::GltfDocument;
+use crate::source::{GltfDocument, GltfPrimitive};
 
 pub fn read(path: &Path) -> Result<MeshFile> {
     GltfDocument::read(path, &mut Facts::default())
@@ -21,48 +19,35 @@ pub fn read(path: &Path) -> Result<MeshFile> {
 fn first_mesh(file: &GltfDocument) -> Result<MeshFile> {
     let (root, mut mesh) = (&file.root, Mesh::default());
     let source = root.meshes.first().ok_or_else(|| Error::input("the file holds no mesh", "export it again"))?;
-    for primitive in &source.primitives {
-        append(file, primitive, &mut mesh)
-            .ok_or_else(|| Error::input("the mesh is damaged, or is not triangles", "export it again, uncompressed"))?;
+    let mut material_names = Vec::new();
+    for (slot, primitive) in source.primitives.iter().enumerate() {
+        append(&GltfPrimitive::read(file, primitive)?, &mut mesh)?;
+        let name = primitive.material.and_then(|material| root.material_name(material));
+        material_names.push(name.map_or(format!("slot{slot}"), str::to_owned));
     }
-    let name = |(slot, primitive): (usize, &Primitive)| {
-        primitive.material.and_then(|index| root.get(index)?.name.clone()).unwrap_or_else(|| format!("slot{slot}"))
-    };
-    Ok(MeshFile {
-        lods: vec![mesh],
-        material_names: source.primitives.iter().enumerate().map(name).collect(),
-        creator: root.asset.generator.clone().unwrap_or_default(),
-    })
+    Ok(MeshFile { lods: vec![mesh], material_names, creator: root.asset.generator.clone() })
 }
 
-fn append(file: &GltfDocument, primitive: &Primitive, mesh: &mut Mesh) -> Option<()> {
-    (primitive.mode == Valid(Mode::Triangles)).then_some(())?;
-    let attribute = |semantic| primitive.attributes.get(&Valid(semantic)).copied();
-    let (first, positions) = (mesh.positions.len(), file.numbers(attribute(Semantic::Positions)?, &[3]).ok()?.floats());
-    let count = positions.len() / 3;
+fn append(primitive: &GltfPrimitive, mesh: &mut Mesh) -> Result<()> {
+    let (first, triangles) = (mesh.positions.len(), primitive.triangles()?);
+    if triangles.is_empty() {
+        return Err(Error::input("the mesh is not made of triangles", "export it again"));
+    }
     // Zeros for an attribute that is absent.
-    let per_vertex = |semantic, arity: usize| match attribute(semantic) {
-        Some(index) => {
-            Some(file.numbers(index, &[arity]).ok()?.floats()).filter(|values| values.len() == count * arity)
-        }
-        None => Some(vec![0.0; count * arity]),
+    let per_vertex = |semantic: &str, arity: usize| {
+        Ok::<_, Error>(primitive.attribute(semantic, &[arity])?.unwrap_or_else(|| vec![0.0; primitive.count() * arity]))
     };
-    mesh.positions.extend(positions.chunks(3).map(Vec3::from_slice));
-    mesh.normals.extend(per_vertex(Semantic::Normals, 3)?.chunks(3).map(Vec3::from_slice));
-    mesh.tangents.extend(per_vertex(Semantic::Tangents, 4)?.chunks(4).map(Vec4::from_slice));
+    mesh.positions.extend(primitive.positions.chunks(3).map(Vec3::from_slice));
+    mesh.normals.extend(per_vertex("NORMAL", 3)?.chunks(3).map(Vec3::from_slice));
+    mesh.tangents.extend(per_vertex("TANGENT", 4)?.chunks(4).map(Vec4::from_slice));
 
-    let sets = (0..).map_while(|set| attribute(Semantic::TexCoords(set))).count();
+    let sets = (0..).take_while(|set| primitive.has(&format!("TEXCOORD_{set}"))).count();
     mesh.uv_sets.resize(mesh.uv_sets.len().max(sets), vec![Vec2::ZERO; first]);
-    for (number, set) in (0..).zip(&mut mesh.uv_sets) {
-        set.extend(per_vertex(Semantic::TexCoords(number), 2)?.chunks(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])));
+    for (number, set) in mesh.uv_sets.iter_mut().enumerate() {
+        set.extend(per_vertex(&format!("TEXCOORD_{number}"), 2)?.chunks(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])));
     }
 
-    let corners = match primitive.indices {
-        Some(index) => file.numbers(index, &[1]).ok()?.values,
-        None => (0..count).map(|corner| corner as f64).collect(),
-    };
-    corners.iter().all(|corner| (0.0..count as f64).contains(corner)).then_some(())?;
-    let triangles = corners.as_chunks::<3>().0.iter().map(|corners| corners.map(|corner| corner as u32 + first as u32));
+    let triangles = triangles.into_iter().map(|corners| corners.map(|corner| corner + first as u32));
     mesh.submeshes.push(Submesh { slot: mesh.submeshes.len(), triangles: triangles.collect() });
-    Some(())
+    Ok(())
 }

@@ -3,6 +3,7 @@
 pub mod adopt;
 mod attributes;
 mod baking;
+mod clip_names;
 mod companions;
 mod description;
 pub mod dressing;

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wildmatch::WildMatch;
-
+use super::clip_names::ClipNames;
 use super::companions::Companions;
 use super::{baking, open};
 use crate::bake::ClipRange;
-use crate::clip::{Clip, Scene};
+use crate::clip::{Clip, Scene, Takes};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::recipe::{ClipSettings, Recipe, Settings};
@@ -63,13 +62,14 @@ fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress:
         }
         (Some(entries), None) => entries.clone(),
         (Some(entries), Some(patterns)) => {
-            let names = Vec::from_iter(entries.iter().map(|entry| entry.name.clone().unwrap_or_default()));
-            choose(&names, patterns)?.into_iter().map(|index| entries[index].clone()).collect()
+            let names = ClipNames::listed(entries.iter().map(|entry| entry.name.clone().unwrap_or_default()).collect());
+            names.choose(patterns)?.into_iter().map(|index| entries[index].clone()).collect()
         }
         (None, None) => vec![ClipSettings::default()],
         (None, Some(patterns)) => {
-            let names = names_of(&*scene_of(&recipe.source, &ClipSettings::default())?);
-            let chosen = choose(&names, patterns).map_err(|error| error.in_file(&recipe.source))?;
+            let clips = ClipNames::of(&*scene_of(&recipe.source, &ClipSettings::default())?);
+            let (names, chosen) =
+                (&clips.names, clips.choose(patterns).map_err(|error| error.in_file(&recipe.source))?);
             let entry = |index: usize| ClipSettings { clip: Some(names[index].clone()), ..ClipSettings::default() };
             if names.is_empty() { vec![ClipSettings::default()] } else { chosen.into_iter().map(entry).collect() }
         }
@@ -97,9 +97,9 @@ fn open_scene(file: &Path, settings: &Settings, screening: Option<Screening>, pr
 }
 
 fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path) -> Result<Take> {
-    let (names, settings) = (names_of(&whole), settings_of(recipe, &entry));
+    let (clips, settings) = (ClipNames::of(&whole), settings_of(recipe, &entry));
     let chosen = match &entry.clip {
-        Some(pattern) => match choose(&names, std::slice::from_ref(pattern))?[..] {
+        Some(pattern) => match clips.choose(std::slice::from_ref(pattern))?[..] {
             [only] => Some(only),
             _ => {
                 return Err(Error::settings(
@@ -108,19 +108,30 @@ fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path)
                 ));
             }
         },
-        None => entry.name.as_ref().and_then(|name| find(&names, name).first().copied()),
+        None => entry.name.as_ref().and_then(|name| clips.find(name).first().copied()),
     };
-    let warning = (chosen.is_none() && names.len() > 1).then(|| {
-        format!("the first animation, {}, is baked; --clip chooses among {}", names[0], text::some_of(&names))
-    });
+    let (names, default) = (&clips.names, clips.all.first().copied());
+    let warning = if chosen.is_none() { whole.takes.as_ref().and_then(|takes| left_out(takes, names)) } else { None };
     let own_file = entry.source.as_ref().filter(|_| entry.clip.is_none()).and_then(|_| source::stem(file));
     // An only animation has its exporter's name for it, such as "Take 001".
-    let name = entry.name.or(own_file).or_else(|| names.get(chosen.or((names.len() > 1).then_some(0))?).cloned());
+    let named = chosen.or(if names.len() > 1 { default } else { None });
+    let name = entry.name.or(own_file).or(named.map(|index| names[index].clone()));
     let scene = match (&whole.takes, chosen) {
-        (Some(takes), Some(index @ 1..)) => Arc::new((takes.open)(index)),
+        (Some(takes), Some(index)) if chosen != default => Arc::new((takes.open)(index)),
         _ => whole,
     };
     Ok(Take { warning, ..Take::plain(name.unwrap_or_else(|| recipe.name.clone()), file.to_owned(), scene, settings) })
+}
+
+/// What a bake of the default take should say of the others.
+fn left_out(takes: &Takes, names: &[String]) -> Option<String> {
+    let listed = |indices: &[usize]| text::some_of(indices.iter().map(|&index| &names[index]));
+    let (together, clips) = (listed(&takes.together), listed(&takes.clips));
+    match takes.together[..] {
+        _ if takes.clips.len() == 1 => None,
+        [_] => Some(format!("the first animation, {together}, is baked; --clip chooses among {clips}")),
+        _ => Some(format!("the animations {together} are baked together; --clip chooses among {clips}")),
+    }
 }
 
 fn settings_of(recipe: &Recipe, entry: &ClipSettings) -> Settings {
@@ -128,54 +139,15 @@ fn settings_of(recipe: &Recipe, entry: &ClipSettings) -> Settings {
     Settings { frames, fps, source_fps, loops, ..Settings::default() }.over(&recipe.settings)
 }
 
-/// A repeated name gets a number, so that each can be asked for.
-pub fn names_of(scene: &Scene) -> Vec<String> {
-    let names = scene.takes.as_ref().map_or(&[][..], |takes| &takes.names);
-    let numbered = |(index, name): (usize, &String)| match names[..index].iter().filter(|other| *other == name).count()
-    {
-        0 => name.clone(),
-        repeats => format!("{name} {}", repeats + 1),
-    };
-    names.iter().enumerate().map(numbered).collect()
-}
-
-/// By the exact name, else in any case and without the rig's name that Blender puts before it, else as a pattern.
-fn find(names: &[String], wanted: &str) -> Vec<usize> {
-    let matching = |test: &dyn Fn(&str) -> bool| Vec::from_iter((0..names.len()).filter(|&index| test(&names[index])));
-    let pattern = WildMatch::new(&if wanted == "all" { "*".to_owned() } else { wanted.to_lowercase() });
-    let loosely = |name: &str| {
-        [name, name.rsplit('|').next().unwrap_or(name)].iter().any(|own| pattern.matches(&own.to_lowercase()))
-    };
-    Some(matching(&|name| name == wanted)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| matching(&loosely))
-}
-
-/// In the order asked for, each once.
-fn choose(names: &[String], patterns: &[String]) -> Result<Vec<usize>> {
-    let mut chosen = Vec::new();
-    for pattern in patterns {
-        let found = find(names, pattern);
-        if found.is_empty() && !(names.is_empty() && ["all", "*"].contains(&&**pattern)) {
-            let remedy = match names {
-                [] => {
-                    "the file has no named animations; leave --clip out, or give \"clips\" with frame ranges".to_owned()
-                }
-                _ => format!("the clips are {}", names.join(", ")),
-            };
-            return Err(Error::settings(format!("there is no clip named {pattern}"), remedy));
-        }
-        chosen.extend(Vec::from_iter(found.into_iter().filter(|index| !chosen.contains(index))));
-    }
-    Ok(chosen)
-}
-
-/// Each animation of the file, as `--clip all` would place it.
+/// Each clip of the file, as `--clip all` would place it.
 pub fn every_clip(take: &Take, first: &Clip) -> Result<Vec<ClipRange>> {
     let Some(others) = &take.scene.takes else { return Ok(ClipRange::all_of(first)) };
     let mut clips: Vec<ClipRange> = Vec::new();
-    for (index, name) in names_of(&take.scene).into_iter().enumerate() {
+    let ClipNames { names, all, .. } = ClipNames::of(&take.scene);
+    for index in all {
         let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
         let everything = Vec::from_iter(0..scene.objects.len());
-        let other = Take::plain(name, take.file.clone(), scene, Settings::default());
+        let other = Take::plain(names[index].clone(), take.file.clone(), scene, Settings::default());
         let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);
         clips.extend(ranges.into_iter().map(|range| ClipRange { first_frame, ..range }));
     }

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use cached_file::CachedFile;
 use format::Format;
 pub use format::{is_asset_of_its_own, is_cache, may_be_read};
-pub use gltf::Document as GltfDocument;
+pub use gltf::{Document as GltfDocument, Primitive as GltfPrimitive};
 use numbering::Pattern;
 pub use numbering::sequences_among;
 pub use point_cache::with_mesh;

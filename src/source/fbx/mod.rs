@@ -1,80 +1,108 @@
 //! FBX, binary or text. ufbx parses it and evaluates its curves.
 
+mod blender;
+mod cache;
+mod keys;
+mod loading;
 mod model;
+mod skin;
+mod smoothing;
+mod surface;
+mod take;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
+use loading::Program;
 use model::Model;
+use rustc_hash::FxHashSet;
+use take::Take;
 
 use super::contents;
-use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene, Unit};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::progress::{Progress, Warnings};
+use crate::clip::{Animation, Facts, Hierarchy, Scene, Standing, Target, Unit};
+use crate::error::Result;
+use crate::progress::Progress;
 
-/// In degrees a frame: from here whole frames no longer show which way a spin goes.
-const FAST_SPIN: f64 = 150.0;
-const SAMPLES_IN_A_SPIN: usize = 8;
+/// The property of a blend channel.
+const BLEND: &str = "DeformPercent";
 
 struct File {
     scene: ufbx::SceneRoot,
+    hierarchy: Hierarchy,
     models: Vec<Model>,
+    /// The ids of the models' blend channels.
+    blends: FxHashSet<usize>,
     facts: Facts,
     fps: f64,
 }
 
-struct Take {
-    file: Arc<File>,
-    stack: Option<usize>,
-}
-
 /// Of each LOD group, only this `level` is taken.
 pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
-    let scene = load(&contents(path)?, progress)?;
+    let bytes = contents(path)?;
+    let scene = loading::load(&bytes, false, progress)?;
+    let groups = smoothing::groups(&scene, &bytes, progress)?;
+    drop(bytes);
     let settings = &scene.settings;
     let fps = Some(settings.frames_per_second).filter(|fps| (0.01..1e5).contains(fps)).unwrap_or(24.0);
     let stated = Some(settings.unit_meters).filter(|unit| unit.is_normal() && *unit > 0.0);
     let unit = stated.map_or(Unit::known(0.01, "FBX's default"), Unit::stated);
     let mut facts = Facts { stated_fps: Some(fps), axes: axes(settings.axes), unit, ..Facts::default() };
-    let models = model::list(&scene, path, level, &mut facts, progress)?;
+    let models = model::list(&scene, &groups, path, level, &mut facts, progress)?;
+    let blends = models.iter().flat_map(|model| &model.blends).copied().collect();
+    let file = Arc::new(File { hierarchy: hierarchy(&scene, &models), scene, models, blends, facts, fps });
     // Exporters often add a take that animates nothing.
-    let stacks = Vec::from_iter(
-        (0..scene.anim_stacks.len()).filter(|&stack| curves(&scene.anim_stacks[stack]).next().is_some()),
-    );
-    let names = stacks.iter().map(|&stack| scene.anim_stacks[stack].element.name.to_string()).collect();
-    let file = Arc::new(File { scene, models, facts, fps });
-    Ok(Scene::of_takes(names, move |take| Take { file: file.clone(), stack: take.map(|take| stacks[take]) }.scene()))
+    let stacks = file.scene.anim_stacks.iter().map(|stack| &**stack);
+    let stacks = Vec::from_iter(stacks.filter(|stack| keys::keyed(stack).next().is_some()));
+    let animations = file.describe(&stacks);
+    let numbers = Vec::from_iter(stacks.iter().map(|stack| stack.element.typed_id as usize));
+    Ok(Scene::of_takes(animations, move |playing| Take::scene(file.clone(), playing.iter().map(|&own| numbers[own]))))
 }
 
-fn load(bytes: &[u8], progress: &Progress) -> Result<ufbx::SceneRoot> {
-    let text = (!bytes.starts_with(b"Kaydara")).then(|| encoding_rs::UTF_8.decode(bytes).0);
-    let last_line = |text: &str| {
-        text.lines().map(str::trim).rfind(|line| !line.is_empty() && !line.starts_with(';')).map(str::to_owned)
-    };
-    // ufbx takes the end of a text for the end of its last section.
-    if text.as_deref().is_some_and(|text| {
-        last_line(text).as_deref() != Some("}") || text.matches('{').count() > text.matches('}').count()
-    }) {
-        return Err(Error::cut_short("it is neither binary FBX nor a whole text FBX"));
+fn hierarchy(scene: &ufbx::Scene, models: &[Model]) -> Hierarchy {
+    let parents = scene.nodes.iter().map(|node| node.parent.as_deref().map(number)).collect();
+    let placing = models.iter().flat_map(|model| model.joints.iter().chain([&model.node])).copied();
+    // A skin lists only the bones that have weights.
+    let bones = scene.nodes.iter().filter(|node| node.bone.is_some()).map(|bone| vec![number(bone)]);
+    Hierarchy::new(parents, placing, &Vec::from_iter(models.iter().map(|model| model.joints.clone()).chain(bones)))
+}
+
+impl File {
+    fn describe(&self, stacks: &[&ufbx::AnimStack]) -> Vec<Animation> {
+        let is_blenders = Program::of(&self.scene) == Program::Blender;
+        let standings = match is_blenders {
+            true => blender::standings(&self.scene, stacks, self.fps),
+            false => vec![Standing::Plain; stacks.len()],
+        };
+        let describe = |(stack, standing): (&&ufbx::AnimStack, Standing)| {
+            let mut targets = self.targets(stack);
+            let is_blend = |target: &Target| matches!(target, Target::Property(_, name) if name == BLEND);
+            // Blender puts the keys of every blend shape into every take.
+            if is_blenders && !targets.iter().all(is_blend) {
+                targets.retain(|target| !is_blend(target));
+            }
+            Animation { name: stack.element.name.to_string(), targets, standing }
+        };
+        stacks.iter().zip(standings).map(describe).collect()
     }
-    let check = |_: &ufbx::Progress| match progress.check() {
-        Ok(()) => ufbx::ProgressResult::Continue,
-        Err(_) => ufbx::ProgressResult::Cancel,
-    };
-    let options = ufbx::LoadOpts {
-        file_format: ufbx::FileFormat::Fbx,
-        ignore_embedded: true,
-        skip_mesh_parts: true,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
-        node_depth_limit: limits::HIERARCHY_DEPTH as u32,
-        progress_cb: ufbx::ProgressCb::Ref(&check),
-        ..Default::default()
-    };
-    let loaded = ufbx::load_memory(text.as_ref().map_or(bytes, |text| text.as_bytes()), options);
-    progress.check()?;
-    loaded.map_err(|cause| Error::cut_short(&*cause.description))
+
+    fn targets(&self, stack: &ufbx::AnimStack) -> FxHashSet<Target> {
+        let mut targets = FxHashSet::default();
+        for property in keys::keyed(stack) {
+            let (element, name) = (&property.element, &*property.prop_name);
+            let (id, node) = (element.element_id as usize, element.typed_id as usize);
+            if self.blends.contains(&id) {
+                targets.insert(Target::Property(id, BLEND.to_owned()));
+            } else if element.type_ != ufbx::ElementType::Node || !self.hierarchy.uses(node) {
+                continue;
+            } else if name == keys::VISIBILITY {
+                targets.insert(Target::Property(node, name.to_owned()));
+            } else if keys::moved_node(property).is_some() {
+                targets.insert(self.hierarchy.target(node, name));
+            }
+        }
+        targets
+    }
 }
 
 fn axes(axes: ufbx::CoordinateAxes) -> DMat3 {
@@ -84,53 +112,24 @@ fn axes(axes: ufbx::CoordinateAxes) -> DMat3 {
     if matrix.determinant() == 0.0 { DMat3::IDENTITY } else { matrix }
 }
 
-/// Each with the property that it animates.
-fn curves(stack: &ufbx::AnimStack) -> impl Iterator<Item = (&str, &ufbx::AnimCurve)> {
-    let properties = stack.layers.iter().flat_map(|layer| layer.anim_props.iter());
-    let curves =
-        properties.flat_map(|own| own.anim_value.curves.iter().flatten().map(|curve| (&*own.prop_name, &**curve)));
-    curves.filter(|(_, curve)| !curve.keyframes.is_empty())
+/// Its place among the scene's nodes.
+fn number(node: &ufbx::Node) -> usize {
+    node.element.typed_id as usize
 }
 
-/// For three frames on end, since one leap is only an Euler angle that wraps.
-fn spins_fast(curve: &ufbx::AnimCurve, fps: f64) -> bool {
-    let mut frames_so_far = 0.0_f64;
-    curve.keyframes.windows(2).any(|keys| {
-        let (frames, degrees) = ((keys[1].time - keys[0].time) * fps, keys[1].value - keys[0].value);
-        let goes_on = frames_so_far * degrees >= 0.0;
-        let before = if goes_on { frames_so_far } else { 0.0 };
-        frames_so_far = if degrees.abs() > FAST_SPIN * frames { before + frames.copysign(degrees) } else { 0.0 };
-        frames_so_far.abs() > 2.5
-    })
+fn lineage(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Node> {
+    std::iter::successors(Some(node), |node| node.parent.as_deref())
 }
 
-impl Take {
-    fn scene(self) -> Scene {
-        let File { scene, models, facts, fps } = &*self.file;
-        let span = |spans: Vec<(f64, f64)>| spans.into_iter().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let cached = span(models.iter().filter_map(Model::cached_seconds).collect());
-        let stack = self.stack.map(|stack| &scene.anim_stacks[stack]);
-        let keyed = stack.and_then(|stack| match stack.time_end > stack.time_begin {
-            true => Some((stack.time_begin, stack.time_end)),
-            false => span(curves(stack).map(|(_, curve)| (curve.min_time, curve.max_time)).collect()),
-        });
-        let (start, end) = keyed.or(cached).unwrap_or_default();
-        let spins =
-            stack.into_iter().flat_map(curves).any(|(name, curve)| name == "Lcl Rotation" && spins_fast(curve, *fps));
-        let sampling = Sampling::covering(start, end, fps.recip(), if spins { SAMPLES_IN_A_SPIN } else { 1 });
-        let objects = models.iter().map(|model| Object { samplings: vec![sampling.clone()], ..model.object.clone() });
-        Scene::new(objects.collect(), facts.clone(), self)
-    }
+fn path_of(node: &ufbx::Node) -> String {
+    let names = Vec::from_iter(lineage(node).filter(|node| !node.is_root).map(|node| &*node.element.name));
+    names.iter().rev().flat_map(|name| ["/", name]).collect()
 }
 
-impl Sampler for Take {
-    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
-        let File { scene, models, .. } = &*self.file;
-        let evaluate = |stack: usize| {
-            ufbx::evaluate_scene(scene, &scene.anim_stacks[stack].anim, time, Default::default())
-                .map_err(|cause| Error::damaged(&*cause.description))
-        };
-        let posed = self.stack.map(evaluate).transpose()?;
-        objects.iter().map(|&object| models[object].place(posed.as_ref().unwrap_or(scene), time, attributes)).collect()
-    }
+fn vector(vector: ufbx::Vec3) -> DVec3 {
+    DVec3::new(vector.x, vector.y, vector.z)
+}
+
+fn affine(m: &ufbx::Matrix) -> DAffine3 {
+    DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
 }

@@ -1,170 +1,161 @@
-//! A glTF file's JSON and buffers, and the numbers behind its accessors.
+//! A glTF file's JSON and buffers.
 
 use std::path::Path;
 
 use base64::Engine;
-use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
-use gltf::json::buffer::View;
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Root};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 
+use super::meshopt;
+use super::schema::{Buffer, Root};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
 use crate::source::{beside, contents, missing_link};
-use crate::{limits, text};
+use crate::text;
 
-/// Extensions that change no geometry, or only what is read here anyway.
-const HARMLESS: [&str; 6] =
-    ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "MSFT_texture_"];
+/// The starts of the names of extensions that are read.
+const READ: [&str; 7] = [
+    "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
+    "KHR_node_visibility",
+    "KHR_animation_pointer",
+];
+/// And of those that change no geometry.
+const HARMLESS: [&str; 9] = [
+    "KHR_materials_",
+    "EXT_materials_",
+    "KHR_technique",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_xmp",
+];
 
 pub struct Document {
     pub root: Root,
     buffers: Vec<Vec<u8>>,
-}
-
-pub struct Numbers {
-    pub arity: usize,
-    pub values: Vec<f64>,
-}
-
-impl Numbers {
-    pub fn floats(&self) -> Vec<f32> {
-        self.values.iter().map(|&value| value as f32).collect()
-    }
-}
-
-pub fn name(root: &Root, node: usize) -> String {
-    root.nodes[node].name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("node{node}"))
+    /// The bytes of the compressed views, by their number.
+    unpacked: FxHashMap<usize, Vec<u8>>,
 }
 
 impl Document {
     pub fn read(path: &Path, facts: &mut Facts) -> Result<Self> {
         let bytes = contents(path)?;
-        let (json, mut embedded) = match bytes.get(8..12).filter(|_| bytes.starts_with(b"glTF")) {
-            Some(&[..12, 0, 0, 0]) => return Err(Error::cut_short("its header is incomplete")),
-            Some(_) => gltf::Glb::from_slice(&bytes).map(|glb| (glb.json, glb.bin)).map_err(Error::cut_short)?,
-            None => (bytes.as_slice().into(), None),
-        };
-        let json: serde_json::Value =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0).map_err(Error::cut_short)?;
-        refuse_extensions(&json, facts)?;
-        let root: Root = serde_json::from_value(json)
-            .map_err(|cause| Error::input(format!("this is not glTF 2: {cause}"), "export it again"))?;
+        let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (&bytes[..], None) };
+        let root = parse(json)?;
         let mut buffers = Vec::new();
-        for buffer in &root.buffers {
-            let (data, file) = match buffer.uri.as_deref().map(|uri| (uri, uri.strip_prefix("data:"))) {
-                None => (embedded.take().unwrap_or_default().into_owned(), path.to_owned()),
-                Some((_, Some(inline))) => {
-                    let encoded = inline.split_once(',').map_or("", |(_, encoded)| encoded);
-                    (base64::prelude::BASE64_STANDARD.decode(encoded).map_err(Error::damaged)?, path.to_owned())
-                }
-                Some((uri, None)) => {
-                    let decoded = beside(path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-                    // Some exporters do not escape the name.
-                    let file = [decoded.clone(), beside(path, uri)].into_iter().find(|file| file.exists());
-                    let file = file.ok_or_else(|| missing_link(&decoded, path))?;
-                    facts.link(file.clone());
-                    (contents(&file)?, file)
-                }
-            };
-            if (data.len() as u64) < buffer.byte_length.0 {
-                let cause = format!("a buffer has {} of its {} bytes", data.len(), buffer.byte_length.0);
-                return Err(Error::cut_short(cause).in_file(&file));
-            }
-            buffers.push(data);
+        for (number, buffer) in root.buffers.iter().enumerate() {
+            buffers.push(load(buffer, if number == 0 { embedded } else { None }, path, facts)?);
         }
-        Ok(Self { root, buffers })
+        let mut room = meshopt::LARGEST_RATIO.saturating_mul(buffers.iter().map(Vec::len).sum());
+        let mut unpacked = FxHashMap::default();
+        for (number, view) in root.buffer_views.iter().enumerate() {
+            let Some(packed) = &view.extensions.meshopt else { continue };
+            let bytes = slice(&buffers, packed.buffer, packed.byte_offset, packed.byte_length)
+                .and_then(|bytes| meshopt::decode(packed, bytes, room))
+                .ok_or_else(|| Error::damaged(format!("the meshopt data of view {number} cannot be decoded")))?;
+            room -= bytes.len();
+            unpacked.insert(number, bytes);
+        }
+        Ok(Self { root, buffers, unpacked })
     }
 
-    /// `arities` are the numbers per value that will do.
-    pub fn numbers(&self, index: Index<Accessor>, arities: &[usize]) -> Result<Numbers> {
-        let numbers = self.root.get(index).and_then(|accessor| self.accessor(accessor));
-        let numbers = numbers.filter(|numbers| arities.contains(&numbers.arity));
-        numbers.ok_or_else(|| {
-            Error::damaged(format!("accessor {} is of the wrong type or lies outside its buffer", index.value()))
-        })
-    }
-
-    fn accessor(&self, accessor: &Accessor) -> Option<Numbers> {
-        let (Valid(GenericComponentType(kind)), Valid(shape)) = (accessor.component_type, accessor.type_) else {
-            return None;
-        };
-        let (arity, count) = (shape.multiplicity(), usize::try_from(accessor.count.0).ok()?);
-        let mut values = match accessor.buffer_view {
-            Some(view) => self.view(view, accessor.byte_offset.map_or(0, |offset| offset.0), kind, arity, count)?,
-            // Only a sparse accessor may lack data, and no count that is worth anything is larger than this.
-            None => vec![
-                0.0;
-                Some(count.checked_mul(arity)?).filter(|&size| size <= 3 * limits::POINTS_PER_FRAME
-                    && accessor.sparse.is_some()
-                    || size < 1 << 24)?
-            ],
-        };
-        if let Some(sparse) = &accessor.sparse {
-            let (Valid(IndexComponentType(index_kind)), changed) =
-                (sparse.indices.component_type, sparse.count.0 as usize)
-            else {
-                return None;
-            };
-            let places = self.view(sparse.indices.buffer_view, sparse.indices.byte_offset.0, index_kind, 1, changed)?;
-            let changes = self.view(sparse.values.buffer_view, sparse.values.byte_offset.0, kind, arity, changed)?;
-            for (place, change) in places.into_iter().zip(changes.chunks(arity)) {
-                values.chunks_mut(arity).nth(place as usize)?.copy_from_slice(change);
-            }
+    pub(super) fn view_bytes(&self, index: usize) -> Option<&[u8]> {
+        let view = self.root.buffer_views.get(index)?;
+        match self.unpacked.get(&index) {
+            Some(bytes) => Some(bytes),
+            None => slice(&self.buffers, view.buffer, view.byte_offset, view.byte_length),
         }
-        let largest = match kind {
-            ComponentType::I8 => 127.0,
-            ComponentType::U8 => 255.0,
-            ComponentType::I16 => 32767.0,
-            ComponentType::U16 => 65535.0,
-            ComponentType::U32 | ComponentType::F32 => 0.0,
-        };
-        if accessor.normalized && largest > 0.0 {
-            values.iter_mut().for_each(|value| *value = (*value / largest).max(-1.0));
-        }
-        Some(Numbers { arity, values })
-    }
-
-    fn view(
-        &self,
-        index: Index<View>,
-        offset: u64,
-        kind: ComponentType,
-        arity: usize,
-        count: usize,
-    ) -> Option<Vec<f64>> {
-        let (view, size) = (self.root.get(index)?, kind.size() * arity);
-        let stride = Some(view.byte_stride.map_or(size, |stride| stride.0)).filter(|stride| *stride >= size)?;
-        let start = usize::try_from(view.byte_offset.map_or(0, |start| start.0)).ok()?;
-        let bytes =
-            self.buffers.get(view.buffer.value())?.get(start..)?.get(..usize::try_from(view.byte_length.0).ok()?)?;
-        let length = count.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size))?;
-        let elements = bytes.get(usize::try_from(offset).ok()?..)?.get(..length)?.chunks(stride);
-        let number = |b: &[u8]| match kind {
-            ComponentType::I8 => f64::from(b[0] as i8),
-            ComponentType::U8 => f64::from(b[0]),
-            ComponentType::I16 => f64::from(i16::from_le_bytes([b[0], b[1]])),
-            ComponentType::U16 => f64::from(u16::from_le_bytes([b[0], b[1]])),
-            ComponentType::U32 => f64::from(u32::from_le_bytes([b[0], b[1], b[2], b[3]])),
-            ComponentType::F32 => f64::from(f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
-        };
-        Some(elements.flat_map(|element| element[..size].chunks(kind.size()).map(number)).collect())
     }
 }
 
-fn refuse_extensions(json: &serde_json::Value, facts: &mut Facts) -> Result<()> {
-    let listed = |key: &str| json[key].as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
-    let lacking = Vec::from_iter(
-        listed("extensionsRequired").filter(|name| !HARMLESS.iter().any(|start| name.starts_with(start))),
-    );
+fn slice(buffers: &[Vec<u8>], buffer: usize, offset: usize, length: usize) -> Option<&[u8]> {
+    buffers.get(buffer)?.get(offset..)?.get(..length)
+}
+
+/// The JSON of a GLB file, and its buffer.
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let chunk = |at: usize, kind: &[u8]| bytes.get(at + 4..)?.strip_prefix(kind)?.get(..word(at)?);
+    if word(4) == Some(1) {
+        return Err(first_version());
+    }
+    let length = word(8).ok_or_else(|| Error::cut_short("its header is incomplete"))?;
+    if length > bytes.len() {
+        return Err(Error::cut_short(format!("it has {} of its {length} bytes", bytes.len())));
+    }
+    let json = chunk(12, b"JSON").ok_or_else(|| Error::cut_short("it lacks its JSON"))?;
+    Ok((json, Some(chunk(20 + json.len(), b"BIN\0").unwrap_or_default())))
+}
+
+fn first_version() -> Error {
+    Error::input("this is glTF 1, and vatkit reads only glTF 2", "export it as glTF 2")
+}
+
+fn parse(json: &[u8]) -> Result<Root> {
+    let mut json: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(json).0).map_err(Error::cut_short)?;
+    // The first version kept its objects by name.
+    if json["accessors"].is_object() || json["asset"]["version"].as_str().is_some_and(|own| own.starts_with("1.")) {
+        return Err(first_version());
+    }
+    if !json["asset"].is_object() {
+        return Err(Error::input("this JSON is not glTF", "export it again"));
+    }
+    let required = json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let is_known = |name: &str| READ.iter().chain(&HARMLESS).any(|start| name.starts_with(start));
+    let lacking = Vec::from_iter(required.filter(|name| !is_known(name)));
     if !lacking.is_empty() {
         let message = format!("the file requires {}, which vatkit lacks", text::some_of(lacking));
-        return Err(Error::input(message, "export it without compression, instancing or other extensions"));
+        return Err(Error::input(message, "export it without that extension"));
     }
-    for name in
-        listed("extensionsUsed").filter(|name| ["EXT_mesh_gpu_instancing", "KHR_node_visibility"].contains(name))
-    {
-        facts.warn(format!("the file uses {name}, which is ignored; export it without"));
+    make_whole_numbers_integers(&mut json);
+    serde_json::from_value(json)
+        .map_err(|cause| Error::input(format!("this is not valid glTF 2: {cause}"), "export it again"))
+}
+
+/// glTF allows `4.0` wherever it wants an integer.
+fn make_whole_numbers_integers(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
+        Value::Object(members) => members.values_mut().for_each(make_whole_numbers_integers),
+        Value::Number(number) => {
+            if let Some(whole) = number.as_f64().filter(|value| value.fract() == 0.0 && (0.0..1e15).contains(value)) {
+                *number = (whole as u64).into();
+            }
+        }
+        _ => {}
     }
-    Ok(())
+}
+
+/// Empty for a buffer that only stands in for compressed data.
+fn load(buffer: &Buffer, embedded: Option<&[u8]>, path: &Path, facts: &mut Facts) -> Result<Vec<u8>> {
+    if buffer.extensions.meshopt.as_ref().is_some_and(|meshopt| meshopt.fallback) {
+        return Ok(Vec::new());
+    }
+    let (data, file) = match (buffer.uri.as_deref(), embedded) {
+        (None, None) => return Ok(Vec::new()),
+        (None, Some(embedded)) => (embedded.to_vec(), path.to_owned()),
+        (Some(uri), _) if uri.starts_with("data:") => {
+            let encoded = uri.split_once(',').map_or("", |(_, encoded)| encoded);
+            (base64::prelude::BASE64_STANDARD.decode(encoded).map_err(Error::damaged)?, path.to_owned())
+        }
+        (Some(uri), _) => {
+            let decoded = beside(path, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+            // Some exporters do not escape the name.
+            let file = [decoded.clone(), beside(path, uri)].into_iter().find(|file| file.exists());
+            let file = file.ok_or_else(|| missing_link(&decoded, path))?;
+            facts.link(file.clone());
+            (contents(&file)?, file)
+        }
+    };
+    if data.len() < buffer.byte_length {
+        let cause = format!("a buffer has {} of its {} bytes", data.len(), buffer.byte_length);
+        return Err(Error::cut_short(cause).in_file(&file));
+    }
+    Ok(data)
 }

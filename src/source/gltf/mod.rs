@@ -1,19 +1,31 @@
-//! glTF 2 and GLB. The crate gives the JSON's types; its validator and accessors panic on some damaged files.
+//! glTF 2 and GLB.
 
+mod accessor;
 mod animation;
 mod document;
+mod instances;
+mod mapping;
+mod mesh;
+mod meshopt;
 mod model;
+mod morph;
+mod pose;
+mod primitive;
+mod schema;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use animation::{Animation, Pose};
+use animation::{Animation, Channel};
 pub use document::Document;
 use glam::DAffine3;
-use model::Model;
-use rustc_hash::FxHashSet;
+use model::{Model, Models};
+use pose::{Pose, Property};
+pub use primitive::Primitive;
+use rustc_hash::{FxHashMap, FxHashSet};
+use schema::Root;
 
-use crate::clip::{Facts, Object, Placed, Sampler, Scene};
+use crate::clip::{self, Facts, Hierarchy, Object, Placed, Sampler, Scene, Target, Unit};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::progress::{Progress, Warnings};
@@ -22,6 +34,7 @@ struct File {
     rest: Vec<Pose>,
     /// Every node with its parent, parents first.
     order: Vec<(usize, Option<usize>)>,
+    hierarchy: Hierarchy,
     models: Vec<Model>,
     animations: Vec<Animation>,
     facts: Facts,
@@ -29,76 +42,127 @@ struct File {
 
 struct Take {
     file: Arc<File>,
-    animation: Option<usize>,
+    playing: Vec<usize>,
 }
 
 pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
-    let mut facts = Facts::default();
+    let mut facts = Facts { unit: Unit::known(1.0, "glTF is in metres"), ..Facts::default() };
     let document = Document::read(path, &mut facts)?;
     let root = &document.root;
-    let order = hierarchy(root)?;
-    let shown = root.scene.and_then(|scene| root.get(scene)).or(root.scenes.first());
-    let tops = shown.map(|scene| FxHashSet::from_iter(scene.nodes.iter().map(|top| top.value())));
-    let (mut paths, mut models) = (vec![None::<String>; root.nodes.len()], Vec::new());
-    let mut meshes = model::Meshes::default();
+    let parents = parents(root)?;
+    let order = parents_first(root, &parents)?;
+    let shown = root.scene.and_then(|scene| root.scenes.get(scene)).or(root.scenes.first());
+    let tops = shown.map(|scene| FxHashSet::from_iter(&scene.nodes));
+    let (mut paths, mut models) = (vec![None::<String>; root.nodes.len()], Models::new(&document, &parents));
     for &(node, parent) in &order {
         progress.check()?;
         let is_shown = || tops.as_ref().is_none_or(|tops| tops.contains(&node));
         let Some(above) = parent.map_or_else(|| is_shown().then_some(""), |parent| paths[parent].as_deref()) else {
             continue;
         };
-        let path = format!("{above}/{}", document::name(root, node));
-        models.extend(meshes.models_of(&document, node, &path, &mut facts).map_err(|error| error.about(&path))?);
+        let path = format!("{above}/{}", root.node_name(node));
+        models.add(node, &path, &mut facts).map_err(|error| error.about(&path))?;
         paths[node] = Some(path);
     }
-    let animations = Vec::from_iter(
-        root.animations.iter().enumerate().map(|(number, own)| Animation::read(&document, own, number, &mut facts)),
-    );
-    let mut animations: Vec<Animation> = animations.into_iter().collect::<Result<_>>()?;
-    animations.retain(|animation| !animation.is_empty());
-    let names = animations.iter().map(|animation| animation.name.clone()).collect();
+    let (models, mut animations) = (models.list, Vec::new());
+    for (number, source) in root.animations.iter().enumerate() {
+        animations.push(Animation::read(&document, source, number, &mut facts)?);
+    }
+    animations.retain(|animation| !animation.channels.is_empty());
+
+    let placing = models.iter().flat_map(|model| model.joints().iter().chain([&model.node])).copied();
+    let hierarchy = Hierarchy::new(parents, placing, &Vec::from_iter(models.iter().map(|own| own.joints().to_vec())));
     let rest = root.nodes.iter().map(|node| Pose::at_rest(root, node)).collect();
-    let file = Arc::new(File { rest, order, models, animations, facts });
-    Ok(Scene::of_takes(names, move |animation| Take { file: file.clone(), animation }.scene()))
+    let file = Arc::new(File { rest, order, hierarchy, models, animations, facts });
+    let listed = file.animations.iter().map(|animation| file.describe(animation)).collect();
+    Ok(Scene::of_takes(listed, move |playing| Take { file: file.clone(), playing: playing.to_vec() }.scene()))
 }
 
-fn hierarchy(root: &gltf::json::Root) -> Result<Vec<(usize, Option<usize>)>> {
-    let children = |node: usize| root.nodes[node].children.iter().flatten().map(|child| child.value());
-    let mut has_parent = vec![false; root.nodes.len()];
-    for child in (0..root.nodes.len()).flat_map(children) {
-        let known = has_parent.get_mut(child).filter(|known| !**known);
-        *known.ok_or_else(|| Error::damaged(format!("node {child} is missing or has two parents")))? = true;
+fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; root.nodes.len()];
+    for (parent, node) in root.nodes.iter().enumerate() {
+        for &child in &node.children {
+            match parents.get_mut(child) {
+                Some(place @ None) => *place = Some(parent),
+                Some(_) => return Err(Error::damaged(format!("node {child} has two parents, which glTF forbids"))),
+                None => return Err(Error::damaged(format!("node {child} is missing"))),
+            }
+        }
     }
+    Ok(parents)
+}
+
+fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<(usize, Option<usize>)>> {
     let mut order = Vec::new();
     let mut pending =
-        Vec::from_iter((0..root.nodes.len()).rev().filter(|&node| !has_parent[node]).map(|node| (node, None, 0)));
-    while let Some((node, parent, depth)) = pending.pop() {
+        Vec::from_iter((0..parents.len()).rev().filter(|&node| parents[node].is_none()).map(|top| (top, 0)));
+    while let Some((node, depth)) = pending.pop() {
         if depth >= limits::HIERARCHY_DEPTH {
             return Err(Error::limit(format!("the hierarchy is over {depth} deep"), "flatten it"));
         }
-        order.push((node, parent));
-        pending.extend(children(node).rev().map(|child| (child, Some(node), depth + 1)));
+        order.push((node, parents[node]));
+        pending.extend(root.nodes[node].children.iter().rev().map(|&child| (child, depth + 1)));
     }
-    if order.len() == root.nodes.len() { Ok(order) } else { Err(Error::damaged("a node is its own ancestor")) }
+    if order.len() == parents.len() { Ok(order) } else { Err(Error::damaged("a node is its own ancestor")) }
+}
+
+impl File {
+    fn describe(&self, animation: &Animation) -> clip::Animation {
+        let mut targets = FxHashSet::default();
+        for Channel { nodes, property, .. } in &animation.channels {
+            for &node in nodes.iter().filter(|&&node| self.hierarchy.uses(node)) {
+                let weight = |index: usize| Target::Property(node, format!("weight {index}"));
+                match *property {
+                    Property::Translation => targets.extend([self.hierarchy.target(node, "translation")]),
+                    Property::Rotation => targets.extend([self.hierarchy.target(node, "rotation")]),
+                    Property::Scale => targets.extend([self.hierarchy.target(node, "scale")]),
+                    Property::Weights => targets.extend((0..self.rest[node].weights.len()).map(weight)),
+                    Property::Weight(index) => targets.extend([weight(index)]),
+                    Property::Visible => targets.extend([Target::Property(node, "visible".to_owned())]),
+                }
+            }
+        }
+        clip::Animation { name: animation.name.clone(), targets, ..clip::Animation::default() }
+    }
 }
 
 impl Take {
+    fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.playing.iter().flat_map(|&number| &self.file.animations[number].channels)
+    }
+
     fn scene(self) -> Scene {
-        let File { models, animations, facts, .. } = &*self.file;
-        let samplings = Vec::from_iter(self.animation.map(|number| animations[number].sampling()));
-        let objects = models.iter().map(|model| Object { samplings: samplings.clone(), ..model.object.clone() });
-        Scene::new(objects.collect(), facts.clone(), self)
+        let (File { hierarchy, models, facts, .. }, channels) = (&*self.file, Vec::from_iter(self.channels()));
+        let samplings = if channels.is_empty() { Vec::new() } else { vec![animation::sampling(&channels)] };
+        let [mut moves, mut morphs] = [(); 2].map(|()| FxHashMap::<usize, Vec<f64>>::default());
+        for channel in channels {
+            let steps = match channel.property {
+                Property::Translation | Property::Rotation | Property::Scale => &mut moves,
+                Property::Weights | Property::Weight(_) => &mut morphs,
+                Property::Visible => continue,
+            };
+            channel.nodes.iter().for_each(|&node| steps.entry(node).or_default().extend(channel.steps()));
+        }
+        let object = |model: &Model| {
+            let own = morphs.get(&model.node).cloned().unwrap_or_default();
+            let jumps = hierarchy.jumps(model.placing().iter().copied(), &moves, own);
+            Object { samplings: samplings.clone(), jumps, ..model.object.clone() }
+        };
+        Scene::new(models.iter().map(object).collect(), facts.clone(), self)
     }
 }
 
 impl Sampler for Take {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
-        let File { rest, order, models, animations, .. } = &*self.file;
+        let File { rest, order, models, .. } = &*self.file;
         let mut poses = rest.clone();
-        self.animation.into_iter().for_each(|number| animations[number].apply(time, &mut poses));
-        let mut world = vec![DAffine3::IDENTITY; poses.len()];
+        for channel in self.channels() {
+            channel.nodes.iter().for_each(|&node| poses[node].set(channel.property, channel.at(time)));
+        }
+        let mut world = vec![(DAffine3::IDENTITY, true); poses.len()];
         for &(node, parent) in order {
-            world[node] = parent.map_or(DAffine3::IDENTITY, |parent| world[parent]) * poses[node].matrix();
+            let (above, is_shown) = parent.map_or((DAffine3::IDENTITY, true), |parent| world[parent]);
+            world[node] = (above * poses[node].matrix(), is_shown && poses[node].visible);
         }
         Ok(objects.iter().map(|&object| models[object].place(&poses, &world, attributes)).collect())
     }

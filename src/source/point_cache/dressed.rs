@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::clip::{Facts, Object, Placed, Sampler, Scene, Shape, names};
+use crate::clip::{Facts, NormalCarrier, Object, Placed, Sampler, Scene, Shape, names};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 use crate::text;
@@ -13,8 +13,14 @@ struct Dressed {
     /// In the order in which they follow one another.
     channels: Vec<usize>,
     point_count: usize,
-    /// Each with the place of its first point.
-    meshes: Vec<(Placed, usize)>,
+    meshes: Vec<Mesh>,
+}
+
+struct Mesh {
+    rest: Placed,
+    /// The place of its first point.
+    start: usize,
+    carrier: Option<NormalCarrier>,
 }
 
 /// As in the programs that write them, the cache replaces the points in each object's own space.
@@ -51,15 +57,12 @@ pub fn with_mesh(cache: Scene, mesh: &Scene, mesh_file: &Path) -> Result<Scene> 
     let (mut objects, mut dressed, mut start) = (Vec::new(), Vec::new(), 0);
     for (object, mut placed) in meshes {
         // Those of the rest pose would be wrong on every other frame.
-        Arc::make_mut(&mut placed.shape)
-            .attributes
-            .retain(|(name, _)| name != names::NORMAL && name != names::VELOCITY);
-        objects.push(Object {
-            samplings: samplings.clone(),
-            ..Object::still(object.path.clone(), &placed.shape).deforming()
-        });
-        start += placed.shape.points.len();
-        dressed.push((Placed { visible: true, ..placed.clone() }, start - placed.shape.points.len()));
+        Arc::make_mut(&mut placed.shape).attributes.retain(|(name, _)| name != names::VELOCITY);
+        let still = Object::still(object.path.clone(), &placed.shape);
+        objects.push(Object { samplings: samplings.clone(), edges: object.edges, ..still.deforming() });
+        let (carrier, count) = (NormalCarrier::new(&placed.shape), placed.shape.points.len());
+        dressed.push(Mesh { rest: Placed { visible: true, ..placed }, start, carrier });
+        start += count;
     }
     let mut facts = Facts { stated_fps: cache.facts.stated_fps, ..mesh.facts.clone() };
     facts.absorb(&cache.facts);
@@ -67,7 +70,7 @@ pub fn with_mesh(cache: Scene, mesh: &Scene, mesh_file: &Path) -> Result<Scene> 
 }
 
 impl Sampler for Dressed {
-    fn sample(&self, time: f64, objects: &[usize], _: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
+    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
         let channels = self.cache.sampler.sample(time, &self.channels, &[], warnings)?;
         let points = Vec::from_iter(channels.iter().flat_map(|channel| &channel.shape.points).copied());
         if points.len() != self.point_count {
@@ -75,9 +78,12 @@ impl Sampler for Dressed {
             return Err(Error::input(message, "export a cache with constant topology"));
         }
         let place = |&object: &usize| {
-            let (rest, start) = &self.meshes[object];
-            let shape =
-                Shape { points: points[*start..][..rest.shape.points.len()].to_vec(), ..Shape::clone(&rest.shape) };
+            let Mesh { rest, start, carrier } = &self.meshes[object];
+            let mut shape = rest.shape.with_only(attributes);
+            shape.points.copy_from_slice(&points[*start..][..rest.shape.points.len()]);
+            if let Some(carrier) = carrier {
+                carrier.carry(&mut shape);
+            }
             Placed { shape: Arc::new(shape), ..rest.clone() }
         };
         Ok(objects.iter().map(place).collect())

@@ -1,6 +1,8 @@
 //! Maya's geometry cache: an XML description, with one `.mc` or `.mcx` file, or one for each frame.
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -104,7 +106,25 @@ fn in_any_case(path: PathBuf) -> PathBuf {
 }
 
 fn stream(path: &Path) -> Option<ufbx::Stream> {
-    file_metadata(path).and_then(|_| crate::files::open(path)).ok().map(ufbx::Stream::File)
+    let file = file_metadata(path).and_then(|_| crate::files::open(path)).ok()?;
+    Some(ufbx::Stream::Box(Box::new(DataFile(file))))
+}
+
+struct DataFile(File);
+
+impl ufbx::StreamInterface for DataFile {
+    fn read(&mut self, buffer: &mut [u8]) -> Option<usize> {
+        let size = buffer.len() as u64;
+        let mut unfilled = buffer;
+        let count = std::io::copy(&mut (&self.0).take(size), &mut unfilled).ok()?;
+        // After a short read ufbx goes on through the rest of its buffer, in which only zeros mark the end.
+        unfilled.fill(0);
+        Some(count as usize)
+    }
+
+    fn skip(&mut self, bytes: usize) -> bool {
+        i64::try_from(bytes).is_ok_and(|bytes| self.0.seek_relative(bytes).is_ok())
+    }
 }
 
 /// nParticles and nCloth call them "position" or nothing, among other vectors.

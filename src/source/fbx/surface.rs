@@ -1,0 +1,111 @@
+//! An FBX mesh at rest: its faces, normals, UVs, colours and materials.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+
+use super::loading::Program;
+use super::{affine, smoothing, vector};
+use crate::clip::paint::linear_from_srgb;
+use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
+use crate::error::{Error, Result};
+
+/// The materials are those of `node`, and `groups` are the mesh's smoothing groups.
+pub fn rest_shape(
+    node: &ufbx::Node,
+    mesh: &ufbx::Mesh,
+    groups: &[i32],
+    program: Program,
+    path: &str,
+    facts: &mut Facts,
+) -> Result<Shape> {
+    if mesh.vertex_indices.iter().any(|&point| point as usize >= mesh.vertices.len()) {
+        return Err(Error::damaged("a face refers to a missing point"));
+    }
+    let slots = Vec::from_iter(node.materials.iter().map(|material| facts.slot(&slot_name(material))));
+    let sizes = Vec::from_iter(mesh.faces.iter().map(|face| face.num_indices));
+    let materials = mesh.face_material.iter().map(|&own| slots.get(own as usize).copied().unwrap_or(0)).collect();
+    let topology = Topology::new(&sizes, mesh.vertex_indices.to_vec(), false)?.with_materials(materials);
+    let points = mesh.vertices.iter().map(|&point| vector(point).as_vec3()).collect();
+    let mut shape = Shape { points, topology: Arc::new(topology), ..Shape::default() };
+
+    let normals = &mesh.vertex_normal;
+    if normals.exists {
+        let known = normals.indices.iter().filter_map(|&index| normals.values.get(index as usize));
+        shape.attach(path, names::NORMAL, per_corner(known.map(|&normal| vector(normal).to_array())), facts);
+    } else if let Some(normals) = smoothing::normals(mesh, &shape, groups) {
+        shape.attach(path, names::NORMAL, normals, facts);
+    }
+    if mesh.vertex_uv.exists {
+        shape.attach(path, names::UV, uvs(node, mesh, program), facts);
+    }
+    if mesh.vertex_color.exists {
+        shape.attach(path, names::COLOR, colors(&mesh.vertex_color, program), facts);
+    }
+    Ok(shape)
+}
+
+/// Names in another encoding than UTF-8 lose their letters, so a number keeps them apart.
+fn slot_name(material: &ufbx::Material) -> String {
+    let ufbx::Element { name, typed_id, .. } = &material.element;
+    if name.contains(char::REPLACEMENT_CHARACTER) { format!("{}{typed_id}", &**name) } else { name.to_string() }
+}
+
+fn per_corner<const N: usize>(values: impl Iterator<Item = [f64; N]>) -> Attribute {
+    Attribute { scope: Scope::Corner, arity: N, values: values.flatten().map(|value| value as f32).collect() }
+}
+
+fn colors(colors: &ufbx::VertexVec4, program: Program) -> Attribute {
+    let linear = |value| if program == Program::Blender { linear_from_srgb(value) } else { value };
+    let color = |&index: &u32| match colors.values.get(index as usize) {
+        Some(color) => [linear(color.x), linear(color.y), linear(color.z), color.w],
+        None => [1.0; 4],
+    };
+    per_corner(colors.indices.iter().map(color))
+}
+
+/// Those with which each face's material reads its colour map. A corner without any is at the origin.
+fn uvs(node: &ufbx::Node, mesh: &ufbx::Mesh, program: Program) -> Attribute {
+    let plain = (&mesh.vertex_uv, DAffine3::IDENTITY);
+    let mapping = |material: &ufbx::Material| {
+        let Some(texture) = color_map(material) else { return plain };
+        let named = mesh.uv_sets.iter().find(|set| *set.name == *texture.uv_set && set.vertex_uv.exists);
+        (named.map_or(plain.0, |set| &set.vertex_uv), uv_transform(texture, program))
+    };
+    let mappings = Vec::from_iter(node.materials.iter().map(|material| mapping(material)));
+    let of_face = |(number, face): (usize, &ufbx::Face)| {
+        let material = mesh.face_material.get(number).and_then(|&own| mappings.get(own as usize));
+        let (set, transform) = material.copied().unwrap_or(plain);
+        set.indices.iter().skip(face.index_begin as usize).take(face.num_indices as usize).map(move |&index| {
+            let uv = set.values.get(index as usize).map_or(DVec3::ZERO, |uv| DVec3::new(uv.x, uv.y, 0.0));
+            transform.transform_point3(uv).truncate().to_array()
+        })
+    };
+    per_corner(mesh.faces.iter().enumerate().flat_map(of_face))
+}
+
+/// Of a layered texture, the first layer.
+fn color_map(material: &ufbx::Material) -> Option<&ufbx::Texture> {
+    let texture = material.pbr.base_color.texture.as_deref().or(material.fbx.diffuse_color.texture.as_deref())?;
+    Some(texture.file_textures.first().map_or(texture, |file| file))
+}
+
+fn uv_transform(texture: &ufbx::Texture, program: Program) -> DAffine3 {
+    let stated = |name: &str, usual: DVec3| {
+        let value = texture.element.props.find_prop(name).map(|own| own.value_vec4);
+        value.map_or(usual, |value| DVec3::new(value.x, value.y, value.z))
+    };
+    let (scale, angle) = (stated("Scaling", DVec3::ONE).with_z(1.0), stated("Rotation", DVec3::ZERO).z);
+    if program == Program::Blender {
+        // It writes the reciprocal of its Mapping node's scale, and the negative of its angle in radians.
+        let (turn, offset) = (glam::DQuat::from_rotation_z(-angle), stated("Translation", DVec3::ZERO));
+        return DAffine3::from_scale_rotation_translation(scale.recip(), turn, offset);
+    }
+    if texture.element.props.find_prop("UVSwap").is_some_and(|swap| swap.value_int != 0) {
+        // ufbx's matrix for a swap has lost an axis.
+        let (turn, offset) = (glam::DQuat::from_rotation_z(angle.to_radians()), stated("Translation", DVec3::ZERO));
+        let swap = DAffine3::from_cols(DVec3::Y, DVec3::X, DVec3::Z, DVec3::ZERO);
+        return swap * DAffine3::from_scale_rotation_translation(scale, turn, offset);
+    }
+    affine(&texture.texture_to_uv)
+}

@@ -1,0 +1,167 @@
+//! An FBX scene in which some takes play.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::loading::Program;
+use super::model::Model;
+use super::{File, blender, keys, lineage, number, path_of};
+use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene};
+use crate::error::{Error, Result};
+use crate::progress::Warnings;
+
+const SAMPLES_IN_A_SPIN: usize = 8;
+/// In seconds: how far from a step key a frame that was meant to be on it may lie.
+const KEY_SLACK: f64 = 1e-5;
+
+pub struct Take {
+    file: Arc<File>,
+    /// Each with its span. The longest is first, and has the say where they overlap.
+    stacks: Vec<(usize, (f64, f64))>,
+    /// The times of all step keys, rising.
+    step_keys: Vec<f64>,
+}
+
+impl Take {
+    pub fn scene(file: Arc<File>, stacks: impl Iterator<Item = usize>) -> Scene {
+        let mut stacks = Vec::from_iter(stacks.map(|stack| (stack, keys::span(&file.scene.anim_stacks[stack]))));
+        stacks.sort_by(|(_, a), (_, b)| (b.1 - b.0).total_cmp(&(a.1 - a.0)));
+        let mut take = Self { file: file.clone(), stacks, step_keys: Vec::new() };
+
+        let [mut moves, mut blends] = [(); 2].map(|()| FxHashMap::<usize, Vec<f64>>::default());
+        let mut step_keys = Vec::new();
+        for (stack, span) in take.stacks() {
+            for property in keys::keyed(stack) {
+                let steps = Vec::from_iter(keys::curves(property).flat_map(|curve| keys::steps(curve, span, file.fps)));
+                step_keys.extend(steps.iter().map(|step| step.key));
+                let jumps = steps.iter().map(|step| step.jump);
+                if let Some(node) = keys::moved_node(property) {
+                    moves.entry(node).or_default().extend(jumps);
+                } else if property.element.type_ == ufbx::ElementType::BlendChannel {
+                    blends.entry(property.element.element_id as usize).or_default().extend(jumps);
+                }
+            }
+        }
+        step_keys.sort_by(f64::total_cmp);
+        step_keys.dedup();
+        take.step_keys = step_keys;
+
+        let sampling = take.sampling();
+        let object = |model: &Model| {
+            let own = model.blends.iter().filter_map(|channel| blends.get(channel)).flatten().copied().collect();
+            let jumps = file.hierarchy.jumps(model.placing(), &moves, own);
+            Object { samplings: vec![sampling.clone()], jumps, ..model.object.clone() }
+        };
+        let mut facts = file.facts.clone();
+        take.name_constraints(&FxHashSet::from_iter(moves.keys().copied()), &mut facts);
+        if take.stacks.len() > 1 && Program::of(&file.scene) == Program::Blender {
+            facts.warn(blender::DOUBT);
+        }
+        Scene::new(file.models.iter().map(object).collect(), facts, take)
+    }
+
+    fn stacks(&self) -> impl Iterator<Item = (&ufbx::AnimStack, (f64, f64))> {
+        self.stacks.iter().map(|&(stack, span)| (&self.file.scene.anim_stacks[stack], span))
+    }
+
+    fn sampling(&self) -> Sampling {
+        let File { models, fps, .. } = &*self.file;
+        let cached = keys::union(models.iter().filter_map(|model| Some(model.cache.as_ref()?.span())));
+        let keyed = keys::union(self.stacks().map(|(_, span)| span)).filter(|(start, end)| end > start);
+        // A take that moves only a camera says nothing of how long a cache lasts.
+        let moves_meshes = self.stacks().any(|(stack, _)| !self.file.targets(stack).is_empty());
+        let span = if moves_meshes { keyed.or(cached) } else { cached.or(keyed) };
+        let (start, end) = span.or(self.stacks.first().map(|(_, span)| *span)).unwrap_or_default();
+        let properties = self.stacks().flat_map(|(stack, _)| keys::properties(stack));
+        let mut turns = properties.filter(|own| &*own.prop_name == "Lcl Rotation").flat_map(keys::curves);
+        let spins = turns.any(|curve| keys::spins_fast(curve, *fps));
+        Sampling::covering(start, end, fps.recip(), if spins { SAMPLES_IN_A_SPIN } else { 1 })
+    }
+
+    /// Where a constraint was baked, its node has keys. Where nothing has any, the node is saved where it put it.
+    fn name_constraints(&self, keyed: &FxHashSet<usize>, facts: &mut Facts) {
+        if keyed.is_empty() {
+            return;
+        }
+        for constraint in self.file.scene.constraints.iter().filter(|own| own.active) {
+            let Some(node) = constraint.node.as_deref().or(constraint.ik_end_node.as_deref()) else { continue };
+            // Inverse kinematics turn the joints above the end of their chain.
+            let turned = if constraint.node.is_some() { node } else { node.parent.as_deref().unwrap_or(node) };
+            if self.file.hierarchy.uses(number(turned)) && !keyed.contains(&number(turned)) {
+                let text =
+                    "constraints are not played, and the file has no keys in their place; export with Bake Animation";
+                facts.warn_about(&path_of(turned), text);
+            }
+        }
+    }
+
+    fn posed(&self, time: f64) -> ufbx::Result<Option<ufbx::SceneRoot>> {
+        let scene = &self.file.scene;
+        let evaluate = |anim: &ufbx::Anim| ufbx::evaluate_scene(scene, anim, time, Default::default()).map(Some);
+        match self.stacks[..] {
+            [] => Ok(None),
+            [(only, _)] => evaluate(&scene.anim_stacks[only].anim),
+            _ => {
+                let options = ufbx::AnimOpts { prop_overrides: self.values(time).into(), ..Default::default() };
+                evaluate(&*ufbx::create_anim(scene, options)?)
+            }
+        }
+    }
+
+    /// Of every property that the takes have. Each is evaluated alone, since ufbx would blend them as layers.
+    fn values(&self, time: f64) -> Vec<ufbx::PropOverrideDesc<'_>> {
+        let (mut values, mut done) = (Vec::new(), FxHashSet::default());
+        // A value without keys yields to the keys of another take.
+        for with_keys in [true, false] {
+            for (stack, (start, end)) in self.stacks() {
+                for property in keys::properties(stack).filter(|own| keys::is_keyed(own) == with_keys) {
+                    let (element_id, name) = (property.element.element_id, &*property.prop_name);
+                    if done.insert((element_id, name)) {
+                        let own_time = time.max(start).min(end);
+                        let value = ufbx::evaluate_prop(&stack.anim, &property.element, name, own_time).value_vec4;
+                        let prop_name = ufbx::StringOpt::Ref(name);
+                        values.push(ufbx::PropOverrideDesc { element_id, prop_name, value, ..Default::default() });
+                    }
+                }
+            }
+        }
+        values
+    }
+
+    /// Only 0 hides. ufbx's own flag also hides below 1, and takes a layer without keys for 0.
+    fn is_visible(&self, node: &ufbx::Node, time: f64) -> bool {
+        let stated = |node: &ufbx::Node, name| node.element.props.find_prop(name).map_or(1.0, |own| own.value_vec4.x);
+        for node in lineage(node) {
+            let mut value = stated(node, keys::VISIBILITY);
+            for layer in self.stacks().flat_map(|(stack, _)| stack.layers.iter()).filter(|layer| layer.weight > 0.0) {
+                let property = ufbx::find_anim_prop(layer, &node.element, keys::VISIBILITY);
+                if let Some(curve) = property.into_iter().flat_map(keys::curves).next() {
+                    value = ufbx::evaluate_curve(curve, time, value);
+                }
+            }
+            if value <= 1e-5 {
+                return false;
+            }
+            if stated(node, "Visibility Inheritance") == 0.0 {
+                break;
+            }
+        }
+        true
+    }
+}
+
+impl Sampler for Take {
+    fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
+        let File { scene, models, .. } = &*self.file;
+        let nearby = self.step_keys.get(self.step_keys.partition_point(|&key| key < time - KEY_SLACK));
+        let time = nearby.copied().filter(|&key| key < time + KEY_SLACK).unwrap_or(time);
+        let posed = self.posed(time).map_err(|cause| Error::damaged(&*cause.description))?;
+        let place = |&object: &usize| {
+            let model = &models[object];
+            let visible = self.is_visible(&scene.nodes[model.node], time);
+            model.place(posed.as_ref().unwrap_or(scene), time, visible, attributes)
+        };
+        objects.iter().map(place).collect()
+    }
+}
