@@ -1,5 +1,7 @@
 //! Polygons to counter-clockwise triangles.
 
+use std::collections::BTreeMap;
+
 use earcut::Earcut;
 use glam::{Vec2, Vec3};
 
@@ -148,7 +150,7 @@ fn cut_polygon(outline: &[Vec3], normal: Vec3, out: &mut Vec<[usize; 3]>) {
     }
 
     // Ear cutting drops corners on a straight edge, which would open a crack once they move off it.
-    let mut used = vec![false; count];
+    let (mut used, start) = (vec![false; count], out.len());
     indices.iter().for_each(|&corner| used[corner] = true);
     let mut pending: Vec<[usize; 3]> = indices.as_chunks().0.to_vec();
     while let Some(mut triangle) = pending.pop() {
@@ -166,6 +168,41 @@ fn cut_polygon(outline: &[Vec3], normal: Vec3, out: &mut Vec<[usize; 3]>) {
             // Rising order is the outline's direction, except where a polygon touches itself around a hole.
             None if turn(triangle) < -1e-4 * outline[p].distance_squared(outline[q]) => out.push([p, r, q]),
             None => out.push(triangle),
+        }
+    }
+    // It also gives up on parts of a polygon that crosses itself, which may untangle on another frame.
+    if out.len() - start < count - 2 {
+        fill_loops(open_edges(count, &out[start..]), out);
+    }
+}
+
+/// The edges around whatever the triangles leave uncovered of an outline, each with how often it occurs.
+fn open_edges(count: usize, triangles: &[[usize; 3]]) -> BTreeMap<(usize, usize), usize> {
+    let outline = (0..count).map(|corner| (corner, (corner + 1) % count));
+    let mut open = BTreeMap::new();
+    for (from, to) in outline.chain(triangles.iter().flat_map(|&[a, b, c]| [(b, a), (c, b), (a, c)])) {
+        match open.get_mut(&(to, from)) {
+            Some(times @ 1..) => *times -= 1,
+            _ => *open.entry((from, to)).or_default() += 1,
+        }
+    }
+    open.retain(|_, times| *times > 0);
+    open
+}
+
+/// With a fan for each closed path among the edges.
+fn fill_loops(edges: BTreeMap<(usize, usize), usize>, out: &mut Vec<[usize; 3]>) {
+    let mut onward = BTreeMap::<usize, Vec<usize>>::new();
+    for ((from, to), times) in edges {
+        onward.entry(from).or_default().extend(std::iter::repeat_n(to, times));
+    }
+    for hub in Vec::from_iter(onward.keys().copied()) {
+        let mut corner = hub;
+        while let Some(next) = onward.get_mut(&corner).and_then(Vec::pop) {
+            if corner != hub && next != hub {
+                out.push([hub, corner, next]);
+            }
+            corner = next;
         }
     }
 }
@@ -192,6 +229,21 @@ mod tests {
             let tilt = glam::Quat::from_scaled_axis(Vec3::new(random.f32(), random.f32(), random.f32()) * 6.0);
             let corner = |k| Vec2::from_angle(std::f32::consts::TAU * k as f32 / count as f32) * (0.1 + random.f32());
             check(&(0..count).map(corner).map(|point| tilt * point.extend(0.0)).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn polygons_that_cross_themselves_leave_no_gap() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..500 {
+            let count = random.usize(5..12);
+            let outline = Vec::from_iter((0..count).map(|_| Vec3::new(random.f32(), random.f32(), 0.0)));
+            let mut cut = Vec::new();
+            cut_polygon(&outline, area_vector(&outline).normalize(), &mut cut);
+            // Wherever the corners go next, the triangles' signed areas add up to the outline's.
+            let moved = Vec::from_iter((0..count).map(|_| Vec3::new(random.f32(), random.f32(), random.f32())));
+            let sum: Vec3 = cut.iter().map(|corners| area_vector(&corners.map(|corner| moved[corner]))).sum();
+            assert!(sum.abs_diff_eq(area_vector(&moved), 1e-4), "{outline:?}: {cut:?}");
         }
     }
 

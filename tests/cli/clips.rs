@@ -105,6 +105,68 @@ fn animations_are_chosen_by_name_by_pattern_or_all() {
     sandbox.run("bake a.gltf --clip Run --json").refuses("settings", &["a.gltf", "Run", "Rig|Walk"]);
 }
 
+/// A cube on each of the nodes 0 and 1, a cube whose skin has the joints 3 and 4, and a bare node 5.
+/// Each animation moves a node by 1 m along Y.
+fn stage(animations: &[(&str, usize)]) -> Sandbox {
+    let (sandbox, mut file) = (Sandbox::empty(), Gltf::of(&Shape::cube()));
+    let attributes = json!({
+        "POSITION": 1,
+        "JOINTS_0": file.accessor(&[[0_u8, 1, 0, 0]; 8], 5121, "VEC4"),
+        "WEIGHTS_0": file.accessor(&[vec4(0.5, 0.5, 0.0, 0.0); 8], 5126, "VEC4"),
+    });
+    file.json["meshes"][0]["primitives"][0]["attributes"] = attributes;
+    file.json["skins"] = json!([{ "joints": [3, 4] }]);
+    file.json["nodes"] = json!([
+        { "mesh": 0 }, { "mesh": 0 }, { "mesh": 0, "skin": 0 }, {}, {}, {},
+        { "children": [0], "translation": [2, 0, 0] }, { "children": [1], "translation": [4, 0, 0] },
+    ]);
+    let ends = file.accessor(&[Vec3::ZERO, Vec3::Y], 5126, "VEC3");
+    for (number, (name, node)) in animations.iter().enumerate() {
+        file.animate(name, "translation", "LINEAR", &[0.0, 0.25], ends);
+        file.json["animations"][number]["channels"][0]["target"]["node"] = json!(node);
+    }
+    file.save(&sandbox, ".");
+    sandbox
+}
+
+fn clip_names(json: &Value) -> Vec<&str> {
+    json["clips"].as_array().unwrap().iter().map(|clip| clip["name"].as_str().unwrap()).collect()
+}
+
+/// The skinned cube and the two others have risen so far by the last frame.
+#[track_caller]
+fn assert_heights(asset: &Asset, heights: [f32; 3]) {
+    let cubes = (0..3).map(|index| Shape::cube().placed(shift(2.0 * index as f32, heights[index], 0.0)));
+    asset.assert_shows(6.0, &Shape::merged(cubes).points, 5e-3);
+}
+
+#[test]
+fn animations_of_different_objects_are_one_clip_and_each_can_be_had_alone() {
+    let sandbox = stage(&[("Camera", 5), ("Lid", 0), ("Door", 1)]);
+    let asset = sandbox.bake_source("a.gltf");
+    assert_heights(&asset, [0.0, 1.0, 1.0]);
+    assert_eq!(asset.warnings(), &json!([]));
+    assert_eq!(clip_names(&sandbox.json("inspect a.gltf")), ["Scene"]);
+    for (flag, names) in [("all", &["Scene"][..]), ("scene", &["Scene"]), ("*", &["Camera", "Lid", "Door"])] {
+        assert_eq!(clip_names(&sandbox.bake_source(&format!("a.gltf --clip {flag}")).manifest), names);
+    }
+    assert_heights(&sandbox.bake_source("a.gltf --clip Lid"), [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn animations_of_one_skeleton_stay_apart_even_on_different_joints() {
+    let sandbox = stage(&[("Nod", 3), ("Wave", 4)]);
+    let asset = sandbox.bake_source("a.gltf");
+    assert_heights(&asset, [0.5, 0.0, 0.0]);
+    assert_says(asset.warnings(), &["Nod, is baked", "among Nod, Wave"]);
+
+    let sandbox = stage(&[("Nod", 3), ("Wave", 4), ("Scene", 0)]);
+    let asset = sandbox.bake_source("a.gltf");
+    assert_heights(&asset, [0.5, 1.0, 0.0]);
+    assert_says(asset.warnings(), &["Nod, Scene are baked together", "among Scene 2, Wave"]);
+    assert_eq!(sandbox.json("inspect a.gltf")["clips"], sandbox.bake_source("a.gltf --clip all").manifest["clips"]);
+}
+
 #[test]
 fn clips_that_cannot_share_a_bake_are_refused() {
     let sandbox = packed(&stock::cloth(10));

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use glam::{DAffine3, Vec3};
 
+use super::{affine, vector};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
 use crate::source::point_cache::{self, Channel};
@@ -14,11 +15,13 @@ pub struct Cache {
     channel: Channel,
     /// The ticks of its clock in a second.
     clock: f64,
+    /// From the space of its points to the mesh's own, if they differ.
+    to_mesh: Option<DAffine3>,
 }
 
 impl Cache {
     /// A mesh may have further deformers for its normals, whose channels are not among those of positions.
-    pub fn of(mesh: &ufbx::Mesh, fbx: &Path, facts: &mut Facts) -> Result<Option<Self>> {
+    pub fn of(node: &ufbx::Node, mesh: &ufbx::Mesh, fbx: &Path, facts: &mut Facts) -> Result<Option<Self>> {
         let (mut named, mut others) = (None, Vec::new());
         for deformer in mesh.cache_deformers.iter() {
             let Some(file) = &deformer.file else { continue };
@@ -39,9 +42,12 @@ impl Cache {
             return Err(Error::input(message, "export the file and its cache together"));
         }
         // PC2 names no channel, and Marvelous Designer names its only one after a pattern piece.
+        let is_named = named.is_some();
         let Some(channel) = named.or(others.pop()) else { return Ok(None) };
         let clock = if channel.sampling.in_seconds { 1.0 } else { facts.stated_fps.unwrap_or(1.0) };
-        Ok(Some(Self { channel, clock }))
+        let to_world = affine(&node.geometry_to_world);
+        let in_world = !is_named && is_in_world(&channel.at(channel.sampling.time(0))?, mesh, to_world);
+        Ok(Some(Self { channel, clock, to_mesh: in_world.then(|| to_world.inverse()) }))
     }
 
     /// In seconds.
@@ -50,8 +56,22 @@ impl Cache {
     }
 
     pub fn at(&self, seconds: f64) -> Result<Vec<Vec3>> {
-        self.channel.at(seconds * self.clock)
+        let mut points = self.channel.at(seconds * self.clock)?;
+        if let Some(to_mesh) = self.to_mesh {
+            points.iter_mut().for_each(|point| *point = to_mesh.transform_point3(point.as_dvec3()).as_vec3());
+        }
+        Ok(points)
     }
+}
+
+/// Whether a cache's first points are clearly those of the mesh after its node's transform. Marvelous Designer writes
+/// them so, below a node that scales by ten.
+fn is_in_world(cached: &[Vec3], mesh: &ufbx::Mesh, to_world: DAffine3) -> bool {
+    let gap = |transform: DAffine3| {
+        let rest = mesh.vertices.iter().map(|&point| transform.transform_point3(vector(point)));
+        rest.zip(cached).map(|(rest, cached)| rest.distance(cached.as_dvec3())).sum::<f64>()
+    };
+    to_world.inverse().is_finite() && 2.0 * gap(to_world) < gap(DAffine3::IDENTITY)
 }
 
 fn locate(file: &ufbx::CacheFile, fbx: &Path) -> Result<PathBuf> {

@@ -40,7 +40,11 @@ struct File {
 /// Of each LOD group, only this `level` is taken.
 pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     let bytes = contents(path)?;
-    let scene = loading::load(&bytes, false, progress)?;
+    let mut scene = loading::load(&bytes, false, progress)?;
+    // Only the records of such a file say which meshes are instances of a skinned one.
+    if scene.metadata.version < 7000 && !scene.skin_deformers.is_empty() && scene.meshes.len() > 1 {
+        scene = loading::load(&bytes, true, progress)?;
+    }
     let groups = smoothing::groups(&scene, &bytes, progress)?;
     drop(bytes);
     let settings = &scene.settings;

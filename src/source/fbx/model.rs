@@ -22,6 +22,8 @@ pub struct Model {
     /// The ids of its blend channels.
     pub blends: Vec<usize>,
     pub cache: Option<Cache>,
+    /// Its place among the scene's meshes.
+    mesh: usize,
     rest: Arc<Shape>,
     carrier: Option<NormalCarrier>,
     movement: Option<NodeMovement>,
@@ -38,6 +40,8 @@ pub fn list(
 ) -> Result<Vec<Model>> {
     use ufbx::ElementType::{LineCurve, NurbsCurve, NurbsSurface, NurbsTrimSurface};
     let (mut models, mut shapes, program) = (Vec::new(), FxHashMap::default(), Program::of(scene));
+    let skinned = scene.meshes.iter().filter(|mesh| !mesh.skin_deformers.is_empty() && attribute_name(mesh).is_some());
+    let skinned_originals = FxHashMap::from_iter(skinned.map(|mesh| (attribute_name(mesh), &**mesh)));
     for node in scene.nodes.iter() {
         progress.check()?;
         let path = path_of(node);
@@ -52,6 +56,8 @@ pub fn list(
             facts.skip(&path, "coarser level of detail");
             continue;
         }
+        let original = skinned_originals.get(&attribute_name(mesh)).copied();
+        let mesh = if mesh.skin_deformers.is_empty() { original.unwrap_or(mesh) } else { mesh };
         let materials = Vec::from_iter(node.materials.iter().map(|material| material.element.typed_id));
         let rest = match shapes.entry((mesh.element.typed_id, materials)) {
             Entry::Occupied(shared) => Arc::clone(shared.get()),
@@ -61,10 +67,16 @@ pub fn list(
                 place.insert(Arc::new(shape.map_err(|error| error.about(&path))?)).clone()
             }
         };
-        let cache = Cache::of(mesh, file, facts).map_err(|error| error.about(&path))?;
+        let cache = Cache::of(node, mesh, file, facts).map_err(|error| error.about(&path))?;
         models.push(Model::new(node, mesh, rest, cache, program, facts).map_err(|error| error.about(&path))?);
     }
     Ok(models)
+}
+
+/// Version 6 repeats an instanced mesh in each node under this one name, but gives only the first its skin.
+fn attribute_name(mesh: &ufbx::Mesh) -> Option<&[u8]> {
+    let record = ufbx::dom_find(mesh.element.dom_node.as_deref()?, "NodeAttributeName")?;
+    Some(&record.values.first()?.value_blob)
 }
 
 fn level_of(node: &ufbx::Node) -> Option<usize> {
@@ -105,7 +117,8 @@ impl Model {
         if points_move || object.skin.is_some() {
             object = object.deforming();
         }
-        Ok(Self { object, node: number(node), joints, blends, cache, rest, carrier, movement })
+        let mesh = mesh.element.typed_id as usize;
+        Ok(Self { object, node: number(node), joints, blends, cache, mesh, rest, carrier, movement })
     }
 
     /// The nodes that move it.
@@ -118,9 +131,10 @@ impl Model {
     pub fn place(&self, scene: &ufbx::Scene, time: f64, visible: bool, attributes: &[&str]) -> Result<Placed> {
         let node = &scene.nodes[self.node];
         let transform = affine(&node.geometry_to_world);
-        let Some(mesh) = node.mesh.as_ref().filter(|_| self.object.deforms) else {
+        if !self.object.deforms {
             return Ok(Placed { transform, visible, shape: self.rest.clone() });
-        };
+        }
+        let mesh = &scene.meshes[self.mesh];
         let mut shape = self.rest.with_only(attributes);
         if let Some(cache) = &self.cache {
             shape.points = cache.at(time)?;

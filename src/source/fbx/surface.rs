@@ -22,7 +22,7 @@ pub fn rest_shape(
     if mesh.vertex_indices.iter().any(|&point| point as usize >= mesh.vertices.len()) {
         return Err(Error::damaged("a face refers to a missing point"));
     }
-    let slots = Vec::from_iter(node.materials.iter().map(|material| facts.slot(&slot_name(material))));
+    let slots = Vec::from_iter(node.materials.iter().map(|material| slot(material, facts)));
     let sizes = Vec::from_iter(mesh.faces.iter().map(|face| face.num_indices));
     let materials = mesh.face_material.iter().map(|&own| slots.get(own as usize).copied().unwrap_or(0)).collect();
     let topology = Topology::new(&sizes, mesh.vertex_indices.to_vec(), false)?.with_materials(materials);
@@ -46,9 +46,15 @@ pub fn rest_shape(
 }
 
 /// Names in another encoding than UTF-8 lose their letters, so a number keeps them apart.
-fn slot_name(material: &ufbx::Material) -> String {
+fn slot(material: &ufbx::Material, facts: &mut Facts) -> u32 {
     let ufbx::Element { name, typed_id, .. } = &material.element;
-    if name.contains(char::REPLACEMENT_CHARACTER) { format!("{}{typed_id}", &**name) } else { name.to_string() }
+    if !name.contains(char::REPLACEMENT_CHARACTER) {
+        return facts.slot(name);
+    }
+    facts.warn(
+        "some materials have names that are not UTF-8, so their slots are numbered; rename them in plain letters",
+    );
+    facts.slot(&format!("{}{typed_id}", &**name))
 }
 
 fn per_corner<const N: usize>(values: impl Iterator<Item = [f64; N]>) -> Attribute {

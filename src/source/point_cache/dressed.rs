@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::clip::{Facts, NormalCarrier, Object, Placed, Sampler, Scene, Shape, names};
+use crate::clip::{Facts, NormalCarrier, Object, Placed, Sampler, Scene, names};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 use crate::text;
