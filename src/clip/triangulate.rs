@@ -170,8 +170,10 @@ fn cut_polygon(outline: &[Vec3], normal: Vec3, out: &mut Vec<[usize; 3]>) {
             None => out.push(triangle),
         }
     }
-    // It also gives up on parts of a polygon that crosses itself, which may untangle on another frame.
-    if out.len() - start < count - 2 {
+    // It also misses parts of a polygon that crosses itself, which may untangle on another frame.
+    let (covered, area): (f32, f32) = (out[start..].iter().copied().map(turn).sum(), area_vector(outline).dot(normal));
+    if (covered - area).abs() > 1e-4 * area {
+        out[start..].iter_mut().for_each(|triangle| triangle.sort_unstable());
         fill_loops(open_edges(count, &out[start..]), out);
     }
 }

@@ -94,6 +94,28 @@ fn a_cache_that_holds_the_scale_of_its_node_is_not_scaled_again() {
 }
 
 #[test]
+fn a_cache_of_one_sample_is_refused_and_so_is_a_choice_of_channels_that_the_file_does_not_make() {
+    let sandbox = samples();
+    let (description, data) = (sandbox.text("garment.xml"), std::fs::read(sandbox.path("garment.mc")).unwrap());
+    // A header, and then a group of one size for each of 5 samples.
+    let (header, samples) = data.split_at(48);
+    sandbox.edit("garment.xml", "EndTime=\"1000\"", "EndTime=\"0\"");
+    sandbox.write("garment.mc", [header, &samples[..samples.len() / 5]].concat());
+    sandbox.try_source("garment.fbx").refuses("input", &["/tet has a geometry cache", "--frames 0"]);
+    assert_eq!(sandbox.bake_source("garment.fbx --frames 0").manifest["frame_count"], 1);
+
+    let mut second = samples.to_vec();
+    while let Some(at) = second.windows(8).position(|word| word == b"Pattern1") {
+        second[at + 7] = b'2';
+    }
+    let channel = description.lines().find(|line| line.contains("channel0")).unwrap();
+    let both = format!("{channel}\n{}", channel.replace("channel0", "channel1").replace("Pattern1", "Pattern2"));
+    sandbox.write("garment.xml", description.replace(channel, &both));
+    sandbox.write("garment.mc", [&data[..], &second].concat());
+    sandbox.try_source("garment.fbx").refuses("input", &["Pattern1Shape, Pattern2Shape"]);
+}
+
+#[test]
 fn a_maya_cache_of_a_few_points_is_read_and_is_named_when_cut() {
     let sandbox = samples();
     let info = sandbox.json("inspect tiny.xml");
@@ -193,8 +215,10 @@ fn constant_keys_hold_one_of_their_two_values() {
     for (flags, places) in [("2", [0.0, 0.0, 0.0, 4.0]), ("258", [0.0, 4.0, 4.0, 4.0])] {
         let sandbox = sliding("", "");
         sandbox.edit("a.fbx", "KeyAttrFlags: *1 {\n\t\t\ta: 4", &format!("KeyAttrFlags: *1 {{\na: {flags}"));
-        let asset = sandbox.bake_source("a.fbx");
-        [0.0, 1.0, 3.0, 4.0].into_iter().zip(places).for_each(|(frame, x)| assert_tetrahedron_at(&asset, frame, x));
+        sandbox.bake_source("a.fbx");
+        for (frame, x) in [0.5, 1.0, 3.5, 4.0].into_iter().zip(places) {
+            assert_spans(&positions(&sandbox.decoded(frame)), [x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]);
+        }
     }
 }
 

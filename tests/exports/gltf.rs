@@ -136,9 +136,10 @@ fn instances_are_placed_below_their_node_and_have_their_own_colours() {
 
 #[test]
 fn step_keys_hold_until_the_next() {
-    let asset = samples().bake_source("65_stepped_keys.glb");
-    for (frame, x) in [(2.0, 0.0), (3.0, 5.0), (5.0, 5.0), (6.0, 10.0)] {
-        asset.assert_shows(frame, &Shape::cube().placed(shift(x, 0.0, 0.0)).points, 5e-3);
+    let sandbox = samples();
+    sandbox.bake_source("65_stepped_keys.glb");
+    for (frame, x) in [(2.0, 0.0), (2.5, 0.0), (3.0, 5.0), (5.5, 5.0), (6.0, 10.0)] {
+        assert_spans(&positions(&sandbox.decoded(frame)), [x - 0.5, -0.5, -0.5], [x + 0.5, 0.5, 0.5]);
     }
 }
 
