@@ -96,15 +96,17 @@ impl Take {
         }
     }
 
-    fn posed(&self, time: f64) -> ufbx::Result<Option<ufbx::SceneRoot>> {
+    fn posed(&self, time: f64) -> Result<Option<ufbx::SceneRoot>> {
         let scene = &self.file.scene;
-        let evaluate = |anim: &ufbx::Anim| ufbx::evaluate_scene(scene, anim, time, Default::default()).map(Some);
+        let damaged = |cause: ufbx::Error| Error::damaged(&*cause.description);
+        let evaluate =
+            |anim: &ufbx::Anim| ufbx::evaluate_scene(scene, anim, time, Default::default()).map(Some).map_err(damaged);
         match self.stacks[..] {
             [] => Ok(None),
             [(only, _)] => evaluate(&scene.anim_stacks[only].anim),
             _ => {
                 let options = ufbx::AnimOpts { prop_overrides: self.values(time).into(), ..Default::default() };
-                evaluate(&*ufbx::create_anim(scene, options)?)
+                evaluate(&*ufbx::create_anim(scene, options).map_err(damaged)?)
             }
         }
     }
@@ -156,7 +158,7 @@ impl Sampler for Take {
         let File { scene, models, .. } = &*self.file;
         let nearby = self.step_keys.get(self.step_keys.partition_point(|&key| key < time - KEY_SLACK));
         let time = nearby.copied().filter(|&key| key < time + KEY_SLACK).unwrap_or(time);
-        let posed = self.posed(time).map_err(|cause| Error::damaged(&*cause.description))?;
+        let posed = self.posed(time)?;
         let place = |&object: &usize| {
             let model = &models[object];
             let visible = self.is_visible(&scene.nodes[model.node], time);
