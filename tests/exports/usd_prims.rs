@@ -246,22 +246,10 @@ fn holes_are_removed_with_their_values() {
 }
 
 #[test]
-fn the_subdivision_scheme_says_how_a_mesh_without_normals_is_shaded() {
+fn a_mesh_with_a_subdivision_scheme_is_a_cage() {
     let sandbox = stages();
-    let kind = |stage: &str| sandbox.json(&format!("inspect {stage}"))["objects"][0]["kind"].clone();
+    let kind = |file: &str| sandbox.json(&format!("inspect {file}"))["objects"][0]["kind"].clone();
     assert_eq!([kind("subdivided.usda"), kind("scope_xform.usda")], ["subd", "mesh"]);
-    let mut corners = baked_in(&sandbox, "subdivided.usda").corners(0.0);
-    corners.retain(|corner| corner.position.length() < 0.1);
-    assert_normals(&corners, |_| Vec3::NEG_ONE);
-    // A fold of 27°.
-    sandbox.edit(
-        "parts.usda",
-        "(2, 0, 0), (0, 1, 0), (1, 1, 0), (2, 1, 0)",
-        "(2, 0, 0.5), (0, 1, 0), (1, 1, 0), (2, 1, 0.5)",
-    );
-    for triangle in baked_in(&sandbox, "uv_sets.usda").triangles(0.0) {
-        assert_normals(&triangle.corners, |_| triangle.area());
-    }
 }
 
 #[test]

@@ -15,19 +15,17 @@ pub struct Cache {
     channel: Channel,
     /// The ticks of its clock in a second.
     clock: f64,
-    /// From the space of its points to the mesh's own, if they differ.
-    to_mesh: Option<DAffine3>,
 }
 
 impl Cache {
     /// A mesh may have further deformers for its normals, whose channels are not among those of positions.
-    pub fn of(node: &ufbx::Node, mesh: &ufbx::Mesh, fbx: &Path, facts: &mut Facts) -> Result<Option<Self>> {
+    pub fn of(node: &ufbx::Node, mesh: &ufbx::Mesh, path: &str, fbx: &Path, facts: &mut Facts) -> Result<Option<Self>> {
         let (mut named, mut others) = (None, Vec::new());
         for deformer in mesh.cache_deformers.iter() {
             let Some(file) = &deformer.file else { continue };
-            let path = locate(file, fbx)?;
-            let mut channels = point_cache::channels(&path, facts)?;
-            facts.link(path);
+            let found = locate(file, fbx)?;
+            let mut channels = point_cache::channels(&found, facts)?;
+            facts.link(found);
             if let Some(index) = channels.iter().position(|channel| *channel.name == *deformer.channel) {
                 named = Some(channels.swap_remove(index));
                 break;
@@ -46,8 +44,15 @@ impl Cache {
         let Some(channel) = named.or(others.pop()) else { return Ok(None) };
         let clock = if channel.sampling.in_seconds { 1.0 } else { facts.stated_fps.unwrap_or(1.0) };
         let to_world = affine(&node.geometry_to_world);
-        let in_world = !is_named && is_in_world(&channel.at(channel.sampling.time(0))?, mesh, to_world);
-        Ok(Some(Self { channel, clock, to_mesh: in_world.then(|| to_world.inverse()) }))
+        if !is_named && is_in_world(&channel.at(channel.sampling.time(0))?, mesh, to_world) {
+            let scale = text::significant(to_world.matrix3.determinant().abs().cbrt(), 4);
+            let unit = text::significant(facts.unit.metres / scale, 4);
+            let text = format!(
+                "the cache has the transform of its node in it, and gets it again as in Maya, so it is {scale} times the size of its mesh; --source-scale {unit} gives that size"
+            );
+            facts.warn_about(path, text);
+        }
+        Ok(Some(Self { channel, clock }))
     }
 
     /// In seconds.
@@ -56,11 +61,7 @@ impl Cache {
     }
 
     pub fn at(&self, seconds: f64) -> Result<Vec<Vec3>> {
-        let mut points = self.channel.at(seconds * self.clock)?;
-        if let Some(to_mesh) = self.to_mesh {
-            points.iter_mut().for_each(|point| *point = to_mesh.transform_point3(point.as_dvec3()).as_vec3());
-        }
-        Ok(points)
+        self.channel.at(seconds * self.clock)
     }
 }
 

@@ -67,7 +67,7 @@ pub fn list(
                 place.insert(Arc::new(shape.map_err(|error| error.about(&path))?)).clone()
             }
         };
-        let cache = Cache::of(node, mesh, file, facts).map_err(|error| error.about(&path))?;
+        let cache = Cache::of(node, mesh, &path, file, facts).map_err(|error| error.about(&path))?;
         models.push(Model::new(node, mesh, rest, cache, program, facts).map_err(|error| error.about(&path))?);
     }
     Ok(models)

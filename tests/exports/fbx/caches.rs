@@ -12,7 +12,7 @@ fn the_only_channel_of_a_cache_is_taken_whatever_its_name() {
 }
 
 #[test]
-fn a_cache_that_holds_the_scale_of_its_node_is_not_scaled_again() {
+fn a_cache_that_holds_the_scale_of_its_node_plays_as_in_maya_and_says_how_to_undo_that() {
     let sandbox = samples();
     let plain = sandbox.bake_source("garment.fbx --precision float").points(4.0);
     let points = "0,0,0,1,0,0,0,1,0,0,0,1,0,0,2,1,0,2,0,1,2,0,0,3,0,0,4,1,0,4,0,1,4,0,0,5";
@@ -23,7 +23,10 @@ fn a_cache_that_holds_the_scale_of_its_node_is_not_scaled_again() {
         property,
         &format!("P: \"Lcl Scaling\", \"Lcl Scaling\", \"\", \"A\",10,10,10\n{property}"),
     );
-    sandbox.bake_source("garment.fbx --precision float").assert_shows(4.0, &plain, 1e-3);
+    let scaled = sandbox.bake_source("garment.fbx --precision float");
+    scaled.assert_shows(4.0, &Vec::from_iter(plain.iter().map(|point| point * 10.0)), 1e-2);
+    assert_says(scaled.warnings(), &["10 times the size of its mesh", "--source-scale 0.1 "]);
+    sandbox.bake_source("garment.fbx --precision float --source-scale 0.1").assert_shows(4.0, &plain, 1e-3);
 }
 
 #[test]

@@ -55,7 +55,11 @@ def fbx(program: Program, file: Path, wanted: Any, references: dict[Path, Any]) 
 def gltf(program: Program, file: Path, wanted: Any) -> str:
     found = program.json("inspect", file)
     require(counts(found["objects"], "point_count", "face_count") == counts(wanted["objects"]), found["objects"])
-    require(len(found["clips"]) == len(wanted["clips"]), found["clips"])
+    if wanted["clips"]:
+        apart = program.json("bake", file, "--dry-run", "--clip", "*")["clips"]
+        require(len(apart) == len(wanted["clips"]), apart)
+    else:
+        require(not found["clips"], found["clips"])
     for clip in wanted["clips"]:
         # Blender makes up a name for an animation that has none.
         own = describe(program, file, clip=clip["name"].replace("Anim_", "animation"))

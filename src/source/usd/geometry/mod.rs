@@ -27,14 +27,13 @@ use super::layer::real_name;
 use super::prims::{Pace, path_of, type_of};
 use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Times, fixed};
-use crate::clip::{Edges, Facts, NormalCarrier, Object, ObjectKind, Shape, names};
+use crate::clip::{Facts, NormalCarrier, Object, ObjectKind, Shape, names};
 use crate::error::Result;
 
 pub struct Geometry {
     path: String,
     surface: Surface,
     is_cage: bool,
-    edges: Edges,
     holes: Attr,
     /// The prim's own first, then that of each subset.
     looks: Vec<Look>,
@@ -127,7 +126,6 @@ impl Geometry {
         let mut geometry = Self {
             path: path_of(prim),
             is_cage: kind == "Mesh" && scheme.word() != "none",
-            edges: if matches!(scheme.word(), "none" | "bilinear") { Edges::Flat } else { Edges::Smooth },
             instances: InstanceValues::new(per_instance, looks[0].mapping.clone()),
             rig: Rig::new(prim, &|| surface.first_points(), times, pace, facts)?,
             carrier: None,
@@ -145,7 +143,6 @@ impl Geometry {
 
     pub fn object(&self, path: String, shape: &Shape) -> Object {
         let mut object = Object { skin: self.rig.as_ref().and_then(Rig::skin), ..Object::still(path, shape) };
-        object.edges = self.edges;
         if self.is_cage && object.kind == ObjectKind::Mesh {
             object.kind = ObjectKind::Subd;
         }
