@@ -35,6 +35,14 @@ impl Clip {
                 return Err(Error::input(message, SAME_MESH));
             }
             object.remeshes |= !a.same_topology(b);
+            let is_alike = |face: usize| {
+                let [ours, theirs] = [a, b].map(|shape| shape.topology.material(face) as usize);
+                self.facts.material_slots[ours] == other.facts.material_slots[theirs]
+            };
+            if !object.remeshes && !(0..a.topology.face_count()).all(is_alike) {
+                self.warnings
+                    .about(&object.path, format!("the clip {added} has other materials than {first}, whose are used"));
+            }
             object.deforms |= theirs.deforms || a.points != b.points;
             for info in &theirs.attributes {
                 let may_differ = !is_one_scene && !Arc::ptr_eq(a, b) && info.name != names::UV;

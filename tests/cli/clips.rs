@@ -182,3 +182,11 @@ fn clips_that_cannot_share_a_bake_are_refused() {
     sandbox.write("moves.vatkit", r#"{"source": "a.abc", "clips": [{"frame": "1-2"}]}"#);
     bake().refuses("settings", &["moves.vatkit", "frames"]);
 }
+
+#[test]
+fn a_clip_with_other_materials_is_named() {
+    let sandbox = packed(&stock::cloth(10));
+    let dyed = |t| Shape::grid(8, 6, |uv| stock::wave(uv, t)).face_set("red", 0..48);
+    sandbox.write("other/b.abc", Scene::of(10, dyed).alembic());
+    assert_says(&sandbox.json("bake moves.vatkit")["warnings"], &["/shape: the clip b has other materials than late"]);
+}

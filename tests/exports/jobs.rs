@@ -95,10 +95,11 @@ fn a_flag_from_maya_has_its_size_and_says_why() {
 #[test]
 fn a_step_key_is_not_blended_across() {
     let sandbox = jobs();
-    for flags in ["", "--mode soft", "--fps 10"] {
+    for flags in ["", "--mode soft", "--fps 10", "--smooth-trajectories"] {
         let fps = sandbox.bake_source(&format!("stepped_keys.glb {flags}")).claim("/fps");
         for (seconds, x) in [(2.5 / 24.0, 0.0), (5.5 / 24.0, 5.0)] {
             assert_spans(&positions(&sandbox.decoded(seconds * fps)), [x - 0.5, -0.5, -0.5], [x + 0.5, 0.5, 0.5]);
         }
     }
+    assert_spans(&positions(&sandbox.decoded(3.5)), [4.5, -0.5, -0.5], [5.5, 0.5, 0.5]);
 }

@@ -141,7 +141,10 @@ impl<'a> Rigid<'a> {
     }
 
     fn is_cut(&self, frame: usize, piece: usize) -> bool {
-        self.job.cuts.has(frame, self.pieces.list[piece].object)
+        let object = self.pieces.list[piece].object;
+        // A parabola also passes through the frame before, and would swing out after a jump.
+        let follows_jump = self.is_smooth() && frame > 0 && self.job.clip.part_of(frame).jumps_after(frame - 1, object);
+        self.job.cuts.has(frame, object) || follows_jump
     }
 
     fn is_smooth(&self) -> bool {
