@@ -12,6 +12,12 @@ impl Clip {
         }
     }
 
+    /// The object that one is the mirror image of, or else itself.
+    pub fn original(&self, object: usize) -> usize {
+        let first_image = self.objects.len() - self.mirrored.len();
+        object.checked_sub(first_image).map_or(object, |image| self.mirrored[image])
+    }
+
     pub(super) fn place_mirror_images(&self, objects: &mut Vec<Placed>) {
         for &number in &self.mirrored {
             let object = &mut objects[number];

@@ -18,6 +18,7 @@ mod scene;
 pub mod shading;
 mod shape;
 mod skin;
+mod source_rate;
 mod takes;
 pub mod tangent_frames;
 mod timeline;
@@ -60,6 +61,8 @@ pub struct Clip {
     offset: DVec3,
     /// The objects that the last ones are the mirror images of.
     mirrored: Vec<usize>,
+    /// Of a resampled clip: the objects whose particles the source's own frames do not tell apart.
+    pub unidentified: Option<Vec<usize>>,
     /// If set, frames come from this and not from the parts' scenes.
     derivation: Option<Box<Derivation>>,
     pub warnings: Arc<Warnings>,
@@ -136,6 +139,7 @@ impl Clip {
             aliases: Vec::new(),
             offset: DVec3::ZERO,
             mirrored: Vec::new(),
+            unidentified: None,
             derivation: None,
             warnings: Arc::new(warnings),
         })
@@ -167,6 +171,7 @@ impl Clip {
             aliases: Vec::new(),
             offset: self.offset,
             mirrored: Vec::new(),
+            unidentified: None,
             warnings: self.warnings.clone(),
             derivation: Some(Box::new(move |frame, attributes| make(&self, frame, attributes))),
         }
@@ -259,6 +264,7 @@ impl Clip {
             Some(make) => make(frame, &wanted)?.objects,
             None => part.sample(frame, &wanted, &self.warnings).map_err(|error| error.about(&name()))?,
         };
+        self.hold_unidentified(frame, &wanted, &mut objects)?;
         if part.to_source_space != DAffine3::IDENTITY {
             objects.iter_mut().for_each(|object| object.transform = part.to_source_space * object.transform);
         }

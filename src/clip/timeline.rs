@@ -117,6 +117,15 @@ impl Timeline {
         self.end <= self.start
     }
 
+    pub(super) fn is_resampled(&self) -> bool {
+        self.step != self.source_step
+    }
+
+    /// The time of the source's frame at or before one of these.
+    pub(super) fn last_source_time(&self, frame: f64) -> f64 {
+        self.start + self.source_step * (frame * self.step / self.source_step + SLACK).floor()
+    }
+
     pub fn return_to_source_rate(&mut self) {
         self.frame_count = ((self.end - self.start) / self.source_step + SLACK) as usize + 1;
         (self.step, self.fps) = (self.source_step, self.source_fps);

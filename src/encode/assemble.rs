@@ -88,7 +88,7 @@ pub fn bake(
         bounds: storage.bounds,
         frames: layout.frames as f32,
         fps: timeline.fps as f32,
-        interpolate: true,
+        interpolate: !job.holds_every_frame(),
         interpolate_color: true,
         // The stock Unity shaders draw black with this off, and read an empty slot as white.
         read_color: has_color || (job.shader == Shader::Sidefx && job.engine == Engine::Unity),

@@ -42,7 +42,7 @@ pub fn warn_of_losses(job: &Job, bake: &Bake) {
     if is_taken && has(names::COLOR) && spare.is_none() {
         warnings.add("the colour texture holds other data, so the colours are left out; --spare-color Cd keeps them");
     }
-    if uvs == SurfaceUvs::Alphas && job.survey.is_translucent && spare.is_none() && job.shader == Shader::Sidefx {
+    if uvs == SurfaceUvs::Alphas && job.survey.is_translucent && spare.is_none() && !job.may_flag() {
         let source = if has(names::ALPHA) { "--spare-alpha Alpha" } else { "--spare-color Cd" };
         warnings.add(format!(
             "the colour's alpha holds V, so the source's is left out; {source} keeps it, and so does --surface-uvs none"
@@ -52,6 +52,13 @@ pub fn warn_of_losses(job: &Job, bake: &Bake) {
     if bake.mode == Mode::Fluid && has_uvs && uvs == SurfaceUvs::Nowhere && job.settings.fluid.surface_uvs.is_none() {
         warnings
             .add("the other settings leave a fluid no room for its UVs; --surface-uvs alphas names the one in the way");
+    }
+    let shows_v = uvs == SurfaceUvs::Alphas && bake.playback.tints && job.shader == Shader::Vatkit && !job.may_flag();
+    if shows_v {
+        warnings.add("over 800 m in height, the bounds cannot say that the colour's alpha holds V, which a transparent material then shows; --recenter mends that");
+    }
+    if job.holds_every_frame() && bake.mode != Mode::Fluid {
+        warnings.add("over 800 m in height, the bounds cannot say that there are cuts, so no frames are blended; --recenter mends that");
     }
     if job.shader == Shader::Sidefx && job.cuts.exist() && bake.playback.interpolate && bake.mode != Mode::Fluid {
         warnings.add("SideFX's shaders blend across changes of visibility and step keys; --shader vatkit does not");

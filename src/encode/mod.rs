@@ -56,9 +56,24 @@ impl Job<'_> {
         self.recorded_tolerance.unwrap_or_else(|| tolerance::metres(self.settings.tolerance, self.survey, mode))
     }
 
-    /// SideFX's shaders would not read the marks.
+    /// Whether the bounds can hold our flag, with room for what swings or rounds beyond the animation's box.
+    fn is_low_enough(&self) -> bool {
+        let bounds = self.survey.bounds;
+        bounds.min.y.abs().max(bounds.size().y) + 0.002 * bounds.diagonal() < 800.0
+    }
+
+    /// SideFX's shaders would not read it.
+    fn may_flag(&self) -> bool {
+        self.shader == Shader::Vatkit && self.is_low_enough()
+    }
+
     fn marks(&self, cuts: &Cuts) -> bool {
-        cuts.exist() && self.shader == Shader::Vatkit
+        cuts.exist() && self.may_flag()
+    }
+
+    /// Cuts that cannot be marked are held by blending nothing.
+    fn holds_every_frame(&self) -> bool {
+        self.cuts.exist() && self.shader == Shader::Vatkit && !self.is_low_enough()
     }
 
     fn layout(&self, slots: usize) -> Result<Layout> {

@@ -89,6 +89,10 @@ pub fn best_encoding(
             shortfall = Some(misses);
             continue;
         }
+        if job.surface_uvs(mode) == SurfaceUvs::Alphas && job.uvs_need_float(mode) {
+            shortfall = Some(format!("{name} would round the UVs"));
+            continue;
+        }
         if encoder.shows_cracks(format.position) {
             shortfall = Some(format!("{name} would show cracks between pieces at rest"));
             continue;

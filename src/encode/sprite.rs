@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble};
-use crate::bake::{Bake, Mesh, Shader, Submesh};
+use crate::bake::{Bake, Mesh, Submesh};
 use crate::clip::Aabb;
 use crate::clip::paint::Paint;
 use crate::decode::Moment;
@@ -62,8 +62,8 @@ impl<'a> Sprite<'a> {
         }
         let mut starts = vec![0];
         (0..slots.count).for_each(|slot| starts.push(starts[slot] + deck.card(slot).corners.len()));
-        // The marks would mean nothing to SideFX's shaders, so there one such object stops all blending.
-        let enough = if job.shader == Shader::Vatkit { clip.objects().len() } else { 1 };
+        // Without marks, one such object stops all blending.
+        let enough = if job.may_flag() { clip.objects().len() } else { 1 };
         let (blends, mut cuts) = (slots.unidentified.len() < enough, Cuts::default());
         if blends {
             cuts = job.cuts.clone();
@@ -192,7 +192,7 @@ impl Encoder for Sprite<'_> {
         playback.scale = self.slots.widest;
         playback.card_size = Vec2::splat(self.job.target.units_per_metre);
         (playback.scale_in_alpha, playback.hide_at_origin) = (self.has_scales, !self.has_scales);
-        playback.interpolate = self.blends;
+        playback.interpolate &= self.blends;
         (playback.cards_spin, playback.spin_from_heading) = (spin.is_some(), spin == Some(Spin::Heading));
         playback.tints = !playback.spin_from_heading;
         playback.sheet = self.flipbook.map_or(Vec2::ZERO, |flipbook| flipbook.sheet.map(|count| count as f32).into());

@@ -98,6 +98,7 @@ impl Storage {
         let for_colors =
             |fits: bool| if may_be_half && (precision.is_hdr() || !fits) { Precision::Half } else { precision };
         let within = |span: Span| for_colors(span.is_within(UNIT));
+        let for_data = if may_be_half && job.uvs_need_float(mode) { Precision::Float } else { for_colors(false) };
         let compresses = compresses_normals(settings, mode);
         let storage = Self {
             format,
@@ -112,7 +113,7 @@ impl Storage {
             uses_alpha: !is_surface || compresses || scalar.is_some() || uvs == SurfaceUvs::Alphas || codes.flag,
             others: [
                 has_rotations(settings, mode).then_some(format.rotation),
-                if holds_data { Some(for_colors(false)) } else { color.map(within) },
+                if holds_data { Some(for_data) } else { color.map(within) },
                 spare.map(within),
             ],
         };
@@ -192,9 +193,10 @@ impl Storage {
         self.precisions().into_iter().flatten().map(Precision::bytes_per_texel).sum()
     }
 
-    /// The textures of colours, or of data in their place, in halves. One for opacity may be of floats.
+    /// The textures of colours, or of data in their place, in halves. One of floats counts twice, and one for opacity may be that.
     pub fn color_textures(&self) -> usize {
-        self.others[1..].iter().flatten().count() + 2 * usize::from(self.holds_opacity)
+        let halves = |precision: &Precision| 1 + usize::from(*precision == Precision::Float);
+        self.others[1..].iter().flatten().map(halves).sum::<usize>() + 2 * usize::from(self.holds_opacity)
     }
 
     /// Blank textures of one size.

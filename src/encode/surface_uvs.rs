@@ -1,11 +1,20 @@
 //! Where a fluid keeps its UVs, which change with its surface and so cannot be in the mesh.
 
 use super::Job;
+use crate::clip::paint::Span;
 use crate::recipe::Settings;
 use crate::recipe::choices::SurfaceUvs;
 use crate::vat3::Mode;
 
+/// Up to here a half holds a UV within a texel of a 2048 map.
+const HALF_REACH: Span = Span(-2.0, 2.0);
+
 impl Job<'_> {
+    /// Whether a fluid's UVs tile too far for halves.
+    pub fn uvs_need_float(&self, mode: Mode) -> bool {
+        self.surface_uvs(mode) != SurfaceUvs::Nowhere && self.survey.uvs.is_some_and(|span| !span.is_within(HALF_REACH))
+    }
+
     /// Unless the settings say, the first place that costs the source nothing and goes with the other settings.
     pub fn surface_uvs(&self, mode: Mode) -> SurfaceUvs {
         if mode != Mode::Fluid {

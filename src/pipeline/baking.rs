@@ -14,6 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::prepare::cards::Deck;
 use crate::prepare::cuts::Cuts;
 use crate::prepare::looping;
+use crate::prepare::slots::Slots;
 use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::Settings;
@@ -72,14 +73,16 @@ impl<'a> Study<'a> {
         let companions = &takes[0].companions;
         companions.pass_on_warnings(&clip.warnings);
         let deck = companions::deck(companions, settings)?;
-        let with_uvs = mode == Some(Mode::Fluid) || clip.objects().any(|object| object.remeshes);
-        let mut survey = if as_particles {
-            Survey::new(&clip, true, false, progress)?
-        } else if mode == Some(Mode::Fluid) && settings.mode.and_then(|choice| choice.fixed()).is_some() {
-            Survey::new(&clip, false, true, progress)?
-        } else {
-            Survey::for_one_mesh(&mut clip, with_uvs, progress)?
-        };
+        if as_particles && let Some(source) = clip.at_source_rate() {
+            clip.unidentified = Some(Slots::assign(&source, progress)?.unidentified);
+        }
+        let with_uvs = !as_particles && (mode == Some(Mode::Fluid) || clip.objects().any(|object| object.remeshes));
+        let mut survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
+        let is_fluid = survey.tracks.is_err() || settings.mode.and_then(|choice| choice.fixed()) == Some(Mode::Fluid);
+        if !(as_particles || is_fluid || survey.turned_inside_out.is_empty()) {
+            clip.add_mirror_images(&survey.turned_inside_out);
+            survey = Survey::new(&clip, as_particles, with_uvs, progress)?;
+        }
         if settings.geometry.recenter == Some(true) {
             // A binary fraction, which the float of a transform holds exactly up to 250 km.
             clip.shift((survey.bounds.centre().as_dvec3() * 64.0).round() / 64.0);

@@ -43,7 +43,7 @@ fn rest_pose(clip: &Clip, companions: &Companions, settings: &Settings) -> Resul
 }
 
 pub fn repair(
-    mut clip: Clip,
+    clip: Clip,
     companions: &Companions,
     settings: &Settings,
     progress: &Progress,
@@ -51,26 +51,31 @@ pub fn repair(
     if settings.repair.untangle != Some(true) && companions.colliders.is_empty() {
         return Ok((clip, None));
     }
-    let survey = Survey::for_one_mesh(&mut clip, false, progress)?;
+    let survey = Survey::new(&clip, false, false, progress)?;
     if let Err(change) = &survey.tracks {
         return Err(Error::input(
             format!("--untangle and --collider need constant topology, but {change}"),
             "leave them out",
         ));
     }
-    let is_shown = |object: usize| survey.visible.iter().all(|frame| frame[object]);
-    let hidden = Vec::from_iter(
-        clip.objects().enumerate().filter(|(number, _)| !is_shown(*number)).map(|(_, object)| &object.path),
+    let is_repaired =
+        |object: usize| survey.visible.iter().all(|frame| frame[object]) && !survey.turned_inside_out.contains(&object);
+    let left_out = Vec::from_iter(
+        clip.objects().enumerate().filter(|(number, _)| !is_repaired(*number)).map(|(_, object)| &object.path),
     );
-    if !hidden.is_empty() {
-        clip.warnings.add(format!("not repaired, because they are hidden at times: {}", text::some_of(hidden)));
+    if !left_out.is_empty() {
+        clip.warnings
+            .add(format!("not repaired, because they are hidden or mirrored at times: {}", text::some_of(&left_out)));
+    }
+    if left_out.len() == clip.objects().len() {
+        return Ok((clip, None));
     }
     let rest = rest_pose(&clip, companions, settings)?;
     let prop = |take: &super::takes::Take| {
         Prop::new(open::joined(std::slice::from_ref(take), None)?, &rest).map_err(|error| error.in_file(&take.file))
     };
     let props = companions.colliders.iter().map(prop).collect::<Result<_>>()?;
-    let repair = Arc::new(Repair::new(&clip, &rest, is_shown, props, &settings.repair, progress)?);
+    let repair = Arc::new(Repair::new(&clip, &rest, is_repaired, props, &settings.repair, progress)?);
     let (before, after) = (&repair.summary.crossings_before, &repair.summary.crossings_after);
     if let Some(worst) = (0..after.len()).filter(|&frame| after[frame] > 0).max_by_key(|&frame| after[frame]) {
         let (before, after, frame) = (before[worst], after[worst], clip.frame_name(worst as f64));
@@ -87,7 +92,10 @@ pub fn keeps(repair: &Repair, clip: &Clip, bake: &Bake, sites: &[Site], progress
             let frame = clip.frame(index, &[])?;
             let (mut points, starts) = (frame.world_points().into_owned(), frame.point_starts());
             for (site, place) in sites.iter().zip(player.at(index as f64).places()) {
-                points[starts[site.object as usize] + site.point as usize] = bake.target.source_point(place);
+                if frame.objects[site.object as usize].visible {
+                    points[starts[clip.original(site.object as usize)] + site.point as usize] =
+                        bake.target.source_point(place);
+                }
             }
             points.iter_mut().for_each(|point| *point += bake.offset);
             repair.is_spoilt(clip, index, &points, progress)

@@ -2,6 +2,10 @@
 
 use glam::Vec3;
 
+/// A leap is so many times as long as the step before it, and as one of the few that follow.
+const LEAP: f32 = 5.0;
+const FOLLOWING: u8 = 3;
+
 /// Many exporters only count the points, so after a death every later id stands for another particle.
 #[derive(Clone, Default)]
 pub struct Identity {
@@ -11,13 +15,21 @@ pub struct Identity {
     has_repeats: bool,
     some_died: bool,
     a_repeat_died: bool,
+    particles: usize,
     steps: usize,
-    jumps: usize,
+    /// Steps that are unlike the one before, as all are when particles die on every frame.
+    swerves: usize,
+    /// Lone long steps, as when particles die now and then. A blast's steps stay long.
+    leaps: usize,
 }
 
-/// A slot's last position, and the step that led to it.
 #[derive(Clone, Copy, Default)]
-pub struct Path(Vec3, Option<Vec3>);
+pub struct Path {
+    position: Vec3,
+    step: Option<Vec3>,
+    /// The length of what may be a leap, and the steps since.
+    leap: Option<(f32, u8)>,
+}
 
 impl Identity {
     pub fn note_id(&mut self, id: u64, number: u32, is_repeat: bool) {
@@ -26,14 +38,29 @@ impl Identity {
         self.has_repeats |= is_repeat;
     }
 
-    /// A slot that passes from one particle to another without a sign in the ids makes no smooth path.
-    pub fn note_position(&mut self, path: &mut Path, position: Vec3, is_new: bool) {
-        let step = (!is_new).then(|| position - path.0);
-        if let (Some(step), Some(last_step)) = (step, path.1) {
-            self.steps += 1;
-            self.jumps += usize::from(step.distance(last_step) > step.length().min(last_step.length()));
+    /// A slot that passes from one particle to another without a sign in the ids makes no smooth path. Anything below
+    /// `noise` is a solver's jitter.
+    pub fn note_position(&mut self, path: &mut Path, position: Vec3, is_new: bool, noise: f32) {
+        if is_new {
+            self.particles += 1;
+            *path = Path { position, ..Path::default() };
+            return;
         }
-        *path = Path(position, step);
+        let step = position - path.position;
+        let length = step.length();
+        if let Some(last) = path.step {
+            self.steps += 1;
+            self.swerves += usize::from(step.distance(last) > length.min(last.length()).max(noise));
+            path.leap = match path.leap {
+                Some((leap, _)) if leap > LEAP * length => {
+                    self.leaps += 1;
+                    None
+                }
+                Some((leap, age)) => (age + 1 < FOLLOWING).then_some((leap, age + 1)),
+                None => (length > (LEAP * last.length()).max(noise)).then_some((length, 0)),
+            };
+        }
+        (path.position, path.step) = (position, Some(step));
     }
 
     /// For a death that others of the object outlive.
@@ -52,8 +79,9 @@ impl Identity {
     }
 
     pub fn is_unknown(&self) -> bool {
-        let jumps_are_common = self.steps > 50 && 3 * self.jumps > self.steps;
+        let swerves_are_common = self.steps > 50 && 3 * self.swerves > self.steps;
+        let leaps_are_common = self.leaps >= 3 && 100 * self.leaps > self.particles;
         let order_changed = if self.has_own_ids { self.a_repeat_died } else { self.some_died };
-        self.goes_by_order() && (order_changed || jumps_are_common)
+        self.goes_by_order() && (order_changed || swerves_are_common || leaps_are_common)
     }
 }

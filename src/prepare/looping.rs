@@ -1,15 +1,13 @@
 //! Clips that are marked as seamless cycles.
 
-use std::collections::BTreeSet;
-
 use crate::clip::{Aabb, Clip, Frame, Part};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::text;
 
-/// The steps, spread over a cycle, that its seam is compared with.
+/// The steps, spread over a cycle, that its seam is compared with first.
 const STEPS: usize = 12;
-/// A seam is open if it is so many times the longest of those steps, and more than this share of the size.
+/// A seam is open if it is so many times the longest other step, and more than this share of the size.
 const OPEN: f32 = 2.0;
 const NEGLIGIBLE: f32 = 1e-3;
 
@@ -39,18 +37,24 @@ pub fn measure_seams(clip: &mut Clip, progress: &Progress) -> Result<()> {
         let Some(count) = timeline.cycle else { continue };
         // The source's own frames, since a resampling would spread the seam over several steps.
         let place = |frame: usize| *first_frame as f64 + (frame % count * timeline.frame_count) as f64 / count as f64;
-        let starts =
-            BTreeSet::from_iter((0..count).step_by(count.div_ceil(STEPS)).chain(count.saturating_sub(2)..count));
-        let steps = progress.map("measuring the seam", Vec::from_iter(starts).into_iter(), |frame| {
-            let (from, to) = (clip.frame_at(place(frame), &[])?, clip.frame_at(place(frame + 1), &[])?);
-            Ok((distance(&from, &to), Aabb::of(from.world_points().iter().copied()).diagonal()))
-        })?;
-        let Some((&(seam, size), others)) = steps.split_last() else { continue };
-        let usual = others.iter().map(|step| step.0).fold(0.0, f32::max);
-        if seam > OPEN * usual && seam > NEGLIGIBLE * size {
+        let longest_step = |starts: Vec<usize>| {
+            let steps = progress.map("measuring the seam", starts.into_iter(), |frame| {
+                Ok(distance(&clip.frame_at(place(frame), &[])?, &clip.frame_at(place(frame + 1), &[])?))
+            });
+            steps.map(|steps| steps.into_iter().fold(0.0, f32::max))
+        };
+        let seam = longest_step(vec![count - 1])?;
+        let size = Aabb::of(clip.frame(*first_frame, &[])?.world_points().iter().copied()).diagonal();
+        let is_open = |usual: f32| seam > OPEN * usual && seam > NEGLIGIBLE * size;
+        // A few steps clear most loops, and only the others need all of them read.
+        let mut usual = longest_step((0..count - 1).step_by(count.div_ceil(STEPS)).collect())?;
+        if is_open(usual) {
+            usual = longest_step((0..count - 1).collect())?;
+        }
+        if is_open(usual) {
             let subject = if clip.parts.len() > 1 { format!("the loop {name}") } else { "the loop".to_owned() };
             clip.warnings.add(format!(
-                "the ends of {subject} do not meet: its seam is {}, against {} for a usual step; choose a whole cycle with --frames, export it in place, or leave out --loop",
+                "the ends of {subject} do not meet: its seam is {}, against {} for its longest other step; choose a whole cycle with --frames, export it in place, or leave out --loop",
                 text::length(seam),
                 text::length(usual)
             ));

@@ -1,5 +1,6 @@
 //! The slot that each particle keeps for life.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -7,12 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::identity::{Identity, Path};
 use super::particles::read;
-use crate::clip::{Clip, Part, names};
+use crate::clip::{Aabb, Clip, ObjectKind, Part, names};
 use crate::error::Result;
 use crate::progress::{Progress, batches};
 
 /// Frames whose ids are held at once.
 const WAVE: usize = 32;
+/// Of a frame's diagonal: a change of course that is too small to be another particle's.
+const NOISE: f32 = 0.01;
 
 /// A slot on the frame before a birth or after a death. It holds the living neighbour's texel at scale 0, so the
 /// card grows and shrinks in place instead of flying to the slot's next particle.
@@ -83,6 +86,7 @@ impl Slots {
                 let mut now = FxHashMap::with_capacity_and_hasher(particles.len(), Default::default());
                 let mut repeats: FxHashMap<Key, u32> = FxHashMap::default();
                 let mut assigned = Vec::with_capacity(particles.len());
+                let noise = LazyCell::new(|| NOISE * Aabb::of(particles.iter().map(|own| own.position)).diagonal());
                 for particle in &particles {
                     let mut key = (particle.site.object, particle.id, 0);
                     if now.contains_key(&key) {
@@ -106,7 +110,7 @@ impl Slots {
                     identity.note_id(particle.id, particle.site.point, key.2 > 0);
                     if identity.goes_by_order() {
                         paths.resize(slots.count, Path::default());
-                        identity.note_position(&mut paths[slot as usize], particle.position, known.is_none());
+                        identity.note_position(&mut paths[slot as usize], particle.position, known.is_none(), *noise);
                     }
                 }
                 for &(object, _, repeat) in living.keys() {
@@ -124,8 +128,13 @@ impl Slots {
             }
         }
         clip.parts.iter().filter(|part| part.timeline.loops()).for_each(|part| slots.close_loop(part.frames()));
+        if let Some(known) = &clip.unidentified {
+            slots.unidentified.clone_from(known);
+            return Ok(slots);
+        }
         for (number, (object, identity)) in clip.objects().zip(identities).enumerate() {
-            if identity.is_unknown() {
+            let keeps_its_points = !object.deforms || (object.kind != ObjectKind::Points && !object.remeshes);
+            if identity.is_unknown() && !keeps_its_points {
                 slots.unidentified.push(number);
                 let lack = if object.has(names::ID) { "ids that do not tell them apart" } else { "no ids" };
                 let text = format!(

@@ -80,16 +80,6 @@ impl Survey {
         Self::of_frames(clip, &Vec::from_iter(0..clip.frame_count()), as_particles, with_uvs, progress)
     }
 
-    /// Of a clip that is to have one mesh, in which an object that becomes mirrored needs a second copy.
-    pub fn for_one_mesh(clip: &mut Clip, with_uvs: bool, progress: &Progress) -> Result<Self> {
-        let survey = Self::new(clip, false, with_uvs, progress)?;
-        if survey.tracks.is_err() || survey.turned_inside_out.is_empty() {
-            return Ok(survey);
-        }
-        clip.add_mirror_images(&survey.turned_inside_out);
-        Self::new(clip, false, with_uvs, progress)
-    }
-
     /// `indices` rise from 0.
     pub fn of_frames(
         clip: &Clip,

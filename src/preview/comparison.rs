@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::blobs::{Blob, Blobs};
 use crate::bake::Bake;
+use crate::clip::Site;
 use crate::decode::measure::Deviation;
 use crate::error::Result;
 use crate::pipeline::stored::Stored;
@@ -72,7 +73,9 @@ pub fn of(stored: &Stored, bake: &Bake, blobs: &mut Blobs, progress: &Progress) 
                 Some(repair) => {
                     let (ways, starts) = (repair.point_moves(frame), study.clip.frame(frame, &[])?.point_starts());
                     let back = |&Deviation { way, site, .. }: &Deviation| {
-                        way - site.map_or(Vec3::ZERO, |site| ways[starts[site.object as usize] + site.point as usize])
+                        let point =
+                            |site: Site| starts[study.clip.original(site.object as usize)] + site.point as usize;
+                        way - site.map_or(Vec3::ZERO, |site| ways[point(site)])
                     };
                     quantised(deviations.iter().map(back).map(|way| (way, way.length())), vertex_count)
                 }

@@ -83,3 +83,53 @@ fn only_the_particles_whose_ids_just_count_them_are_held() {
         assert_near(bounds(&between).1.y - bounds(&whole).1.y, 0.05, 1e-4);
     }
 }
+
+/// A place that has nothing to do with those of neighbouring numbers.
+fn scattered(number: u64) -> Vec3 {
+    let mut random = fastrand::Rng::with_seed(number);
+    vec3(random.f32(), random.f32(), random.f32()) * 4.0
+}
+
+#[test]
+fn counted_particles_never_cross_a_growing_cloud_at_any_rate() {
+    // Five are born on each frame, and the three oldest die on every eighth.
+    let cloud = |t: f32| {
+        let living = 3 * (t as u64 / 8)..20 + 5 * t as u64;
+        Shape::cloud((0..).zip(living.map(|number| scattered(number) + Vec3::X * 0.01 * t)))
+            .with_each(".widths", |_| 1e-3f32)
+    };
+    let scene = Scene::new(20, [points("dust", cloud)]);
+    let sandbox = Sandbox::with(&scene);
+    for (flags, frame) in [("", 7.5), ("--fps 48", 15.0), ("--fps 48", 15.5), ("--fps 36 --loop", 11.0)] {
+        sandbox.bake(&format!("--precision float {flags}"));
+        assert!(distance(&positions(&sandbox.decoded(frame)), &scene.points(7.0)) < 0.01, "{flags}");
+    }
+}
+
+#[test]
+fn stable_ids_from_zero_blend_through_a_blast_and_a_jittering_rest() {
+    let grain = |id: u64, t: f32| {
+        let flight = (scattered(id) - 2.0) * 0.2 * (t - 3.0).clamp(0.0, 6.0);
+        (id, scattered(id) * 0.1 + flight + scattered(1000 * t as u64 + id) * 1e-5)
+    };
+    let scene = Scene::new(
+        40,
+        [points("sand", move |t| Shape::cloud((0..200).map(|id| grain(id, t))).with_each(".widths", |_| 1e-3f32))],
+    );
+    let sandbox = Sandbox::with(&scene);
+    assert_eq!(sandbox.bake("--precision float").warnings(), &json!([]));
+    assert!(distance(&positions(&sandbox.decoded(5.5)), &scene.points(5.5)) < 2e-3);
+}
+
+#[test]
+fn too_high_for_marks_nothing_is_blended_until_it_is_recentred() {
+    let high = group("high", |_| shift(0.0, 900.0, 0.0));
+    let sandbox =
+        Sandbox::with(&Scene::new(7, [blinking(&stock::debris(7)).objects.into_iter().fold(high, Object::child)]));
+    for (flags, blends) in [("", false), ("--recenter", true)] {
+        std::fs::remove_dir_all(sandbox.path("out")).ok();
+        assert_eq!(sandbox.bake(flags).warnings().to_string().contains("--recenter"), !blends);
+        assert_near(surface_area(&sandbox.decoded(1.5)), 12.0, 0.05);
+        assert_eq!(positions(&sandbox.decoded(0.5)) != positions(&sandbox.decoded(0.0)), blends);
+    }
+}

@@ -136,3 +136,19 @@ fn surface_uvs_play_from_the_alphas_or_from_red_and_green() {
     }
     Sandbox::with(&stock::liquid(3)).try_bake("--surface-uvs rg").refuses("input", &["--surface-uvs", "uv"]);
 }
+
+#[test]
+fn uvs_that_tile_far_keep_their_precision() {
+    let tiled = |t: f32| {
+        Shape::grid(3 + t as u32, 3, |uv| uv.extend(0.2 * t)).without("uv").with_each("uv", |p| p.truncate() * 37.3)
+    };
+    for flags in ["", "--compress-normals", "--engine unreal"] {
+        let sandbox = Sandbox::with(&Scene::of(3, tiled));
+        sandbox.try_bake(flags).exits(0);
+        for corner in sandbox.decoded(1.0).iter().flat_map(|triangle| triangle.corners) {
+            let on_grid = (corner.position.truncate() * 12.0).round() / 12.0;
+            assert!(corner.uv.abs_diff_eq(on_grid * 37.3, 1e-4), "{flags}: {corner:?}");
+        }
+        sandbox.json("verify out");
+    }
+}

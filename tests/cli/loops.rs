@@ -75,3 +75,9 @@ fn a_resampled_loop_has_even_steps_whether_or_not_its_last_frame_repeats() {
         }
     }
 }
+
+#[test]
+fn a_seam_like_one_other_step_is_not_open() {
+    let piston = piece("piston", Shape::cube(), |t| shift(if t < 38.0 { 0.0 } else { 0.5 }, 0.0, 0.0));
+    assert_eq!(bake(&Scene::new(60, [piston]), "--loop").warnings(), &json!([]));
+}

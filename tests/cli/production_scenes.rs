@@ -109,6 +109,12 @@ fn an_object_that_becomes_mirrored_keeps_its_faces_outward_and_its_mode() {
             }
         }
         sandbox.json("verify out");
+        let beside = Scene::new(4, [scene.objects[0].clone(), piece("post", Shape::cube(), |_| shift(0.0, 5.0, 0.0))]);
+        sandbox.write("a.abc", beside.alembic());
+        let untangled = sandbox.bake("--untangle");
+        untangled.assert_plays(&beside);
+        assert_says(untangled.warnings(), &["not repaired", "mirrored at times: /box/shape"]);
+        assert_eq!(sandbox.json("preview out")["compared_frames"], 4);
     }
 }
 

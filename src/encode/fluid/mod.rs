@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use super::data::Data;
 use super::storage::{Format, Storage};
 use super::{Encoder, Job, assemble, size};
-use crate::bake::{Bake, Shader, Submesh};
+use crate::bake::{Bake, Submesh};
 use crate::clip::names;
 use crate::clip::tangent_frames::TangentFrames;
 use crate::decode::Player;
@@ -83,7 +83,7 @@ impl<'a> Fluid<'a> {
     }
 
     fn storage(&self, format: Format) -> Result<Storage> {
-        let flag = self.uvs == SurfaceUvs::Alphas && self.tints() && self.job.shader == Shader::Vatkit;
+        let flag = self.uvs == SurfaceUvs::Alphas && self.tints() && self.job.may_flag();
         let codes = Embedded { flag, ..Embedded::PLAIN.with_lookup(has_hdr_lookup(self.job.settings)) };
         Storage::new(&self.job, Mode::Fluid, format, self.job.survey.bounds, self.layout, codes)
     }
