@@ -7,6 +7,7 @@ mod chunks;
 mod fbx;
 mod format;
 mod gltf;
+mod holes;
 pub mod memory;
 mod numbering;
 mod obj;

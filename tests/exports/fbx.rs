@@ -168,6 +168,89 @@ fn constant_keys_hold_one_of_their_two_values() {
 }
 
 #[test]
+fn constant_keys_hold_in_every_cycle_of_a_repeating_curve() {
+    // 0 for two frames and 4 for two, repeated, mirrored, or each time from where the last cycle ended.
+    // The last key's own frame has that key's value, and a frame is held up to a cut.
+    for (kind, later) in [("R", [4.0, 0.0, 4.0, 4.0]), ("M", [4.0, 4.0, 0.0, 0.0]), ("A", [4.0, 4.0, 8.0, 8.0])] {
+        let sandbox = sliding("", "");
+        let text = sandbox.text("a.fbx");
+        let keys = &text[text.find("KeyTime").unwrap()..text.find("KeyAttrRefCount").unwrap()];
+        let steps = [
+            format!("Post-Extrapolation: {{\nType: {kind}\nRepetition: -1\n}}\n"),
+            array("KeyTime", &format!("0,{},{}", 2 * FRAME, 4 * FRAME)),
+            array("KeyValueFloat", "0,4,4"),
+            array("KeyAttrFlags", "2"),
+            array("KeyAttrDataFloat", "0,0,0,0"),
+        ];
+        sandbox.edit("a.fbx", keys, &steps.concat());
+        sandbox.edit("a.fbx", "a: 2\n\t\t}\n\t}", "a: 3\n}\n}");
+        sandbox.edit("a.fbx", &format!("\"\",{}", 4 * FRAME), &format!("\"\",{}", 8 * FRAME));
+        sandbox.bake_source("a.fbx");
+        for (frame, x) in [0.0, 0.0, 4.0, 4.0].into_iter().chain(later).enumerate() {
+            assert_spans(&positions(&sandbox.decoded(frame as f32 + 0.5)), [x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]);
+        }
+    }
+}
+
+/// Gives the sliding tetrahedron's take a layer that adds as much again to a property.
+fn layered(property: &str, switch: &str) -> Sandbox {
+    let (objects, connections) = take(50, "", 2);
+    let properties = format!("Layer::\", \"\" {{\nProperties70: {{\nP: \"{switch}\", \"bool\", \"\", \"\",1\n}}\n");
+    let objects = objects[objects.find("AnimationLayer").unwrap()..].replace("Layer::\", \"\" {\n", &properties);
+    let sandbox = sliding(&objects, &connections.replace("C: \"OO\",51,50\n", "").replace("Lcl Translation", property));
+    // Layers lie in the order of their connections.
+    sandbox.edit("a.fbx", "C: \"OO\",31,30", "C: \"OO\",31,30\nC: \"OO\",51,30");
+    sandbox
+}
+
+#[test]
+fn a_layer_plays_unless_it_is_muted_or_another_is_solo() {
+    for (switch, x) in [("Lock", 8.0), ("Solo", 8.0), ("Mute", 4.0)] {
+        assert_tetrahedron_at(&layered("Lcl Translation", switch).bake_source("a.fbx"), 4.0, x);
+    }
+    let sandbox = layered("Lcl Translation", "Lock");
+    let solo =
+        "AnimationLayer: 60, \"AnimLayer::\", \"\" {\nProperties70: {\nP: \"Solo\", \"bool\", \"\", \"\",1\n}\n}";
+    add(&sandbox, "a.fbx", solo, "");
+    sandbox.edit("a.fbx", "C: \"OO\",32,31", "C: \"OO\",60,30\nC: \"OO\",32,31");
+    assert_tetrahedron_at(&sandbox.bake_source("a.fbx"), 4.0, 4.0);
+}
+
+#[test]
+fn a_layer_that_blends_quaternions_in_another_order_than_xyz_is_named() {
+    for order in [0, 2] {
+        let (sandbox, property) = (layered("Lcl Rotation", "Lock"), "P: \"DefaultAttributeIndex\"");
+        let stated = format!("P: \"RotationOrder\", \"enum\", \"\", \"\",{order}\n{property}");
+        sandbox.edit("a.fbx", property, &format!("P: \"RotationActive\", \"bool\", \"\", \"\",1\n{stated}"));
+        let warnings = sandbox.bake_source("a.fbx").warnings().to_string();
+        assert_eq!(warnings.contains("/tet{1: animation layers"), order != 0, "{warnings}");
+    }
+}
+
+#[test]
+fn faces_that_are_holes_are_left_out() {
+    let sandbox = sliding("", "");
+    add_layer(&sandbox, "Hole: 0", "ByPolygon", &array("Hole", "0,0,0,1"));
+    let triangles = sandbox.bake_source("a.fbx").triangles(0.0);
+    assert_eq!(triangles.len(), 3);
+    // The slanted face is the only one that looks up an axis.
+    assert!(triangles.iter().all(|triangle| triangle.area().max_element() < 0.01));
+}
+
+#[test]
+fn a_display_layer_that_is_off_hides_its_nodes_and_those_below() {
+    for (shows, triangles) in [(1, 12), (0, 4)] {
+        let objects = format!(
+            "Model: 40, \"Model::proxy\", \"Mesh\" {{\n}}\nModel: 41, \"Model::child\", \"Mesh\" {{\n}}\n\
+             CollectionExclusive: 42, \"DisplayLayer::rig\", \"DisplayLayer\" {{\nProperties70: {{\n\
+             P: \"Show\", \"bool\", \"\", \"\",{shows}\n}}\n}}"
+        );
+        let connections = "C: \"OO\",40,0\nC: \"OO\",41,40\nC: \"OO\",1,40\nC: \"OO\",1,41\nC: \"OO\",40,42";
+        assert_eq!(sliding(&objects, connections).bake_source("a.fbx").triangles(0.0).len(), triangles);
+    }
+}
+
+#[test]
 fn uvs_are_those_that_the_diffuse_texture_is_read_with() {
     let texture = r#"Material: 40, "Material::print", "" {
         }
@@ -254,7 +337,7 @@ fn blenders_export_of_all_actions_plays_each_on_its_own_object() {
     // The first two start at one height, so only names tell their actions apart. The third's was renamed.
     let asset = sandbox.bake_source("blender_all_actions.fbx");
     asset.assert_shows(4.0, &crates([1.0, 2.0, 3.0]), 5e-3);
-    assert_says(asset.warnings(), &["All Actions and NLA Strips off"]);
+    assert_says(asset.warnings(), &["/Crate0", "All Actions and NLA Strips off"]);
     assert!(!asset.warnings().to_string().contains("--clip"));
     assert_eq!(sandbox.json("inspect blender_all_actions.fbx")["clips"].as_array().unwrap().len(), 1);
     sandbox.bake_source("blender_all_actions.fbx --clip Crate1Action").assert_shows(

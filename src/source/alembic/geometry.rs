@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::archive::{Archive, Properties, Samples};
-use super::holes::Holes;
 use super::params::Param;
 use crate::clip::{AttributeInfo, Object, ObjectKind, Shape, Topology, names};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
+use crate::source::holes::Holes;
 
 pub struct FaceSet {
     pub slot: u32,

@@ -3,7 +3,6 @@
 mod archive;
 mod exporter;
 mod geometry;
-mod holes;
 mod ogawa;
 mod operations;
 mod params;

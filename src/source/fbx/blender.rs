@@ -14,7 +14,8 @@ use crate::clip::Standing;
 use crate::limits;
 
 pub const DOUBT: &str = "Blender's export of all actions starts each on the first frame and does not say which object \
-    plays which, so they are matched by pose and name; for the scene as it is, export with All Actions and NLA Strips off";
+    plays which, so they are matched by pose and name, and the other pairs are left out; for the scene as it is, export \
+    with All Actions and NLA Strips off";
 
 /// One for each of `stacks`.
 pub fn standings(scene: &ufbx::Scene, stacks: &[&ufbx::AnimStack], fps: f64) -> Vec<Standing> {

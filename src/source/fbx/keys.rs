@@ -2,6 +2,7 @@
 
 use ufbx::{AnimCurve, AnimProp, AnimStack, ExtrapolationMode, Interpolation};
 
+use super::layers;
 use crate::limits;
 
 /// In degrees a frame: from here whole frames no longer show which way a spin goes.
@@ -12,7 +13,7 @@ const INSTANT: f64 = 1e-8;
 pub const VISIBILITY: &str = "Visibility";
 
 pub fn properties(stack: &AnimStack) -> impl Iterator<Item = &AnimProp> {
-    stack.layers.iter().flat_map(|layer| layer.anim_props.iter())
+    layers::playing(stack).flat_map(|layer| layer.anim_props.iter())
 }
 
 /// Only those with keys.

@@ -3,6 +3,7 @@
 mod blender;
 mod cache;
 mod keys;
+mod layers;
 mod loading;
 mod model;
 mod skin;
@@ -33,6 +34,8 @@ struct File {
     models: Vec<Model>,
     /// The ids of the models' blend channels.
     blends: FxHashSet<usize>,
+    /// The nodes in display layers that are switched off.
+    hidden: FxHashSet<usize>,
     facts: Facts,
     fps: f64,
 }
@@ -54,7 +57,9 @@ pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     let mut facts = Facts { stated_fps: Some(fps), axes: axes(settings.axes), unit, ..Facts::default() };
     let models = model::list(&scene, &groups, path, level, &mut facts, progress)?;
     let blends = models.iter().flat_map(|model| &model.blends).copied().collect();
-    let file = Arc::new(File { hierarchy: hierarchy(&scene, &models), scene, models, blends, facts, fps });
+    let layers_off = scene.display_layers.iter().filter(|layer| !layer.visible);
+    let hidden = layers_off.flat_map(|layer| layer.nodes.iter().map(|node| number(node))).collect();
+    let file = Arc::new(File { hierarchy: hierarchy(&scene, &models), scene, models, blends, hidden, facts, fps });
     // Exporters often add a take that animates nothing.
     let stacks = file.scene.anim_stacks.iter().map(|stack| &**stack);
     let stacks = Vec::from_iter(stacks.filter(|stack| keys::keyed(stack).next().is_some()));

@@ -9,6 +9,7 @@ use super::{affine, smoothing, vector};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
+use crate::source::holes::Holes;
 
 /// The materials are those of `node`, and `groups` are the mesh's smoothing groups.
 pub fn rest_shape(
@@ -41,6 +42,10 @@ pub fn rest_shape(
     }
     if mesh.vertex_color.exists {
         shape.attach(path, names::COLOR, colors(&mesh.vertex_color, program), facts);
+    }
+    let holes = Vec::from_iter((0..).zip(mesh.face_hole.iter()).filter(|(_, is_hole)| **is_hole).map(|(face, _)| face));
+    if !holes.is_empty() {
+        Holes::new(&shape.topology, &holes)?.cut(&mut shape);
     }
     Ok(shape)
 }

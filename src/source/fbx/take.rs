@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loading::Program;
 use super::model::Model;
-use super::{File, blender, keys, lineage, number, path_of};
+use super::{File, blender, keys, layers, lineage, number, path_of};
 use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
@@ -55,8 +55,19 @@ impl Take {
         };
         let mut facts = file.facts.clone();
         take.name_constraints(&FxHashSet::from_iter(moves.keys().copied()), &mut facts);
+        for node in take.stacks().flat_map(|(stack, _)| layers::doubtful_nodes(&file.scene, stack)) {
+            if file.hierarchy.uses(number(node)) {
+                facts.warn_about(&path_of(node), layers::DOUBT);
+            }
+        }
         if take.stacks.len() > 1 && Program::of(&file.scene) == Program::Blender {
-            facts.warn(blender::DOUBT);
+            for model in &file.models {
+                let mut nodes = model.placing().flat_map(|node| file.hierarchy.lineage(node));
+                if nodes.any(|node| moves.contains_key(&node)) || model.blends.iter().any(|id| blends.contains_key(id))
+                {
+                    facts.warn_about(&model.object.path, blender::DOUBT);
+                }
+            }
         }
         Scene::new(file.models.iter().map(object).collect(), facts, take)
     }
@@ -103,32 +114,33 @@ impl Take {
             |anim: &ufbx::Anim| ufbx::evaluate_scene(scene, anim, time, Default::default()).map(Some).map_err(damaged);
         match self.stacks[..] {
             [] => Ok(None),
-            [(only, _)] => evaluate(&scene.anim_stacks[only].anim),
+            [(only, _)] => evaluate(&*layers::animation(scene, &scene.anim_stacks[only])?),
             _ => {
-                let options = ufbx::AnimOpts { prop_overrides: self.values(time).into(), ..Default::default() };
+                let options = ufbx::AnimOpts { prop_overrides: self.values(time)?.into(), ..Default::default() };
                 evaluate(&*ufbx::create_anim(scene, options).map_err(damaged)?)
             }
         }
     }
 
     /// Of every property that the takes have. Each is evaluated alone, since ufbx would blend them as layers.
-    fn values(&self, time: f64) -> Vec<ufbx::PropOverrideDesc<'_>> {
+    fn values(&self, time: f64) -> Result<Vec<ufbx::PropOverrideDesc<'_>>> {
         let (mut values, mut done) = (Vec::new(), FxHashSet::default());
         // A value without keys yields to the keys of another take.
         for with_keys in [true, false] {
             for (stack, (start, end)) in self.stacks() {
+                let anim = layers::animation(&self.file.scene, stack)?;
                 for property in keys::properties(stack).filter(|own| keys::is_keyed(own) == with_keys) {
                     let (element_id, name) = (property.element.element_id, &*property.prop_name);
                     if done.insert((element_id, name)) {
                         let own_time = time.max(start).min(end);
-                        let value = ufbx::evaluate_prop(&stack.anim, &property.element, name, own_time).value_vec4;
+                        let value = ufbx::evaluate_prop(&anim, &property.element, name, own_time).value_vec4;
                         let prop_name = ufbx::StringOpt::Ref(name);
                         values.push(ufbx::PropOverrideDesc { element_id, prop_name, value, ..Default::default() });
                     }
                 }
             }
         }
-        values
+        Ok(values)
     }
 
     /// Only 0 hides. ufbx's own flag also hides below 1, and takes a layer without keys for 0.
@@ -136,13 +148,14 @@ impl Take {
         let stated = |node: &ufbx::Node, name| node.element.props.find_prop(name).map_or(1.0, |own| own.value_vec4.x);
         for node in lineage(node) {
             let mut value = stated(node, keys::VISIBILITY);
-            for layer in self.stacks().flat_map(|(stack, _)| stack.layers.iter()).filter(|layer| layer.weight > 0.0) {
+            for layer in self.stacks().flat_map(|(stack, _)| layers::playing(stack)).filter(|layer| layer.weight > 0.0)
+            {
                 let property = ufbx::find_anim_prop(layer, &node.element, keys::VISIBILITY);
                 if let Some(curve) = property.into_iter().flat_map(keys::curves).next() {
                     value = ufbx::evaluate_curve(curve, time, value);
                 }
             }
-            if value <= 1e-5 {
+            if value <= 1e-5 || self.file.hidden.contains(&number(node)) {
                 return false;
             }
             if stated(node, "Visibility Inheritance") == 0.0 {
