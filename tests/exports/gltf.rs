@@ -198,6 +198,13 @@ fn authored_normals_follow_a_morph_without_any_and_stay_smooth_across_a_seam() {
         let share = if corner.position.x.abs() < 0.1 { 0.5 } else { f32::from(corner.position.x > 0.0) };
         assert!(degrees(corner.normal, turn(Vec3::Y, -45.0 * share).transform_vector3(leaning)) < 1.0, "{corner:?}");
     }
+
+    // Offsets of zero say that the normals stay.
+    let zeros = file.accessor(&[Vec3::ZERO; 6], FLOAT, "VEC3");
+    file.json["meshes"][0]["primitives"][0]["targets"][0]["NORMAL"] = zeros.into();
+    file.save(&sandbox, ".");
+    let asset = sandbox.bake_source("a.gltf --mode soft --precision float");
+    assert!(asset.corners(4.0).iter().all(|corner| degrees(corner.normal, leaning) < 1.0));
 }
 
 #[test]

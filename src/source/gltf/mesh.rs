@@ -42,6 +42,8 @@ impl Mesh {
         let [mut points, mut normals, mut uvs, mut colors] = [(); 4].map(|()| Vec::<f32>::new());
         let (mut corners, mut materials, mut weights) = (Vec::new(), Vec::new(), Vec::new());
         let mut targets = vec![MorphTarget::default(); target_count];
+        let stated = |number: usize| sources.iter().filter_map(move |source| source.targets.get(number));
+        let has_normals = Vec::from_iter((0..target_count).map(|own| stated(own).any(|it| it.contains_key("NORMAL"))));
         for source in sources {
             let (primitive, mapping) = (Primitive::read(document, source)?, Mapping::of(&document.root, source));
             let (first, count) = (points.len() / 3, primitive.count());
@@ -54,7 +56,9 @@ impl Mesh {
             }
             for (number, target) in targets.iter_mut().enumerate() {
                 target.moved.extend(primitive.offsets(number, "POSITION")?);
-                target.turned.extend(primitive.offsets(number, "NORMAL")?);
+                if has_normals[number] {
+                    target.turned.extend(primitive.offsets(number, "NORMAL")?);
+                }
             }
             weights.resize(first + count, Vec::new());
             for set in 0.. {

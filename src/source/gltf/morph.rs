@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::clip::{NormalCarrier, Scope, Shape, Topology, names};
 use crate::error::Result;
 
-/// What a weight of 1 adds to the points, and to the normals.
+/// What a weight of 1 adds to the points, and to the normals if the file says so.
 #[derive(Clone, Default)]
 pub struct MorphTarget {
     pub moved: Vec<f32>,
@@ -23,12 +23,7 @@ pub struct Morphs {
 }
 
 impl Morphs {
-    pub fn new(rest: &Shape, mut targets: Vec<MorphTarget>) -> Result<Self> {
-        for target in &mut targets {
-            if target.turned.iter().all(|lane| *lane == 0.0) {
-                target.turned = Vec::new();
-            }
-        }
+    pub fn new(rest: &Shape, targets: Vec<MorphTarget>) -> Result<Self> {
         let needs_carrier = targets.iter().any(|target| target.turned.is_empty()) && !rest.topology.corners.is_empty();
         let mut carrier = None;
         if needs_carrier && let Some(normals) = rest.attribute(names::NORMAL) {
