@@ -17,6 +17,8 @@ use parser::Parser;
 
 /// The format has no colour space. These programs write what the screen shows, and name themselves in a comment.
 const SRGB_WRITERS: [&str; 3] = ["blender", "meshlab", "zbrush"];
+/// Whole numbers up to this are more likely light than bytes, as which they would all be black.
+const BRIGHTEST: f32 = 16.0;
 
 pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
     let whole = encoding_rs::UTF_8.decode(bytes).0;
@@ -69,7 +71,7 @@ fn unit_of(comment: &str) -> Option<Unit> {
 /// One for each point, and white where the file has none. A few scanners write them as bytes.
 fn linear_colors(mut colors: Vec<Option<Vec3>>, point_count: usize, is_srgb: bool) -> Vec<Vec3> {
     let channels = || colors.iter().flatten().flat_map(Vec3::to_array);
-    let in_bytes = channels().any(|value| value > 1.0) && channels().all(|value| value == f32::from(value as u8));
+    let in_bytes = channels().any(|value| value > BRIGHTEST) && channels().all(|value| value == f32::from(value as u8));
     let full = if in_bytes { 255.0 } else { 1.0 };
     let linear = |color: Vec3| {
         if is_srgb || in_bytes { color.map(|value| linear_from_srgb(f64::from(value) / full) as f32) } else { color }
