@@ -21,6 +21,20 @@ fn wedge() -> Shape {
 }
 
 #[test]
+fn a_nan_in_a_text_is_no_damage() {
+    let sandbox = Sandbox::empty();
+    for word in ["nan", "-nan", "inf", "-Infinity"] {
+        let attributes =
+            vec![geo_vectors("P", &[Vec3::X * 5.0]), numeric("heat \" nan", &[1.0]), numeric("w", &[77.5])];
+        let text = geo_document(&[], 0, attributes, Vec::new()).to_string();
+        sandbox.write("a.geo", text.replace("77.5", word));
+        assert!(sandbox.json("inspect a.geo").to_string().contains(r#"heat \" nan"#));
+        sandbox.write("a.geo", text.replace("5.0", word));
+        sandbox.try_source("a.geo").refuses("input", &["finite"]);
+    }
+}
+
+#[test]
 fn a_packed_disk_name_takes_its_frame() {
     let sandbox = Sandbox::with_data("exports/houdini");
     assert_spans(&sandbox.bake_source("packed_disk_frame.geo").points(0.0), [5.0, 0.0, 0.0], [6.0, 1.0, 1.0]);

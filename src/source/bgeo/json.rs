@@ -64,7 +64,21 @@ pub fn parse_text(text: &str) -> Result<Value> {
             ),
         }
     }
-    serde_json::from_str(text).map(convert).map_err(Error::cut_short)
+    serde_json::from_str(&with_plain_numbers(text)).map(convert).map_err(Error::cut_short)
+}
+
+/// JSON has no NaN or infinity, but a simulation may. Each becomes a number that is infinite as a single float.
+fn with_plain_numbers(text: &str) -> String {
+    let (mut plain, mut is_quoted, mut is_escaped) = (String::with_capacity(text.len()), false, false);
+    for piece in text.split_inclusive(|own: char| !own.is_ascii_alphabetic()) {
+        let (word, end) = piece.split_at(piece.bytes().take_while(u8::is_ascii_alphabetic).count());
+        let is_number = !is_quoted && ["nan", "inf", "infinity"].iter().any(|name| word.eq_ignore_ascii_case(name));
+        plain.extend([if is_number { "1e39" } else { word }, end]);
+        let is_literal = is_escaped && word.is_empty();
+        is_quoted ^= end == "\"" && !is_literal;
+        is_escaped = end == "\\" && !is_literal;
+    }
+    plain
 }
 
 pub fn parse_binary(bytes: &[u8]) -> Result<Value> {
