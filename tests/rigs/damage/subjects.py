@@ -81,6 +81,8 @@ def gather(program: str, shared: Path, work: Path) -> dict[str, list[Subject]]:
         "FBX": alone(*small("fbx/*/*.fbx")),
         "glTF": [subject for group in gltf for subject in group],
         "GLB": alone(caches / "arm.glb", *small("gltf/*/*.glb"), *exports[1].glob("*.glb")),
+        "Draco": alone(*sorted(ROOT.glob("tests/data/exports/gltf/*draco.glb"))),
+        "meshopt": alone(*sorted(ROOT.glob("tests/data/exports/gltf/*meshopt*.glb"))),
         "USD text": together(ROOT / "tests/data/usd", "clips.usda", "clip*")
         + alone(*[ROOT / f"tests/data/usd/{name}.usda" for name in ("hierarchy", "instancer", "skeleton")]),
         "USD binary": alone(*small("usd/*.usd[cz]"), caches / "wall.usdc"),
