@@ -120,6 +120,14 @@ class Polygons:
         np.add.at(vectors, self.face_of, areas(np.stack([firsts, self.positions, self.following], axis=1)))
         return vectors
 
+    @cached_property
+    def laps(self) -> Any:
+        """How often each outline goes round the same edges."""
+        large = self.sizes[self.face_of] > 5
+        edges = np.unique(np.c_[self.face_of, self.positions, self.following][large], axis=0)
+        distinct = np.bincount(edges[:, 0].astype(int), minlength=len(self.sizes))
+        return np.where(distinct > 0, self.sizes // np.maximum(distinct, 1), 1)
+
     def areas(self, noise: float) -> Any:
         """0 for a polygon that single floats may leave without any."""
         outlines = np.bincount(self.face_of, np.linalg.norm(self.following - self.positions, axis=1), len(self.sizes))
@@ -200,7 +208,8 @@ def compare_surfaces(pose: Pose, baked: Triangles, tolerance: float, noise: floa
         return rows(values[:, ROTATIONS].reshape(len(values) * 3, *values.shape[1:]))
 
     def unfilled(present: Any) -> Any:
-        return np.bincount(faces, sizes * present, len(needed)) < needed * (1 - AREA)
+        # Laps coincide, so only the whole area shows that all are there.
+        return np.bincount(faces, sizes * present, len(needed)) < needed / wanted.laps * (1 - AREA)
 
     theirs, ours = rows(wanted.positions[triples]) / tolerance, rotated(baked.positions) / tolerance
     of_ours, of_theirs = nearest(ours, theirs), nearest(theirs, ours)
@@ -222,7 +231,7 @@ def compare_surfaces(pose: Pose, baked: Triangles, tolerance: float, noise: floa
         return
     # Faces that coincide hide each other's absence.
     area = np.linalg.norm(areas(baked.positions[on_polygons]), axis=1).sum()
-    least, most = needed.sum(), sizes[of_theirs >= 0].sum()
+    least, most = needed.sum(), (sizes * wanted.laps[faces])[of_theirs >= 0].sum()
     blur = noise * np.linalg.norm(baked.positions - baked.positions[:, ROTATIONS[1]], axis=2).sum()
     if area + blur < least * (1 - AREA) or (area - blur > most * (1 + AREA) + tolerance**2 and not on_rounds.any()):
         yield Difference("positions", f"the surface has an area of {area:.4g}, not {least:.4g}")

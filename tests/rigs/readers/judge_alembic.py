@@ -10,7 +10,18 @@ from typing import Any
 import imath  # noqa: F401  The converters of its arrays must be there first.
 import numpy as np
 from alembic3d import Abc, AbcGeom
-from scene import ANY_MATERIAL, NO_MATERIAL, Mesh, Pose, Survey, UnreadableError, check_topology, spread, unit
+from scene import (
+    ANY_MATERIAL,
+    NO_MATERIAL,
+    Mesh,
+    Pose,
+    Survey,
+    UnreadableError,
+    check_topology,
+    linear_from_srgb,
+    spread,
+    unit,
+)
 
 WRAP = Abc.WrapExistingFlag.kWrapExisting
 SCOPES = {"con": "object", "uni": "face", "var": "point", "vtx": "point", "fvr": "corner"}
@@ -99,8 +110,19 @@ class File:
                 yield [*chain, own]
             yield from self.below(own, [*chain, own])
 
+    def flaws(self, parent: Any) -> Iterator[str]:
+        """The library takes a transform's missing values for the defaults."""
+        for own in map(parent.getChild, range(parent.getNumChildren())):
+            stored = members(members(own.getProperties()).get(".xform")).get(".vals")
+            if stored is not None and stored.isScalar():
+                needed = AbcGeom.IXform(own, WRAP).getSchema().getValue().getNumOpChannels()
+                if stored.getDataType().getExtent() < needed:
+                    yield f"the operations of {own.getFullName()} need {needed} values"
+            yield from self.flaws(own)
+
     @reading()
     def survey(self) -> Survey:
+        flaw = next(self.flaws(self.archive.getTop()), "")
         objects = {own.getFullName(): own for chain in self.chains for own in chain}
         changing = {}
         for each in objects.values():
@@ -110,7 +132,7 @@ class File:
                     key = (own.getNumSamples(), str(sampling.getTimeSamplingType()), tuple(sampling.getStoredTimes()))
                     changing[key] = own
         if not changing:
-            return Survey()
+            return Survey(flaw=flaw)
         lists = [times_of(own) for own in changing.values()]
         instants = np.unique(np.concatenate(lists))
         start, end = instants[0], instants[-1]
@@ -121,7 +143,7 @@ class File:
         cycles = [np.ptp(list(own.getStoredTimes())) for own in samplings if own.getTimeSamplingType().isCyclic()]
         # The library's default sampling has one sample a second.
         counts_frames = all(np.allclose(np.diff(times), 1) for times in lists)
-        return Survey(start, end, instants, max(cycles, default=0.0), counts_frames)
+        return Survey(start, end, instants, max(cycles, default=0.0), counts_frames, flaw)
 
     @reading()
     def pose(self, time: float) -> Pose:
@@ -173,6 +195,9 @@ class File:
         current = [p for p in colours if p.getMetaData().get("mayaColorSet") == "1"]
         mesh = Mesh(own.getFullName(), points[corners], sizes)
         mesh.colours = param(custom.get("Cd", next(iter(current + colours), None)), 3)
+        if mesh.colours is not None and "Blender" in self.application:
+            # Its exporter divides byte colours by 255, and does not decode them.
+            mesh.colours = linear_from_srgb(mesh.colours)
         if sizes is None:
             widths = param(schema.get(".widths"), 1)
             return mesh if widths is None else mesh.with_corners(widths[:, 0] != 0)

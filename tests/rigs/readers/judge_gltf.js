@@ -62,6 +62,24 @@ function flat(attribute, width) {
   return values.map((_, index) => attribute.getComponent(Math.floor(index / width), index % width));
 }
 
+// three.js skips KHR_animation_pointer, by which a pointer to a transform or to weights is as a plain target.
+function plainChannels(channel, nodes) {
+  const pointer = channel.target.extensions?.KHR_animation_pointer?.pointer;
+  const [, kind, number, path] = /^\/(nodes|meshes)\/(\d+)\/(translation|rotation|scale|weights)$/.exec(pointer) ?? [];
+  if (!path) return [channel];
+  // A mesh's weights are the default of its nodes.
+  const follows = (node) => nodes[node].mesh === Number(number) && !nodes[node].weights;
+  const moved = kind === "nodes" ? [Number(number)] : [...nodes.keys()].filter(follows);
+  return moved.map((node) => ({ ...channel, target: { node, path } }));
+}
+
+loader.register(({ json }) => ({
+  name: "pointers",
+  beforeRoot() {
+    for (const own of json.animations ?? []) own.channels = own.channels.flatMap((it) => plainChannels(it, json.nodes));
+  },
+}));
+
 async function open(path) {
   const bytes = readFileSync(path);
   const url = pathToFileURL(path);
@@ -127,7 +145,8 @@ function write(mesh) {
   if (!attributes.position) return;
   let node = mesh;
   while (node.parent && associations.get(node)?.nodes === undefined) node = node.parent;
-  text("mesh", node.userData.name ?? node.name);
+  // As vatkit's warnings call a node without a name.
+  text("mesh", node.userData.name ?? `node${associations.get(node)?.nodes}`);
   numbers("points", morphed(mesh, "position"));
   if (index) numbers("corners", index.array);
   numbers("are_particles", [mesh.isPoints ? 1 : 0]);

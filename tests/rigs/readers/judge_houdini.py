@@ -68,16 +68,24 @@ class BinaryJson:
         return self.number(NUMBERS[tag]) if tag in NUMBERS else {0: None, 48: False, 49: True, 93: END, 125: END}[tag]
 
 
+def record(pairs: Any) -> dict[str, Any]:
+    return dict(zip(pairs[::2], pairs[1::2], strict=True))
+
+
 class File:
     def __init__(self, path: Path) -> None:
         try:
             data = unwrapped(path.read_bytes())
             pairs = BinaryJson(data[5:]).item() if data.startswith(b"\x7fNSJb") else json.loads(data, strict=False)
-            self.header = dict(zip(pairs[::2], pairs[1::2], strict=True))
+            self.header = record(pairs)
         except (ValueError, KeyError, TypeError, EOFError, OSError, struct.error, blosc.blosc_extension.error) as error:
             raise UnreadableError(f"it is not Houdini's JSON: {error}") from error
 
     def survey(self) -> Survey:
+        for definition, data in record(self.header.get("attributes", [])).get("pointattributes", ()):
+            values = record(record(data).get("values", []))
+            if any(len(own) != values["size"] for own in values.get("tuples", ())):
+                return Survey(flaw=f"a tuple of {record(definition)['name']} is not of the stated size")
         return Survey()
 
     def pose(self, _: float) -> Pose:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import codecs
 import functools
 import hashlib
 import os
 import re
 import subprocess
-import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from scene import NO_MATERIAL, Mesh, Pose, Survey, UnreadableError, check_topolo
 SOURCE = Path(__file__).resolve().with_suffix(".c")
 ROOT = SOURCE.parents[3]
 TICKS = 46_186_158_000
+MAYA_UNITS = {"millimeters": 0.001, "centimeters": 0.01, "meters": 1, "inches": 0.0254, "feet": 0.3048, "yards": 0.9144}
 DIRECTIONS = np.array([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1], [0, 0, 0]])
 
 
@@ -40,8 +41,8 @@ def program() -> Path:
     return built
 
 
-def run(*arguments: object) -> bytes:
-    done = subprocess.run([program(), *map(str, arguments)], capture_output=True, check=False)
+def run(content: bytes, *arguments: object) -> bytes:
+    done = subprocess.run([program(), *map(str, arguments)], input=content, capture_output=True, check=False)
     if done.returncode:
         raise UnreadableError(done.stderr.decode(errors="replace") or "the judge crashed")
     return done.stdout
@@ -56,20 +57,33 @@ def pair(words: str, default: float) -> Any:
     return np.array([*words.split()[:2], default, default][:2], float)
 
 
+def obj_text(content: bytes) -> bytes:
+    """In the form that ufbx understands."""
+    if content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
+        content = content.decode("utf-16", errors="replace").encode()
+    # By the specification, `usemtl` without a name ends a material. ufbx skips it.
+    return re.sub(rb"(?m)^usemtl[ \t\r]*$", b"usemtl " + NO_MATERIAL.encode(), content)
+
+
 class File:
     def __init__(self, path: Path) -> None:
         self.path, self.is_obj = path, path.suffix.lower() == ".obj"
-        self.facts, *self.takes = records.groups(run(path), "take")
+        self.content = obj_text(path.read_bytes()) if self.is_obj else path.read_bytes()
+        self.facts, *self.takes = records.groups(run(self.content, path), "take")
         if "missing" in self.facts:
             raise UnreadableError(f"its cache {self.facts['missing']} cannot be read")
         self.playing = first_clip([{curve[0] for curve in take.get("curve*", ())} for take in self.takes])
         self.space, writer = np.eye(4), self.facts["application"] + self.facts["creator"]
         if self.is_obj:
-            writer = re.match(rb"(\s*#.*)*", path.read_bytes())[0].decode(errors="replace")
+            writer = re.match(rb"(\s*#.*)*", self.content)[0].decode(errors="replace")
+            if unit := re.search(r"This file uses (\w+) as units", writer):
+                self.space[:3, :3] *= MAYA_UNITS[unit[1]]
         else:
             axes = DIRECTIONS[self.facts["axes"].astype(int)].T
             self.space[:3, :3] = (axes if np.linalg.det(axes) else np.eye(3)) * self.facts["metres"]
-        self.is_srgb = "blender" in writer.lower()
+        self.writer, self.is_blenders = writer, "blender" in writer.lower()
+        # These hold the colours of the screen, and write them as they are.
+        self.is_srgb = self.is_blenders or (self.is_obj and bool(re.search("(?i)meshlab|zbrush", writer)))
         # In a file that names no program, the cluster's own matrices say that the node has moved since binding.
         self.skins_follow_nodes = "Maya" in writer or not writer
 
@@ -81,31 +95,32 @@ class File:
     def survey(self) -> Survey:
         spans = [self.span(self.takes[number]) for number in self.playing] or self.facts.get("cache*", [(0, 0)])
         takes = {take["take"]: self.span(take) for take in self.takes if "curve*" in take}
-        notes = {"fps": self.facts["fps"][0], "space": self.space, "takes": takes}
+        fps = self.facts["fps"][0] if self.facts["states_fps"][0] else None
+        notes = {"fps": fps, "space": self.space, "takes": takes, "writer": self.writer}
         return Survey(np.min(spans), np.max(spans), flaw=self.facts.get("flaw", ""), notes=notes)
 
     def pose(self, time: float) -> Pose:
         # On a whole tick, so that a step key is not missed by a rounding.
-        found = records.groups(run(self.path, round(time * TICKS) / TICKS, *self.playing), "mesh")[1:]
+        found = records.groups(run(self.content, self.path, round(time * TICKS) / TICKS, *self.playing), "mesh")[1:]
         if self.is_obj and not any((own["sizes"] > 2).any() for own in found):
             return self.bare_points()
-        return [self.mesh(own).moved(self.space) for own in found]
+        return [self.without_holes(own).moved(self.space) for own in found]
+
+    def without_holes(self, own: dict[str, Any]) -> Mesh:
+        return self.mesh(own).without(np.flatnonzero(own["holes"])) if own["holes"].any() else self.mesh(own)
 
     def bare_points(self) -> Pose:
         """ufbx keeps only the vertices that something uses."""
-        text = self.path.read_bytes()
-        count = len(re.findall(rb"(?m)^[ \t]*v[ \t]", text))
-        with tempfile.NamedTemporaryFile(suffix=".obj") as copy:
-            copy.write(text + b"\n" + b"".join(b"p %d\n" % (number + 1) for number in range(count)))
-            copy.flush()
-            meshes = map(self.mesh, records.groups(run(copy.name, 0), "mesh")[1:])
-            return [Mesh(own.name, own.positions, colours=own.colours) for own in meshes]
+        count = len(re.findall(rb"(?m)^[ \t]*v[ \t]", self.content))
+        text = self.content + b"\n" + b"".join(b"p %d\n" % (number + 1) for number in range(count))
+        meshes = map(self.mesh, records.groups(run(text, self.path, 0), "mesh")[1:])
+        return [Mesh(own.name, own.positions, colours=own.colours).moved(self.space) for own in meshes]
 
     def mesh(self, own: dict[str, Any]) -> Mesh:
         points, matrix = own["points"].reshape(-1, 3), matrices(own["matrix"])[0]
         sizes, corners = own["sizes"].astype(int), own["corners"].astype(int)
         if not len(sizes):
-            return Mesh(own["mesh"], points[:0])
+            return Mesh(own["mesh"], points[:0] if self.is_obj else points).moved(matrix)
         check_topology(own["mesh"], sizes, corners, len(points))
         mesh = Mesh("the file" if self.is_obj else own["mesh"], points[corners], sizes)
         mesh.normals = own["normals"].reshape(-1, 3) if "normals" in own else None
@@ -137,5 +152,10 @@ class File:
                 corners, wanted = np.repeat(slots == slot, mesh.sizes), own["uv_set*"][slot]
                 uvs = sets[own["set*"].index(wanted) if wanted in own["set*"] else 0][corners]
                 matrix = own["uv_matrix*"][slot].reshape(4, 3)
-                uvs = uvs @ matrix[:2, :2] + matrix[3, :2]
+                linear = matrix[:2, :2]
+                if self.is_blenders and not self.is_obj:
+                    # Its exporter writes the reciprocal of a Mapping node's scale, and its angle negated, in radians.
+                    cos, sin = np.cos(own["uv_rotation*"][slot][0]), -np.sin(own["uv_rotation*"][slot][0])
+                    linear = np.array([[cos, sin], [-sin, cos]]) / own["uv_scaling*"][slot][:, None]
+                uvs = uvs @ linear + matrix[3, :2]
                 mesh.uvs[corners] = uvs * pair(own["mtl_scale*"][slot], 1) + pair(own["mtl_offset*"][slot], 0)

@@ -81,6 +81,6 @@ class Program:
         except RefusedError as error:
             raise BrokenError(f"`{arguments[0]}` failed after a bake: {error}") from error
 
-    def pose(self, bake: Path, frame: int) -> Triangles:
+    def pose(self, bake: Path, frame: float) -> Triangles:
         self.must("decode", bake, "--frame", frame, "--out", bake / "pose.obj")
         return read_pose((bake / "pose.obj").read_bytes())

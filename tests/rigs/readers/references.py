@@ -19,13 +19,16 @@ from scene import UnreadableError
 from trial import AGREE, OTHER, REFUSED, Result, Trial, judged
 
 KIND = "fbx by obj"
+# At which Maya plays a file that states no rate.
+MAYA_FPS = 24
+FROM_Z_UP = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
 def beside(trial: Trial) -> Iterator[tuple[Path, str | None, float | None]]:
     """Each with its take and its time."""
     if not (own := re.fullmatch(r"(.+)_\d{4}_(?:ascii|binary)(?:_(.+))?", trial.file.stem)):
         return
-    takes, fps = trial.survey.notes["takes"], trial.survey.notes["fps"]
+    takes, fps = trial.survey.notes["takes"], trial.survey.notes["fps"] or MAYA_FPS
     for path in sorted(trial.file.parent.glob(f"{glob.escape(own[1])}*.obj")):
         parts = re.fullmatch(r"(?:_([a-z]+))?(?:_(\d+))?", path.stem.removeprefix(own[1]))
         if not parts or (parts[1] and not parts[2]):
@@ -47,6 +50,17 @@ def face_count(pose: Any) -> set[int]:
     return {int((sizes > 2).sum()), int((sizes[sizes > 2] - 2).sum())}
 
 
+def spaces(fbx: Any, writer: str) -> list[Any]:
+    """An OBJ has the axes of the FBX file, with its unit or Maya's centimetres, or else the space of its program."""
+    programs = {"This file uses centimeters": np.eye(3) / 100, "Blender": FROM_Z_UP}
+    return [*(space for stamp, space in programs.items() if stamp in writer), np.sign(fbx) / 100, fbx]
+
+
+def lie_on(points: Any, others: Any, whole: Any) -> bool:
+    tolerance = POSITION * diagonal(whole) or 1e-9
+    return bool((nearest(points / tolerance, others / tolerance) >= 0).all())
+
+
 def differences(trial: Trial, path: Path, take: str | None, time: float | None) -> list[Difference] | None:
     """`None` if the OBJ shows another mesh, such as the subdivided one, or a time outside the take."""
     reference, survey = trial.judge.poses(path, [0])[0], trial.survey
@@ -58,16 +72,19 @@ def differences(trial: Trial, path: Path, take: str | None, time: float | None) 
     if take:
         out = trial.scratch / path.stem
         manifest = trial.program.bake(trial.file, out, f"--clip={take}")
-    frame = round((time - start) * manifest["fps"]) if time else 0
+    frame = round((time - start) * manifest["fps"], 3) if time else 0
     baked = trial.program.pose(out, min(frame, manifest["frame_count"] - 1)).positions.reshape(-1, 3)
     points = extremes([mesh.without(np.flatnonzero(mesh.sizes < 3)) for mesh in reference if is_surface(mesh)])
-    space = survey.notes["space"][:3, :3]
-    # An OBJ is in the unit of the FBX file, or in Maya's centimetres. The trial against ufbx checks the unit.
-    for wanted in (points @ np.sign(space) / 100, points @ space):
-        tolerance = POSITION * diagonal(wanted) or 1e-9
-        if all((nearest(a / tolerance, b / tolerance) >= 0).all() for a, b in ((baked, wanted), (wanted, baked))):
-            return []
-    return [Difference("positions", f"against {path.name}, {where(wanted, baked)}")]
+    notes = trial.judge.survey(path).notes
+    # The trial against ufbx checks the unit.
+    choices = [points / notes["space"][0, 0] @ own for own in spaces(survey.notes["space"][:3, :3], notes["writer"])]
+    if any(lie_on(baked, wanted, wanted) and lie_on(wanted, baked, wanted) for wanted in choices):
+        return []
+    wanted = min(choices, key=lambda own: np.abs(own.mean(axis=0) - baked.mean(axis=0)).sum())
+    # A bake has no names. Where it agrees with ufbx, that tells which objects are astray.
+    meshes = [] if take else trial.judge.poses(trial.file, [time or start])[0]
+    astray = tuple(mesh.name for mesh in meshes if not lie_on(mesh.positions, wanted, wanted))
+    return [Difference("positions", f"against {path.name}, {where(wanted, baked)}", astray)]
 
 
 def check(trial: Trial, own: Result) -> Result | None:

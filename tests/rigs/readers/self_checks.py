@@ -75,7 +75,7 @@ class Spoilt(Program):
     def bake(self, source: Path, out: Path, *options: str) -> Any:
         return super().bake(source, out, *options, *self.options) | {"warnings": [self.warning]}
 
-    def pose(self, bake: Path, frame: int) -> Triangles:
+    def pose(self, bake: Path, frame: float) -> Triangles:
         return self.spoil(super().pose(bake, frame))
 
 

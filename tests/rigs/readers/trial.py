@@ -19,7 +19,7 @@ STILL_REMEDY = re.compile(r"--frames[ =](-?\d+)(-\1)?(?![\d-]|\.\d)")
 # What a warning must speak of to count as one about each aspect.
 TOPICS = {
     "frames": r"\b(one|single|1) frame\b|(animation|channel|constraint|cache).*(ignored|not evaluated|left out)",
-    "positions": r"skipped|left out|ignored|not evaluated|blended linearly|\bholes\b",
+    "positions": r"skipped|left out|ignored|not evaluated|blended linearly|blend quaternions|\bholes\b",
     "winding": r"mirror|inside out",
     "normals": r"\bnormals?\b|attribute N\b",
     "UVs": r"\bUVs?\b|attribute uv\b",
