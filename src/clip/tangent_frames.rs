@@ -148,15 +148,19 @@ vectorised! {
             for &corner in shading.smooth.members(group) {
                 let [a, b, c] = around(corner);
                 let point = |corner: usize| &points[shading.triangles.points[corner] as usize];
+                // A bent quad has one normal, as in the programs that show it, whichever way it is cut.
+                let half = 3 * shading.triangles.other_half(a / 3).unwrap_or(a / 3);
+                let (p, q, r) = (point(half), point(half + 1), point(half + 2));
                 let (a, b, c) = (point(a), point(b), point(c));
                 for lane in 0..N {
                     let (ab, ac) = (b.lane(lane) - a.lane(lane), c.lane(lane) - a.lane(lane));
                     let (across, cosine) = (ab.cross(ac), ab.dot(ac));
-                    let sine = length(across);
-                    let by_angle = angle(sine, cosine) / sine;
+                    let whole = across + (q.lane(lane) - p.lane(lane)).cross(r.lane(lane) - p.lane(lane));
+                    let size = length(whole);
+                    let by_angle = angle(length(across), cosine) / size;
                     // Rounding alone decides which way a sliver faces.
-                    let by_angle = if sine > 3e-5 * cosine.abs() { by_angle } else { 0.0 };
-                    sum.set_lane(lane, sum.lane(lane) + across * if by_area { 1.0 } else { by_angle });
+                    let by_angle = if size > 6e-5 * cosine.abs() { by_angle } else { 0.0 };
+                    sum.set_lane(lane, sum.lane(lane) + if by_area { across } else { whole * by_angle });
                 }
             }
             for lane in 0..N {

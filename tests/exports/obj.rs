@@ -122,3 +122,14 @@ fn a_face_of_two_points_is_skipped_unless_the_file_stops_in_it() {
     sandbox.write("a.obj", format!("{TRIANGLE}f 1 2 3\nf 1 2"));
     sandbox.try_source("a.obj").refuses("input", &["cut short", "line 5"]);
 }
+
+#[test]
+fn a_smooth_bent_quad_has_one_normal_whichever_way_it_is_cut() {
+    // At right angles to both diagonals.
+    let wanted = vec3(1.0, 1.0, 1.0).cross(vec3(-1.0, 1.0, 0.0));
+    for face in ["1 2 3 4", "2 3 4 1"] {
+        for corner in baked(&format!("v 0 0 0\nv 1 0 0\nv 1 1 1\nv 0 1 0\ns 1\nf {face}\n")).corners(0.0) {
+            assert!(degrees(corner.normal, wanted) < 1.0, "{corner:?}");
+        }
+    }
+}
