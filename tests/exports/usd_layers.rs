@@ -214,11 +214,63 @@ fn instances_hear_their_classes_but_not_overrides() {
 }
 
 #[test]
-fn samples_between_frames_are_kept_wherever_they_lie() {
+fn samples_on_a_grid_are_sub_frames_and_others_leave_frames_exact() {
     let sandbox = stages();
-    // A shutter's place in the frame, on no grid of up to 16.
-    sandbox.write("a.usda", layer(RANGE, &keyed("timeSamples = { 0: 0, 0.19: 0.19, 1: 0.19, 4: 3.19 }")));
-    assert_at(&sandbox.bake_source("a.usda --fps 48 --precision float"), 1.0, 0.19);
+    sandbox.write("a.usda", layer(RANGE, &keyed("timeSamples = { 0: 0, 0.25: 0.25, 1: 0.25, 4: 3.25 }")));
+    assert_at(&sandbox.bake_source("a.usda --fps 48 --precision float"), 1.0, 0.25);
+
+    sandbox.write("a.usda", layer(RANGE, &keyed("timeSamples = { 0: 0, 0.19: 1, 2.19: 5, 4: 5 }")));
+    let asset = sandbox.bake_source("a.usda --precision float");
+    assert_at(&asset, 1.0, 1.0 + 2.0 * 0.81);
+    assert_at(&asset, 2.0, 1.0 + 2.0 * 1.81);
+}
+
+#[test]
+fn a_held_knot_is_a_cut() {
+    let sandbox = stages();
+    sandbox.write("a.usda", layer(RANGE, &keyed("spline = { 0: 0; post held, 2: 5; post linear, 4: 7 }")));
+    for mode in ["soft", "rigid"] {
+        sandbox.bake_source(&format!("a.usda --precision float --mode {mode}"));
+        for (frame, x) in [(1.25, 0.0), (1.75, 0.0), (2.0, 5.0), (2.5, 5.5)] {
+            assert_spans(&positions(&sandbox.decoded(frame)), [x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]);
+        }
+    }
+}
+
+#[test]
+fn an_inner_loop_that_differs_from_its_copies_is_refused() {
+    let sandbox = stages();
+    for (entries, words) in [
+        ("0: 0; post none", "blocked segment"),
+        ("post: linear, 0: 0; post linear", "extrapolation"),
+        ("pre: loop repeat, 0: 0; post linear", "extrapolation"),
+        ("0: 0; post linear, 2: 9; post held", "first or last knot"),
+    ] {
+        sandbox.write("a.usda", layer(RANGE, &keyed(&format!("spline = {{ loop: (0, 1, 0, 1, 1), {entries} }}"))));
+        sandbox.try_source("a.usda").refuses("input", &["inner loop", words]);
+    }
+    sandbox.write("a.usda", layer(RANGE, &keyed("spline = { loop: (0, 1, 0, 3, 1), 0: 0; post linear, 4: 4 }")));
+    assert_slides(&sandbox, "a.usda");
+}
+
+#[test]
+fn a_jump_into_a_clip_without_values_is_refused() {
+    let sandbox = stages();
+    sandbox.try_source("clips_gap.usda").refuses("input", &["from time code 2", "interpolateMissingClipValues"]);
+    sandbox.edit("clips_gap.usda", "(2, 2), (2, 3), (4, 1)", "(4, 4)");
+    assert_slides(&sandbox, "clips_gap.usda");
+    // A jump that comes first is no jump.
+    sandbox.edit("clips_gap.usda", "_manifest.usda", "uint_array.usda");
+    sandbox.edit("clips_gap.usda", "times = [(0, 0)", "times = [(1, 3), (1, 1)");
+    assert_at(&sandbox.bake_source("clips_gap.usda --precision float"), 0.0, 1.0);
+}
+
+#[test]
+fn a_class_that_inherits_a_def_is_not_drawn() {
+    let sandbox = stages();
+    let classes = "class \"heir\" (\ninherits = </tet>\n)\n{\n}\nover \"user\" (\nreferences = </heir>\n)\n{\n}";
+    sandbox.write("a.usda", layer(RANGE, &format!("{}\n{classes}", tet(""))));
+    assert_eq!(sandbox.bake_source("a.usda").triangles(0.0).len(), 4);
 }
 
 #[test]

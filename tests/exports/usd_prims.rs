@@ -227,6 +227,49 @@ fn each_face_has_the_uvs_of_its_base_colour_texture() {
 }
 
 #[test]
+fn uvs_follow_the_nodes_of_material_x() {
+    let sandbox = stages();
+    let assert_placed = |placed: fn(f32, f32) -> Vec2| {
+        let triangles = baked_in(&sandbox, "uv_materialx.usda").triangles(0.0);
+        assert_eq!(triangles.len(), 4);
+        for Corner { position, uv, .. } in triangles.iter().flat_map(|triangle| triangle.corners) {
+            let wanted = (placed(position.x, position.y) * vec2(2.0, 3.0) - vec2(0.5, 0.0)) / vec2(1.0, 2.0);
+            assert!(uv.abs_diff_eq(wanted, 2e-3), "{uv} is not {wanted}");
+        }
+    };
+    // By the node graphs of MaterialX's standard library, whose turn is clockwise.
+    assert_placed(|x, y| vec2(y / 4.0 + 0.75, (1.0 - x) / 2.0));
+    sandbox.edit("uv_materialx.usda", "operationorder = 0", "operationorder = 1");
+    assert_placed(|x, y| vec2(y / 2.0 + 1.0, (1.25 - x) / 4.0));
+    sandbox.edit("uv_materialx.usda", "ND_place2d", "ND_noise2d");
+    assert_says(sandbox.bake_source("uv_materialx.usda").warnings(), &["/placed/place", "UVs"]);
+}
+
+#[test]
+fn a_matrix_divides_by_its_last_number_and_may_not_be_projective() {
+    let sandbox = stages();
+    assert_spans(&baked_in(&sandbox, "homogeneous.usda").points(0.0), [0.0, 1.0, 0.0], [0.5, 1.5, 0.5]);
+    sandbox.edit("homogeneous.usda", "(1, 0, 0, 0)", "(1, 0, 0, 0.5)");
+    sandbox.try_source("homogeneous.usda").refuses("input", &["/tet", "projective"]);
+}
+
+#[test]
+fn a_draw_mode_is_named() {
+    let sandbox = stages();
+    sandbox.edit("homogeneous.usda", "\"default\"", "\"cards\"");
+    let asset = sandbox.bake_source("homogeneous.usda");
+    assert_eq!(asset.triangles(0.0).len(), 4);
+    assert_says(asset.warnings(), &["/tet", "draw mode cards"]);
+}
+
+#[test]
+fn a_joint_carries_an_instancer_as_a_whole() {
+    let joint = shift(0.0, 4.0, 0.0) * turn(Vec3::Y, 90.0);
+    let points = [tetrahedron(joint), tetrahedron(joint * shift(3.0, 0.0, 0.0))].concat();
+    baked("skel_instancer.usda").assert_shows(4.0, &points, 1e-3);
+}
+
+#[test]
 fn a_subset_may_change_its_faces() {
     let sandbox = stages();
     assert_eq!(sandbox.json("inspect spreading_subset.usda")["constant_topology"], false);

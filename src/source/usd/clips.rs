@@ -123,6 +123,10 @@ impl Definition {
         }
         clips.sort_by(|a, b| a.0.total_cmp(&b.0));
         times.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        // Pixar's USD takes nothing from before a jump that comes first.
+        if times.first_chunk().is_some_and(|[a, b]| a[0] == b[0]) {
+            times.remove(0);
+        }
         let repeats = clips.array_windows().any(|[a, b]| a.0 == b.0);
         let is_finite = clips.iter().map(|clip| &clip.0).chain(times.as_flattened()).all(|time| time.is_finite());
         if clips.is_empty() || repeats || !is_finite || !prim_path.word().starts_with('/') {
@@ -213,7 +217,7 @@ impl ClipSet {
             None if clips.iter().any(|clip| clip.opinion.spline.is_some()) => (true, Pick::Blocked),
             None => return Ok(None),
         };
-        Ok(Some(if is_spline { self.curve(clips, fallback)? } else { self.track(&clips, &fallback) }))
+        Ok(Some(if is_spline { self.curve(clips, fallback)? } else { self.track(&clips, &fallback, &path)? }))
     }
 
     fn curve(&self, clips: Vec<Clip>, fallback: Pick) -> Result<Source> {
@@ -251,12 +255,18 @@ impl ClipSet {
     }
 
     /// A clip gives samples at its start, at its own samples and at the mapping's times. USD blends between all of them.
-    fn track(&self, clips: &[Clip], fallback: &Pick) -> Source {
-        let mut samples = Vec::new();
-        // The latest clip that gave any, for the value just before a jump.
-        let mut previous: Option<Rc<Track>> = None;
+    fn track(&self, clips: &[Clip], fallback: &Pick, path: &str) -> Result<Source> {
+        // Whether Pixar's USD would blend across a gap from the last sample. If not, it takes another at each time.
+        let (mut samples, mut may_pause) = (Vec::new(), true);
         for Clip { start, span, layer, opinion } in clips {
             if self.fills_gaps && opinion.samples.is_empty() && matches!(fallback, Pick::Blocked) {
+                if !may_pause {
+                    let message = format!(
+                        "interpolateMissingClipValues is not evaluated for {path} from time code {start}, since the \
+                         clip before has samples past its end, or times that jump or do not rise"
+                    );
+                    return Err(Error::input(message, "give the clip that begins there a sample"));
+                }
                 continue;
             }
             let own = Rc::new(match opinion.samples[..] {
@@ -268,16 +278,22 @@ impl ClipSet {
             times.push(*start);
             times.sort_by(f64::total_cmp);
             times.dedup_by(|a, b| (*a - *b).abs() < 1e-9);
+            let last = times[times.len() - 1];
+            let is_spent =
+                own.times().last().is_some_and(|&own| (self.clock.to_layer(last, Side::After).0 - own).abs() < 1e-9);
+            may_pause = !self.clock.jumps_at(span.end) && (last == *start || (is_spent && self.clock.rises()));
+            let sample = |time, side| (time, Pick::Clip(own.clone(), self.clock.to_layer(time, side).0));
             for time in times {
-                let [before, after] = [Side::Before, Side::After].map(|side| self.clock.to_layer(time, side).0);
-                if self.clock.jumps_at(time) {
-                    let clip = if time == span.start { previous.as_ref() } else { Some(&own) };
-                    samples.extend(clip.map(|clip| (time, Pick::Clip(clip.clone(), before))));
+                if time != span.start && self.clock.jumps_at(time) {
+                    samples.push(sample(time, Side::Before));
                 }
-                samples.push((time, Pick::Clip(own.clone(), after)));
+                samples.push(sample(time, Side::After));
             }
-            previous = Some(own);
+            // The value just before a jump is that of the clip which ends there.
+            if self.clock.jumps_at(span.end) {
+                samples.push(sample(span.end, Side::Before));
+            }
         }
-        Source::Track(Track::new(samples))
+        Ok(Source::Track(Track::new(samples)))
     }
 }

@@ -55,6 +55,13 @@ impl Clock {
         after > before + 1
     }
 
+    pub fn rises(&self) -> bool {
+        match self {
+            Self::Offset(offset) => offset.scale > 0.0,
+            Self::Mapped(pairs) => pairs.array_windows().all(|[from, to]| from[0] < to[0] && from[1] < to[1]),
+        }
+    }
+
     /// The part of it that covers these stage times.
     pub fn between(&self, Range { start: from, end: to }: Range<f64>) -> Self {
         let Self::Mapped(pairs) = self else { return self.clone() };

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use openusd::pcp::{LayerId, Node};
-use openusd::sdf::{LayerOffset, Path, Value};
+use openusd::pcp::{ArcType, LayerId, Node, PrimIndex};
+use openusd::sdf::{LayerOffset, Path, Specifier, Value};
 use openusd::usd::{Prim, Stage};
 use rustc_hash::FxHashMap;
 
@@ -112,6 +112,29 @@ pub fn sites<'a>(stage: &Stage, nodes: impl Iterator<Item = &'a Node>) -> Result
         }
     }
     Ok(sites)
+}
+
+/// Whether the prim is a `def`, and so neither a class nor only an `over`. The crate takes a class that inherits a
+/// `def` for one.
+pub fn is_def(prim: &Prim) -> Result<bool> {
+    let index = prim.prim_index().graph().or_damaged()?;
+    for node in index.nodes().filter(|node| node.has_specs()) {
+        for site in sites(prim.stage(), [node].into_iter())? {
+            match site.field(prim.stage(), "specifier")? {
+                Some(Value::Specifier(Specifier::Def)) => return Ok(true),
+                Some(Value::Specifier(Specifier::Class)) if !is_inherited(&index, node) => return Ok(false),
+                _ => {}
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Whether a node is reached through an inherit of the prim's own, not of a prim above it.
+fn is_inherited(index: &PrimIndex, node: &Node) -> bool {
+    let Some(parent) = node.parent().map(|parent| index.node(parent)) else { return false };
+    let is_direct = parent.path().prim_element_count() <= usize::from(node.namespace_depth());
+    (node.arc() == ArcType::Inherit && is_direct) || is_inherited(index, parent)
 }
 
 pub enum Source {

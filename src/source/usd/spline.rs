@@ -159,10 +159,32 @@ impl Spline {
             (-before..=after).flat_map(|turn| pattern.iter().map(move |knot| copy(knot, turn))).collect();
         copies.push(copy(&pattern[0], after + 1));
         let (from, to) = (copies[0].time, copies[copies.len() - 1].time);
+        self.check_unrolling([&copies[0], &copies[copies.len() - 1]])?;
         self.knots.retain(|knot| knot.time < from || knot.time > to);
         self.knots.extend(copies);
         self.knots.sort_by(|a, b| a.time.total_cmp(&b.time));
         Ok(())
+    }
+
+    /// Pixar's USD evaluates some inner loops otherwise than their copied knots, of which `ends` are the first and last.
+    fn check_unrolling(&self, ends: [&Knot; 2]) -> Result<()> {
+        let replaces = |copy: &Knot, own: &Knot| {
+            (copy.time - own.time).abs() < SLACK && (copy.value, copy.arrival()) != (own.value, own.arrival())
+        };
+        let what = if self.knots.iter().any(|knot| knot.next == Segment::Blocked) {
+            "has a blocked segment"
+        } else if ![self.pre, self.post].iter().all(|end| matches!(end, Extrapolation::Held | Extrapolation::Sloped(_)))
+        {
+            "has an extrapolation that is neither held nor sloped"
+        } else if replaces(ends[0], &self.knots[0]) || replaces(ends[1], &self.knots[self.knots.len() - 1]) {
+            "has its first or last knot at an end of that loop, with another value"
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(
+            format!("a spline with an inner loop, which USD has deprecated, is not evaluated if it {what}"),
+            "turn the loop into knots with Ts.Spline.BakeInnerLoops",
+        ))
     }
 
     pub fn loops(&self) -> bool {

@@ -17,7 +17,7 @@ use crate::limits;
 use crate::source::recording::Recorder;
 
 const MOST_SAMPLES_A_FRAME: usize = 16;
-/// For a fast spin, and for samples that lie anywhere.
+/// For a fast spin.
 const DENSE_SAMPLES_A_FRAME: usize = 8;
 /// A sample this share of a step from a recorded time is on it.
 const SLACK: f64 = 0.01;
@@ -74,11 +74,10 @@ impl Animation {
             (roots, builder) = hierarchy(stage, &facts, timeline(Some([start, end])))?;
         }
         let within = times.iter().filter(|time| (start..=end).contains(time));
-        let phases = sub_frames(&Vec::from_iter(within.map(|time| (time - start) / codes_per_frame)), spins);
+        let steps = samples_a_frame(&Vec::from_iter(within.map(|time| (time - start) / codes_per_frame)), spins);
         let [start, end, frame] = [start, end, codes_per_frame].map(|codes| codes / codes_per_second);
-        let mut sampling = Sampling::covering(start, end, frame, phases.len());
-        sampling.times = phases.iter().map(|phase| start + frame * phase).collect();
-        let frame_count = sampling.count.div_ceil(phases.len());
+        let sampling = Sampling::covering(start, end, frame, steps);
+        let frame_count = sampling.count.div_ceil(steps);
         if frame_count > limits::FRAMES {
             let (fps, limit) = (facts.stated_fps.unwrap_or(24.0), limits::FRAMES);
             let message = format!("the stage has {frame_count} frames at {fps} fps, and the limit is {limit}");
@@ -138,25 +137,10 @@ fn hierarchy(stage: &Stage, facts: &Facts, times: Times) -> Result<(Vec<Node>, B
     Ok((roots, builder))
 }
 
-/// The shares of a frame at which to record, from 0 and rising, for samples at these numbers of frames.
-fn sub_frames(samples: &[f64], spins: bool) -> Vec<f64> {
-    let grid = |count: usize| (0..count).map(|step| step as f64 / count as f64).collect();
+/// For samples at these numbers of frames. Those on no grid get no sub-frames: whole frames are exact without any.
+fn samples_a_frame(samples: &[f64], spins: bool) -> usize {
     let is_whole = |steps: f64| (steps - steps.round()).abs() < SLACK;
     let least = if spins { DENSE_SAMPLES_A_FRAME } else { 1 };
     let fits = |count: &usize| samples.iter().all(|frames| is_whole(frames * *count as f64));
-    if let Some(count) = (least..=MOST_SAMPLES_A_FRAME).find(fits) {
-        return grid(count);
-    }
-    // A camera's shutter puts samples at the same few places in every frame.
-    let mut phases = vec![0.0];
-    for frames in samples {
-        if !phases.iter().any(|phase| is_whole(frames - phase)) {
-            phases.push(frames.fract());
-        }
-        if spins || phases.len() > DENSE_SAMPLES_A_FRAME {
-            return grid(DENSE_SAMPLES_A_FRAME);
-        }
-    }
-    phases.sort_by(f64::total_cmp);
-    phases
+    (least..=MOST_SAMPLES_A_FRAME).find(fits).unwrap_or(least)
 }

@@ -55,7 +55,9 @@ class File:
                 for attribute in prim.GetAuthoredAttributes():
                     spline = attribute.HasSpline()
                     keys += list(attribute.GetSpline().GetKnots().keys()) if spline else attribute.GetTimeSamples()
-            start, end = (min(keys), max(keys)) if len(set(keys)) > 1 else (start, start)
+            # Without a stated range the start is only a fallback, at which velocities would displace a lone sample.
+            is_stated = self.stage.HasAuthoredTimeCodeRange()
+            start, end = (min(keys), max(keys)) if len(set(keys)) > 1 or (keys and not is_stated) else (start, start)
         return Survey(start / self.rate, end / self.rate)
 
     def pose(self, seconds: float) -> Pose:
@@ -74,10 +76,13 @@ class File:
         world = parent
         if xformable:
             local = np.array(xformable.GetLocalTransformation(time))
+            if local[3, 3] > 0 and not local[:3, 3].any():
+                local = local / local[3, 3]
             world = local if xformable.GetResetXformStack() else local @ parent
         if prim.IsA(UsdGeom.PointInstancer):
             if prim in instancers:
                 raise UnreadableError(f"{prim.GetPath()} instances itself")
+            world = self.skins.rigid(prim, time, world)
             yield from self.instances(prim, time, world, (*instancers, prim))
             return
         if prim.IsA(UsdGeom.Gprim) and imageable.ComputePurpose() in ("default", "render"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pxr import Sdf, UsdGeom, UsdShade
+from pxr import Gf, Sdf, Usd, UsdGeom, UsdShade
 from scene import ANY_MATERIAL, NO_MATERIAL, spread
 
 SCOPES = {"constant": "object", "uniform": "face", "varying": "point", "vertex": "point", "faceVarying": "corner"}
@@ -44,10 +44,23 @@ def with_role(prim: Any, role: str) -> list[Any]:
     return [primvar for primvar in found if primvar.GetTypeName().role == role]
 
 
+def linear(values: Any, attribute: Any) -> Any:
+    """From the attribute's colour space to linear Rec. 709."""
+    name = Usd.ColorSpaceAPI.ComputeColorSpaceName(attribute, None)
+    if name in ("", "raw", "data", "identity", "unknown") or not np.isfinite(values).all():
+        return values
+    if not Gf.ColorSpace.IsValid(name):
+        return np.full_like(values, np.nan)
+    source, target = Gf.ColorSpace(name), Gf.ColorSpace(Gf.ColorSpaceNames.LinearRec709)
+    distinct, numbers = np.unique(values, axis=0, return_inverse=True)
+    converted = [target.Convert(source, Gf.Vec3f(*colour)).GetRGB() for colour in distinct]
+    return np.array(converted, float).reshape(-1, 3)[numbers.ravel()]
+
+
 def colours(prim: Any, time: float, layout: Layout) -> tuple[Any, Any]:
     """With the prim that holds them."""
     if primvar := find(prim, "displayColor"):
-        return primvar.GetAttr().GetPrim(), layout.primvar(primvar, time, 3)
+        return primvar.GetAttr().GetPrim(), linear(layout.primvar(primvar, time, 3), primvar.GetAttr())
     # Only a shader gives another primvar a meaning.
     if find(prim, "Cd") or with_role(prim, Sdf.ValueRoleNames.Color):
         return prim, layout.unknown(3)
@@ -95,15 +108,44 @@ def setting(shader: Any, name: str, time: float, default: Any) -> Any:
     return default if value is None else value
 
 
+def placed(values: Any, node: Any, time: float) -> Any:
+    """As the node graphs of MaterialX's standard library compute it."""
+
+    def get(name: str, default: float) -> Any:
+        return np.array(setting(node, name, time, default))
+
+    def turned(values: Any, degrees: float) -> Any:
+        angle = np.radians(degrees)
+        return values @ np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+
+    if is_a(node, "ND_tiledimage"):
+        values = values * get("uvtiling", 1) - get("uvoffset", 0)
+        return values / get("realworldimagesize", 1) * get("realworldtilesize", 1)
+    if not is_a(node, "ND_place2d"):
+        return turned(values * get("scale", 1), get("rotation", 0)) + get("translation", 0)
+    values = values - get("pivot", 0)
+    if get("operationorder", 0):
+        return turned(values - get("offset", 0), -get("rotate", 0)) / get("scale", 1) + get("pivot", 0)
+    return turned(values / get("scale", 1), -get("rotate", 0)) - get("offset", 0) + get("pivot", 0)
+
+
+def is_a(node: Any, *kinds: str) -> bool:
+    return bool(node) and (node.GetShaderId() or "").startswith(kinds)
+
+
 def uvs(prim: Any, bound: Any, time: float, layout: Layout) -> Any:
-    texture = upstream(bound.ComputeSurfaceSource()[0], "diffuseColor") if bound else None
-    node, steps = upstream(texture, "st"), []
-    while node and node.GetShaderId() == "UsdTransform2d" and len(steps) < 16:
+    surface = bound and (bound.ComputeSurfaceSource()[0] or bound.ComputeSurfaceSource("mtlx")[0])
+    texture = upstream(surface, "diffuseColor") or upstream(surface, "base_color")
+    node = upstream(texture, "st") or upstream(texture, "texcoord")
+    steps = [texture] if is_a(texture, "ND_tiledimage") else []
+    while is_a(node, "UsdTransform2d", "ND_UsdTransform2d", "ND_place2d") and len(steps) < 16:
         steps.insert(0, node)
-        node = upstream(node, "in")
-    if node and node.GetShaderId() == "UsdPrimvarReader_float2":
-        name = str(setting(node, "varname", time, ""))
+        node = upstream(node, "in") or upstream(node, "texcoord")
+    if is_a(node, "UsdPrimvarReader_float2", "ND_UsdPrimvarReader_vector2", "ND_geompropvalue_vector2"):
+        name = str(setting(node, "varname", time, "") or setting(node, "geomprop", time, ""))
         primvar = find(prim, name) if Sdf.Path.IsValidNamespacedIdentifier(name) else None
+    elif is_a(node, "ND_texcoord") or (is_a(texture, "ND_") and not node):
+        primvar = find(prim, "st")
     elif texture:
         primvar = None
     else:
@@ -113,10 +155,7 @@ def uvs(prim: Any, bound: Any, time: float, layout: Layout) -> Any:
         return layout.unknown(2)
     values = layout.primvar(primvar, time, 2)
     for step in steps:
-        angle = np.radians(setting(step, "rotation", time, 0))
-        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        values = values * np.array(setting(step, "scale", time, 1)) @ turn
-        values += np.array(setting(step, "translation", time, 0))
+        values = placed(values, step, time)
     return values
 
 

@@ -14,6 +14,17 @@ def vectors(points: Any) -> Any:
     return Vt.Vec3fArray.FromNumpy(np.ascontiguousarray(points, np.float32))
 
 
+def normal_offsets(shapes: Any) -> list[Any]:
+    """Of each sub-shape. Python lacks UsdSkel's own ComputeSubShapeNormalOffsets."""
+    found = []
+    for number in range(shapes.GetNumSubShapes()):
+        if between := shapes.GetInbetween(number):
+            found.append(between.GetNormalOffsets())
+        else:
+            found.append(shapes.GetBlendShape(shapes.GetBlendShapeIndex(number)).GetNormalOffsetsAttr().Get())
+    return [offsets or Vt.Vec3fArray() for offsets in found]
+
+
 class Skins:
     def __init__(self, stage: Any, predicate: Any) -> None:
         self.cache, self.queries = UsdSkel.Cache(), {}
@@ -44,25 +55,30 @@ class Skins:
             return np.array(skin.ComputeSkinnedTransform(matrices, time)) @ space
         return world
 
-    def blended(self, prim: Any, time: float, points: Any) -> Any:
+    def blended(self, prim: Any, time: float, points: Any) -> tuple[Any, Any]:
+        """With the offset of each point's normal."""
         skeleton, skin = self.queries.get(prim.GetPath(), (None, None))
         if not skin or not skin.HasBlendShapes() or not (animation := skeleton.GetAnimQuery()):
-            return points
+            return points, np.zeros_like(points)
         weights = dict(
             zip(animation.GetBlendShapeOrder(), animation.ComputeBlendShapeWeights(time) or (), strict=False)
         )
         shapes, moved = UsdSkel.BlendShapeQuery(UsdSkel.BindingAPI(prim)), vectors(points)
         own = Vt.FloatArray([weights.get(name, 0) for name in skin.GetBlendShapeOrder()])
-        offsets = shapes.ComputeBlendShapePointIndices(), shapes.ComputeSubShapePointOffsets()
-        if not shapes.ComputeDeformedPoints(*shapes.ComputeSubShapeWeights(own), *offsets, moved):
+        shares, indices = shapes.ComputeSubShapeWeights(own), shapes.ComputeBlendShapePointIndices()
+        if not shapes.ComputeDeformedPoints(*shares, indices, shapes.ComputeSubShapePointOffsets(), moved):
             raise UnreadableError(f"the blend shapes of {prim.GetPath()} are invalid")
-        return np.array(moved, float)
+        turns = vectors(np.zeros_like(points))
+        shapes.ComputeDeformedPoints(*shares, indices, normal_offsets(shapes), turns)
+        return np.array(moved, float), np.array(turns, float)
 
     def placed(self, prim: Any, time: float, mesh: Mesh, points: Any, corners: Any, world: Any) -> Mesh:
-        blended = self.blended(prim, time, points)
+        blended, turns = self.blended(prim, time, points)
         if not np.array_equal(blended, points):
             # The file's normals are those of the base shape.
             mesh = replace(mesh, positions=blended[corners], normals=None)
+        elif mesh.normals is not None:
+            mesh = replace(mesh, normals=mesh.normals + turns[corners])
         if not (found := self.joints(prim, time, world)):
             return mesh.moved(world)
         skin, matrices, space = found

@@ -61,10 +61,16 @@ impl Materials {
         Ok(None)
     }
 
-    pub(super) fn mapping(&mut self, stage: &Stage, material: Option<&Path>, times: &Times) -> Result<Rc<Mapping>> {
+    pub(super) fn mapping(
+        &mut self,
+        stage: &Stage,
+        material: Option<&Path>,
+        times: &Times,
+        facts: &mut Facts,
+    ) -> Result<Rc<Mapping>> {
         let Some(material) = material else { return Ok(Rc::default()) };
         if !self.mappings.contains_key(material) {
-            self.mappings.insert(material.clone(), Rc::new(Mapping::of(&stage.prim(material.clone()), times)?));
+            self.mappings.insert(material.clone(), Rc::new(Mapping::of(&stage.prim(material.clone()), times, facts)?));
         }
         Ok(self.mappings[material].clone())
     }

@@ -4,6 +4,7 @@ mod bindings;
 mod color_space;
 mod holes;
 mod instances;
+mod placement;
 mod primvars;
 mod shapes;
 mod surface;
@@ -97,7 +98,7 @@ impl Geometry {
         let mut looks = Vec::new();
         for (material, subset) in &bound {
             let name = material.as_ref().and_then(|path| path.name()).unwrap_or(subset);
-            let mapping = materials.mapping(prim.stage(), material.as_ref(), times)?;
+            let mapping = materials.mapping(prim.stage(), material.as_ref(), times, facts)?;
             let uvs = primvars.uvs(&mapping.primvar).or(usual_uvs.clone());
             looks.push(Look { slot: facts.slot(&real_name(name)), uvs, mapping });
         }

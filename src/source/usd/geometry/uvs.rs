@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use glam::{DAffine2, DVec2, Vec2};
+use glam::{DAffine2, Vec2};
 use openusd::usd::Prim;
 
-use super::super::prims::type_of;
+use super::super::prims::{path_of, type_of};
 use super::super::values::{Attr, OrDamaged, Times, fixed};
 use super::Look;
-use crate::clip::{Attribute, Scope, Shape, Site};
+use super::placement::Placement;
+use crate::clip::{Attribute, Facts, Scope, Shape, Site};
 use crate::error::Result;
 
 const SURFACES: [&str; 2] = ["outputs:surface", "outputs:mtlx:surface"];
@@ -20,8 +21,8 @@ const LONGEST_CHAIN: usize = 64;
 pub struct Mapping {
     /// Empty if the material does not say.
     pub primvar: String,
-    /// The scale, rotation and translation of each `UsdTransform2d`, outermost first.
-    transforms: Vec<[Attr; 3]>,
+    /// Outermost first.
+    transforms: Vec<Placement>,
 }
 
 /// The property that gives another its value, through the inputs and outputs of materials and node graphs.
@@ -47,46 +48,45 @@ fn upstream(prim: &Prim, properties: &[&str]) -> Result<Option<Prim>> {
 }
 
 impl Mapping {
-    pub fn of(material: &Prim, times: &Times) -> Result<Self> {
+    pub fn of(material: &Prim, times: &Times, facts: &mut Facts) -> Result<Self> {
         let mut mapping = Self::default();
         let Some(surface) = upstream(material, &SURFACES)? else { return Ok(mapping) };
-        let Some(texture) = upstream(&surface, &BASE_COLORS)? else { return Ok(mapping) };
-        let mut next = upstream(&texture, &["inputs:st", "inputs:texcoord"])?;
-        for _ in 0..LONGEST_CHAIN {
+        let mut next = upstream(&surface, &BASE_COLORS)?;
+        for step in 0..LONGEST_CHAIN {
             let Some(shader) = next.take() else { break };
             let input = |name: &str| {
-                let (owner, name) = source(&shader, name)?;
+                let (owner, name) = source(&shader, &format!("inputs:{name}"))?;
                 Attr::new(&owner, &name, times)
             };
-            // MaterialX has the same nodes, as in `ND_UsdTransform2d`.
-            let id = fixed(&shader, "info:id")?;
-            if id.word().contains("UsdTransform2d") {
-                mapping.transforms.push([
-                    input("inputs:scale")?,
-                    input("inputs:rotation")?,
-                    input("inputs:translation")?,
-                ]);
-                next = upstream(&shader, &["inputs:in"])?;
+            // MaterialX has USD's nodes too, as in `ND_UsdPrimvarReader_vector2`.
+            let (id, is_texture) = (fixed(&shader, "info:id")?, step == 0);
+            let placement = Placement::new(id.word(), input)?;
+            if is_texture {
+                next = upstream(&shader, &["inputs:st", "inputs:texcoord"])?;
+            } else if placement.is_some() {
+                next = upstream(&shader, &["inputs:in", "inputs:texcoord"])?;
             } else if id.word().contains("UsdPrimvarReader") {
-                mapping.primvar = input("inputs:varname")?.at(0.0)?.word().to_owned();
+                mapping.primvar = input("varname")?.at(0.0)?.word().to_owned();
             } else if id.word().contains("geompropvalue") {
-                mapping.primvar = input("inputs:geomprop")?.at(0.0)?.word().to_owned();
+                mapping.primvar = input("geomprop")?.at(0.0)?.word().to_owned();
+            } else if !id.word().starts_with("ND_texcoord") {
+                let text = "the base colour's UVs pass through a node that is not evaluated, so they are baked \
+                            without it; use UsdTransform2d or place2d instead";
+                facts.warn_about(&path_of(&shader), text);
             }
+            mapping.transforms.extend(placement);
         }
         Ok(mapping)
     }
 
     pub fn attributes(&self) -> impl Iterator<Item = &Attr> {
-        self.transforms.iter().flatten()
+        self.transforms.iter().flat_map(Placement::inputs)
     }
 
     pub fn apply(&self, uvs: &mut Attribute, time: f64) -> Result<()> {
         let mut matrix = DAffine2::IDENTITY;
-        for [scale, rotation, translation] in &self.transforms {
-            let pair = |input: &Attr| input.at(time).map(|data| data.numbers.first_chunk().copied().map(DVec2::from));
-            let angle = rotation.at(time)?.numbers.first().map_or(0.0, |degrees| degrees.to_radians());
-            let (scale, translation) = (pair(scale)?.unwrap_or(DVec2::ONE), pair(translation)?.unwrap_or_default());
-            matrix *= DAffine2::from_scale_angle_translation(scale, angle, translation);
+        for placement in &self.transforms {
+            matrix *= placement.at(time)?;
         }
         for uv in uvs.values.chunks_mut(uvs.arity).filter_map(<[f32]>::first_chunk_mut) {
             *uv = matrix.transform_point2(Vec2::from(*uv).as_dvec2()).as_vec2().into();

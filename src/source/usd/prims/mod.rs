@@ -7,7 +7,6 @@ mod velocities;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use openusd::sdf::Specifier;
 use openusd::usd::Prim;
 
 pub use transform::{Transform, from_parts};
@@ -16,6 +15,8 @@ pub use velocities::Moving;
 use self::instancer::Instancer;
 use super::geometry::{Geometry, Materials, Primvars};
 use super::layer::real_name;
+use super::opinions::is_def;
+use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Timeline, Times, ask_for_sub_frames, fixed, lineage, targets};
 use crate::clip::{Facts, Object, Placed};
 use crate::error::{Error, Result};
@@ -35,6 +36,8 @@ pub struct Node {
     jumps: Arc<[f64]>,
     /// Its children are then its prototypes, of which any may hold nothing to bake.
     instancer: Option<Instancer>,
+    /// An instancer's, if joints move it as a whole.
+    rig: Option<Rig>,
     children: Vec<Option<Node>>,
 }
 
@@ -111,7 +114,7 @@ impl Builder {
             return Err(Error::limit(message, "flatten it, or remove any instancer that contains itself"));
         }
         let (path, kind) = (&path_of(prim), type_of(prim)?);
-        let is_drawn = is_prototype || prim.specifier().or_damaged()? == Some(Specifier::Def);
+        let is_drawn = is_prototype || is_def(prim)?;
         if !is_drawn || !prim.is_active().or_damaged()? || matches!(&*kind, "Material" | "Shader" | "GeomSubset") {
             return Ok(None);
         }
@@ -138,7 +141,7 @@ impl Builder {
             state.pace = Pace::default();
         }
         state.pace.add(&transform.pace(&self.times)?);
-        let (mut geometry, mut jumps) = (None, Arc::default());
+        let (mut geometry, mut rig, mut jumps) = (None, None, Arc::default());
         if has_geometry {
             let primvars = state.primvars.with_own(prim, &unused, &mut self.facts)?;
             let mut pace = state.pace.clone();
@@ -149,6 +152,7 @@ impl Builder {
         } else if is_instancer {
             state.primvars = state.primvars.for_instances(prim, state.instancers, &unused, &mut self.facts)?;
             state.pace.add(&Instancer::new(prim, &unused)?.pace(&self.times)?);
+            rig = Rig::new(prim, &|| Ok(Vec::new()), &self.times, &mut state.pace, &mut self.facts)?;
             state.instancers += 1;
         } else {
             state.primvars = state.primvars.with_own(prim, &unused, &mut self.facts)?.for_children();
@@ -169,15 +173,30 @@ impl Builder {
         if geometry.is_none() && children.iter().all(Option::is_none) {
             return Ok(None);
         }
+        self.note_draw_mode(prim, path)?;
         Ok(Some(Node {
             name: real_name(prim.path().name().unwrap_or_default()),
             transform: Transform::new(prim, &self.times)?,
             visibility: if is_imageable { Some(Attr::new(prim, "visibility", &self.times)?) } else { None },
             instancer: if is_instancer { Some(Instancer::new(prim, &self.times)?) } else { None },
+            rig,
             geometry,
             jumps,
             children,
         }))
+    }
+
+    fn note_draw_mode(&mut self, prim: &Prim, path: &str) -> Result<()> {
+        let mode = fixed(prim, "model:drawMode")?;
+        if matches!(mode.word(), "cards" | "bounds" | "origin") && prim.is_model().or_damaged()? {
+            let text = format!(
+                "the whole geometry is baked, although viewers may show a stand-in for the draw mode {}; \
+                 set model:drawMode to default to see it there too",
+                mode.word()
+            );
+            self.facts.warn_about(path, text);
+        }
+        Ok(())
     }
 
     /// Asks for sub-frames if they are needed, and gives the jumps as an object has them.
@@ -217,8 +236,12 @@ impl Node {
 
     fn walk(&self, above: &str, parent: DAffine3, mut visible: bool, placing: &mut Placing) -> Result<()> {
         let (path, time, origin) = (format!("{above}/{}", self.name), placing.time, placing.origin);
-        let transform = if self.transform.ignores_parent { origin } else { parent } * self.transform.local(time)?;
         let located = |error: Error| error.about(&format!("{path} at time code {time}"));
+        let local = self.transform.local(time).map_err(located)?;
+        let mut transform = if self.transform.ignores_parent { origin } else { parent } * local;
+        if let Some(rig) = &self.rig {
+            transform *= rig.carriage(time, placing.facts).map_err(located)?;
+        }
         if let Some(visibility) = &self.visibility {
             visible &= visibility.at(time)?.word() != "invisible";
         }

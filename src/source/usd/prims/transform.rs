@@ -1,12 +1,12 @@
 //! A prim's stack of transform ops.
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat4, DQuat, DVec3};
 use openusd::usd::Prim;
 
 use super::super::geometry::Geometry;
 use super::super::values::{Attr, Data, Times, fixed, lineage};
 use super::{Pace, WITHOUT_POLYGONS, type_of};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const RESET: &str = "!resetXformStack!";
 const INVERT: &str = "!invert!";
@@ -46,7 +46,8 @@ impl Transform {
         }
         let mut transform = Self { ops, ignores_parent: reset.is_some(), constant: None };
         if !transform.ops.iter().any(|op| op.value.varies) {
-            transform.constant = Some(transform.local(0.0)?);
+            // A fault counts only where something is placed.
+            transform.constant = transform.local(0.0).ok();
         }
         Ok(transform)
     }
@@ -93,7 +94,10 @@ impl Op {
     /// One without a fitting value does nothing.
     fn at(&self, time: f64) -> Result<DAffine3> {
         let value = self.value.at(time)?;
-        let matrix = matrix(&self.kind, &value).unwrap_or_default();
+        let matrix = match (&*self.kind, value.numbers.first_chunk()) {
+            ("transform", Some(numbers)) => affine(DMat4::from_cols_array(numbers))?,
+            _ => matrix(&self.kind, &value).unwrap_or_default(),
+        };
         Ok(if self.inverted { matrix.inverse() } else { matrix })
     }
 
@@ -130,6 +134,19 @@ pub fn from_parts(scale: DVec3, rotations: &Data, index: usize, translation: DVe
     DAffine3::from_scale_rotation_translation(scale, rotation, translation)
 }
 
+/// USD divides each point by its fourth coordinate. A matrix of zeros is how some exporters hide a prim.
+fn affine(matrix: DMat4) -> Result<DAffine3> {
+    let last = matrix.row(3);
+    if matrix == DMat4::ZERO {
+        return Ok(DAffine3::ZERO);
+    }
+    if last.w <= 0.0 || last.truncate().abs().max_element() > 1e-6 * last.w {
+        let message = format!("its matrix is projective, with the last column {last}, and cannot be baked");
+        return Err(Error::input(message, "set that column to (0, 0, 0, 1), or apply the matrix to the points"));
+    }
+    Ok(DAffine3::from_mat4(matrix / last.w))
+}
+
 fn matrix(kind: &str, value: &Data) -> Option<DAffine3> {
     let (verb, letters) = kind.split_at(kind.find(['X', 'Y', 'Z']).unwrap_or(kind.len()));
     let lane = |letter: char| "XYZ".find(letter);
@@ -144,7 +161,6 @@ fn matrix(kind: &str, value: &Data) -> Option<DAffine3> {
         _ => None,
     };
     match verb {
-        "transform" => value.matrix(0),
         "translate" => vector(0.0).map(DAffine3::from_translation),
         "scale" => vector(1.0).map(DAffine3::from_scale),
         "rotate" => {

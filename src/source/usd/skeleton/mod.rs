@@ -65,9 +65,14 @@ impl Rig {
         facts: &mut Facts,
     ) -> Result<Option<Self>> {
         // Baking a skin into its points leaves the bindings, and only retypes the root.
+        // An instancer is skinned as a whole, so its prototypes need a root of their own.
         let mut has_root = false;
-        for above in lineage(mesh) {
-            has_root |= type_of(&above)? == "SkelRoot";
+        for above in lineage(mesh).skip(1) {
+            let kind = type_of(&above)?;
+            has_root = kind == "SkelRoot";
+            if has_root || kind == "PointInstancer" {
+                break;
+            }
         }
         if !has_root {
             return Ok(None);
@@ -92,6 +97,16 @@ impl Rig {
 
     pub fn skin(&self) -> Option<Arc<Skin>> {
         self.skinning.as_ref().map(|skinning| skinning.skin.clone())
+    }
+
+    /// For a prim without points: a transform from where its joints carry it to its own space.
+    pub fn carriage(&self, time: f64, facts: &mut Facts) -> Result<DAffine3> {
+        let Some(skinning) = &self.skinning else { return Ok(DAffine3::IDENTITY) };
+        let keys = match &self.animation {
+            Some(animation) => animation.joints_at(time, facts)?,
+            None => Vec::new(),
+        };
+        skinning.carriage(&keys, time)
     }
 
     /// The posed shape, and a transform from its space to the mesh's.

@@ -110,21 +110,40 @@ impl Skinning {
         }))
     }
 
-    /// The posed shape, and a transform from its space to the mesh's. `keys` are in the animation's order.
-    pub fn pose(&self, mut shape: Shape, keys: &[DAffine3], time: f64) -> Result<(Arc<Shape>, DAffine3)> {
+    /// What takes each joint from the bind pose. `keys` are in the animation's order.
+    fn moves(&self, keys: &[DAffine3]) -> Vec<DAffine3> {
         let mut posed: Vec<DAffine3> = Vec::new();
         for joint in &self.joints {
             let local = joint.animated.and_then(|place| keys.get(place)).unwrap_or(&joint.rest);
             posed.push(joint.parent.map_or(DAffine3::IDENTITY, |parent| posed[parent]) * *local);
         }
-        let moves = Vec::from_iter(posed.iter().zip(&self.joints).map(|(posed, joint)| *posed * joint.inverse_bind));
+        posed.iter().zip(&self.joints).map(|(posed, joint)| *posed * joint.inverse_bind).collect()
+    }
+
+    fn to_bind(&self, time: f64) -> Result<DAffine3> {
+        let Some(attribute) = &self.geometry_bind else { return Ok(DAffine3::IDENTITY) };
+        Ok(attribute.at(time)?.matrix(0).unwrap_or_default())
+    }
+
+    /// A skinned prim follows its skeleton, not its own transform.
+    fn skeleton_to_prim(&self, time: f64) -> Result<DAffine3> {
+        let [skeleton, prim] = self.chains.each_ref().map(|chain| Transform::along(chain, time));
+        Ok(prim?.inverse() * skeleton?)
+    }
+
+    /// For a prim that has one set of weights.
+    pub fn carriage(&self, keys: &[DAffine3], time: f64) -> Result<DAffine3> {
+        let (blend, _) = self.blends(&self.moves(keys), 1, time)?[0];
+        Ok(self.skeleton_to_prim(time)? * blend * self.to_bind(time)?)
+    }
+
+    /// The posed shape, and a transform from its space to the mesh's.
+    pub fn pose(&self, mut shape: Shape, keys: &[DAffine3], time: f64) -> Result<(Arc<Shape>, DAffine3)> {
+        let moves = self.moves(keys);
         let blends = self.blends(&moves, shape.points.len(), time)?;
 
         // The shape stays in its own space, whose mirroring says which way its faces wind.
-        let to_bind = match &self.geometry_bind {
-            Some(attribute) => attribute.at(time)?.matrix(0).unwrap_or_default(),
-            None => DAffine3::IDENTITY,
-        };
+        let to_bind = self.to_bind(time)?;
         let transform = if to_bind.inverse().is_finite() { to_bind } else { DAffine3::IDENTITY };
         let to_own = transform.inverse();
         for (point, (blend, _)) in shape.points.iter_mut().zip(&blends) {
@@ -134,9 +153,7 @@ impl Skinning {
         let [to_bind, back] = [for_normals(to_bind.matrix3), for_normals(to_own.matrix3)];
         change_normals(&mut shape, |point, normal| back * (blends[point].1 * (to_bind * normal)));
         let placed = Placed { transform, visible: true, shape: Arc::new(shape) }.with_joints(to_own, moves.into_iter());
-        // A skinned mesh follows its skeleton, not its own transform.
-        let [skeleton, mesh] = self.chains.each_ref().map(|chain| Transform::along(chain, time));
-        Ok((placed.shape, mesh?.inverse() * skeleton? * transform))
+        Ok((placed.shape, self.skeleton_to_prim(time)? * transform))
     }
 
     /// For each point: what moves it from the bind pose, and what turns its normals.
