@@ -13,6 +13,16 @@ use crate::progress::{Progress, Warnings, batches, thread_count};
 /// In seconds: some exporters round times to f32.
 const SAME_TIME: f64 = 2e-5;
 
+/// Whether the last file starts later than the first. If not, their times say nothing of their order.
+pub fn share_a_clock(files: &[(i32, PathBuf)], progress: &Progress) -> Result<bool> {
+    let [(_, first), .., (_, last)] = files else { return Ok(true) };
+    let start = |path: &Path| {
+        let times = super::open_file(path, None, progress).and_then(|scene| sample_times(&scene));
+        times.map(|times| times.first().copied()).map_err(|error| error.in_file(path))
+    };
+    Ok(start(first)?.zip(start(last)?).is_none_or(|(first, last)| (last - first).abs() > SAME_TIME))
+}
+
 pub fn read(files: &[(i32, PathBuf)], progress: &Progress) -> Result<Scene> {
     let file = recording::scratch_file()?;
     let mut joined = Joined { recorder: Recorder::new(&file), times: Vec::new(), facts: None, cycle: None };

@@ -19,6 +19,13 @@ const FEW: usize = 24;
 /// Their numbers rise by one step.
 type Frames = [(i32, PathBuf)];
 
+/// What a file that holds motion of its own does to a recording.
+#[derive(Clone, Copy, PartialEq)]
+enum OwnMotion {
+    Stop,
+    Ignore,
+}
+
 pub fn read(
     pattern: &Pattern,
     wanted: Option<&RangeInclusive<i64>>,
@@ -33,11 +40,21 @@ pub fn read(
     {
         return Ok(refused);
     }
-    match record(&frames, &Vec::from_iter(0..frames.len()), progress)? {
-        Some(scene) => Ok(scene),
-        // The numbers of such files need not be those of frames.
-        None => chunks::read(&pattern.frames(None)?, progress),
+    let samples = Vec::from_iter(0..frames.len());
+    if let Some(scene) = record(&frames, &samples, progress)? {
+        return Ok(scene);
     }
+    // The numbers of files that hold motion need not be those of frames.
+    let all = pattern.frames(None)?;
+    if chunks::share_a_clock(&all, progress)? {
+        return chunks::read(&all, progress);
+    }
+    let scene = record_once(&frames, &samples, None, OwnMotion::Ignore, progress)?;
+    let mut scene = scene.ok_or_else(|| Error::internal("a sequence was not recorded"))?;
+    scene.facts.warn(
+        "the files of the sequence hold motion but start at the same time, so each gives its first sample; to play them in turn, list them as \"clips\" in a recipe",
+    );
+    Ok(scene)
 }
 
 /// A file of a format that holds one frame.
@@ -73,9 +90,9 @@ fn of_frames(frames: &Frames) -> Sampling {
 /// `samples` rise, from the first of the `frames` to the last. `None` if a file holds motion of its own.
 fn record(frames: &Frames, samples: &[usize], progress: &Progress) -> Result<Option<Scene>> {
     let mut welding = (Format::named(&frames[0].1) == Some(Format::Stl)).then(Welding::default);
-    let scene = record_once(frames, samples, welding.as_mut(), progress)?;
+    let scene = record_once(frames, samples, welding.as_mut(), OwnMotion::Stop, progress)?;
     if welding.as_mut().is_some_and(Welding::settle) {
-        return record_once(frames, samples, welding.as_mut(), progress);
+        return record_once(frames, samples, welding.as_mut(), OwnMotion::Stop, progress);
     }
     Ok(scene)
 }
@@ -84,6 +101,7 @@ fn record_once(
     frames: &Frames,
     samples: &[usize],
     mut welding: Option<&mut Welding>,
+    own_motion: OwnMotion,
     progress: &Progress,
 ) -> Result<Option<Scene>> {
     let file = recording::scratch_file()?;
@@ -93,7 +111,7 @@ fn record_once(
     for wave in batches(samples.len(), 2 * thread_count()).map(|wave| &samples[wave]) {
         let read = progress.advance(wave.iter(), |&sample| super::snapshot(&frames[sample].1, progress))?;
         for (&sample, mut snapshot) in wave.iter().zip(read) {
-            if snapshot.moves {
+            if snapshot.moves && own_motion == OwnMotion::Stop {
                 return Ok(None);
             }
             if let Some(welding) = &mut welding {

@@ -70,6 +70,11 @@ fn files_that_hold_runs_of_frames_are_joined_by_their_times() {
     sandbox.bake_source("in --frames 2-3").assert_plays(&sliding(2, 2));
     sandbox.write("in/part2.abc", sliding(1, 4).alembic());
     sandbox.try_source("in").refuses("input", &["part2.abc", "clips"]);
+    sandbox.write("in/part3.abc", sliding(1, 2).alembic());
+    let firsts = sandbox.bake_source("in --source-fps 24");
+    assert_says(firsts.warnings(), &["start at the same time", "first sample"]);
+    assert_eq!(firsts.manifest["frame_count"], 3);
+    firsts.assert_shows(2.0, &sliding(1, 1).points(0.0), 2e-3);
 }
 
 #[test]

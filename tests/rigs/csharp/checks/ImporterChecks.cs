@@ -106,10 +106,10 @@ public class ImporterChecks
     {
         Directory.CreateDirectory("Assets/sims");
         foreach (int frame in new[] { 9, 10, 11 })
-            File.WriteAllText($"Assets/sims/small_{frame}.obj", $"v 0 0 0\nv 1 0 0\nv 0 1 {frame}\nf 1 2 3\n");
-        Import("\"source_fps\": 24", "sims/small_#.obj");
+            File.Copy(Small, $"Assets/sims/small_{frame}.abc");
+        Import("", "sims/small_#.abc");
         AreEqual(3, Report.frameCount);
-        File.Delete("Assets/sims/small_11.obj");
+        File.Delete("Assets/sims/small_11.abc");
         AssetDatabase.Refresh();
         AreEqual(2, Report.frameCount);
     }
