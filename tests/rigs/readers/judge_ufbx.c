@@ -181,6 +181,9 @@ static bool plays(const ufbx_anim_stack *stack, const ufbx_anim_layer *layer) {
     return true;
 }
 
+// ufbx's own reader of a FILE seeks past embedded images, which a pipe cannot do.
+static size_t read_input(void *input, void *data, size_t size) { return fread(data, 1, size, input); }
+
 int main(int count, char **words) {
     ufbx_load_opts options = {
         .filename = {words[1], strlen(words[1])},
@@ -191,7 +194,7 @@ int main(int count, char **words) {
         .index_error_handling = UFBX_INDEX_ERROR_HANDLING_NO_INDEX,
     };
     ufbx_error error;
-    ufbx_scene *scene = ufbx_load_stdio(stdin, &options, &error);
+    ufbx_scene *scene = ufbx_load_stream(&(ufbx_stream){.read_fn = read_input, .user = stdin}, &options, &error);
     if (!scene) return fail(&error);
     if (count == 2) return survey(scene), 0;
 
