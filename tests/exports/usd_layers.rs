@@ -192,6 +192,26 @@ fn a_layer_that_cannot_hold_geometry_need_not_compose() {
 }
 
 #[test]
+fn a_material_x_file_is_named_only_if_it_places_uvs() {
+    let sandbox = stages();
+    let is_named = || sandbox.bake_source("materialx.usda").manifest["warnings"].to_string().contains("\"look.mtlx: ");
+    assert!(!is_named());
+    let tiled =
+        r#"<tiledimage name="t" type="color3"><input name="uvtiling" type="vector2" value="2, 2"/></tiledimage>"#;
+    sandbox.edit("look.mtlx", "</materialx>", &format!("{tiled}</materialx>"));
+    assert!(is_named());
+}
+
+#[test]
+fn a_warning_names_layers_without_their_folders() {
+    let sandbox = stages();
+    sandbox.write("a.usda", layer(&format!("{RANGE}\nsubLayers = [@./b.usda@]"), &tet("")));
+    sandbox.write("b.usda", layer("subLayers = [@./a.usda@]", ""));
+    let warnings = sandbox.bake_source("a.usda").manifest["warnings"].to_string();
+    assert!(warnings.contains("cycle: b.usda re-includes a.usda"), "{warnings}");
+}
+
+#[test]
 fn instances_hear_their_classes_but_not_overrides() {
     let sandbox = stages();
     let inner = tet("").replace("references", "inherits = </piece>\nreferences");

@@ -4,6 +4,7 @@ use openusd::pcp;
 use openusd::sdf::Path;
 use openusd::usd::Stage;
 
+use super::location::Location;
 use super::resolver;
 use super::values::lineage;
 use crate::clip::Facts;
@@ -34,11 +35,18 @@ pub fn check(stage: &Stage, facts: &mut Facts) -> Result<()> {
             // A sublayer that includes itself, or a relocation against USD's rules.
             // Every layer was read, and USD shows the same.
             _ => {
-                facts.warn_about(&error.to_string(), "left out of the stage, as USD leaves it out");
+                facts.warn_about(
+                    &without_folders(stage, error.to_string()),
+                    "left out of the stage, as USD leaves it out",
+                );
                 continue;
             }
         };
-        if asset.is_some_and(|asset| is_material_x(asset)) || site.is_some_and(|site| draws_nothing(stage, site)) {
+        if let Some(asset) = asset.filter(|asset| is_material_x(asset)) {
+            warn_of_uv_nodes(asset, facts);
+            continue;
+        }
+        if site.is_some_and(|site| draws_nothing(stage, site)) {
             continue;
         }
         return Err(asset.and_then(|asset| resolver::failure(asset)).unwrap_or_else(|| {
@@ -65,8 +73,31 @@ fn check_rates(stage: &Stage) -> Result<()> {
     Ok(())
 }
 
+/// A warning goes into the manifest, which must be the same on every machine.
+fn without_folders(stage: &Stage, mut text: String) -> String {
+    for identifier in stage.layer_identifiers() {
+        text = text.replace(&*identifier, &Location::of(&identifier).file_name());
+    }
+    text
+}
+
 fn is_material_x(asset: &str) -> bool {
     asset.to_lowercase().split([':', ']']).any(|part| part.ends_with(".mtlx"))
+}
+
+/// A MaterialX file is not composed, so whatever it does to UVs would be lost unnoticed.
+fn warn_of_uv_nodes(asset: &str, facts: &mut Facts) {
+    const UV_WORDS: [&str; 7] =
+        ["place2d", "uvtiling", "uvoffset", "realworldtilesize", "UsdTransform2d", "UsdPrimvarReader", "geomprop"];
+    for (location, _) in resolver::unread(asset) {
+        let Ok(bytes) = location.read() else { continue };
+        let content = String::from_utf8_lossy(&bytes);
+        if UV_WORDS.iter().any(|word| content.contains(word)) {
+            let text = "a MaterialX file is not evaluated, so the UVs are baked without the set and the tiling that it \
+                        may choose; write its nodes into the stage as USD shaders";
+            facts.warn_about(&location.file_name(), text);
+        }
+    }
 }
 
 fn draws_nothing(stage: &Stage, path: &Path) -> bool {

@@ -59,6 +59,10 @@ impl Location {
         self.entries.last().map_or(&self.file, Path::new)
     }
 
+    pub fn file_name(&self) -> String {
+        self.name().file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     fn is_package(&self) -> bool {
         self.name().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("usdz"))
     }

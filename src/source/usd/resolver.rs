@@ -82,11 +82,15 @@ pub fn files_linked() -> Vec<PathBuf> {
 
 /// Why an asset, as a layer names it, could not be read.
 pub fn failure(asset: &str) -> Option<Error> {
-    let location = Location::written(asset);
+    unread(asset).into_iter().next().map(|(_, error)| error)
+}
+
+/// The files that an asset, as a layer names it, may stand for and that were not read as layers.
+pub fn unread(asset: &str) -> Vec<(Location, Error)> {
+    let written = Location::written(asset);
     FILES.with_borrow(|files| {
-        let mut namesakes =
-            files.layers.iter().filter(|(own, _)| Location::of(own).name().file_name() == location.name().file_name());
-        namesakes.find_map(|(_, layer)| layer.clone().err())
+        let failed = files.layers.iter().filter_map(|(own, layer)| Some((Location::of(own), layer.clone().err()?)));
+        failed.filter(|(own, _)| own.file_name() == written.file_name()).collect()
     })
 }
 
