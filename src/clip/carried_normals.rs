@@ -63,12 +63,7 @@ impl NormalCarrier {
 
     /// For each fan: an edge, the direction across it, and the normal of its faces.
     fn axes(&self, points: &[Vec3]) -> Vec<Option<Mat3>> {
-        let area = |face: std::ops::Range<usize>| {
-            let corners = &self.topology.corners[face];
-            let spoke = |point: u32| points[point as usize] - points[corners[0] as usize];
-            corners.windows(2).map(|edge| spoke(edge[0]).cross(spoke(edge[1]))).sum::<Vec3>()
-        };
-        let areas = Vec::from_iter(self.topology.faces().map(area));
+        let areas = self.topology.face_areas(points);
         let axes = |fan: &[u32]| {
             let normal: Vec3 = fan.iter().map(|&corner| areas[self.corners[corner as usize].0 as usize]).sum();
             let (point, next) = (self.topology.corners[fan[0] as usize], self.corners[fan[0] as usize].1);

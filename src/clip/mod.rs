@@ -39,7 +39,7 @@ pub use carried_normals::NormalCarrier;
 pub use facts::Facts;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use hierarchy::Hierarchy;
-pub use sampling::Sampling;
+pub use sampling::{FAST_SPIN, Sampling};
 pub use scene::{AttributeInfo, Edges, Object, ObjectKind, Sampler, Scene};
 pub use shape::{Attribute, Scope, Shape, Site};
 pub use skin::{Joint, Skin};

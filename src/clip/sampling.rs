@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 /// Times this close, as a share of the step, are the same: some exporters round times to f32.
 pub(super) const SLACK: f64 = 2e-3;
+/// In degrees a frame: from here whole frames do not show which way a spin goes, so a reader adds sub-frames.
+pub const FAST_SPIN: f64 = 150.0;
 
 /// When a property's samples were taken.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

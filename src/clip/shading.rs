@@ -9,7 +9,7 @@ use super::triangulate::Triangles;
 use super::{Frame, names};
 
 /// The cosine of 60.1°, so that the edges of a hexagonal prism do not fall either side of 60° by rounding.
-const CUSP_COSINE: f32 = 0.498_488;
+pub const CUSP_COSINE: f32 = 0.498_488;
 const HALF_CUSP_COSINE: f32 = 0.866_026;
 
 /// What a face counts by in a normal that is computed.

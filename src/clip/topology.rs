@@ -57,6 +57,15 @@ impl Topology {
         Self { materials: if is_needed { materials } else { Vec::new() }, ..self }
     }
 
+    /// Twice each face's area, along its normal. The faces must have been checked.
+    pub fn face_areas(&self, points: &[glam::Vec3]) -> Vec<glam::Vec3> {
+        let area = |corners: &[u32]| {
+            let spoke = |point: u32| points[point as usize] - points[corners[0] as usize];
+            corners.windows(2).map(|edge| spoke(edge[0]).cross(spoke(edge[1]))).sum::<glam::Vec3>()
+        };
+        self.faces().map(|face| area(&self.corners[face])).collect()
+    }
+
     pub fn face_count(&self) -> usize {
         self.face_ends.len()
     }

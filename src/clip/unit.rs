@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub metres: f64,
-    /// Follows the length in a summary, as in "10 mm: Maya's exporter writes centimetres".
+    /// Follows the length in a summary, as in "0.01 m: Maya's exporter writes centimetres".
     pub origin: String,
     /// Whether it is only assumed, for a program that does not work in metres.
     pub doubtful: bool,

@@ -83,16 +83,21 @@ impl Fingerprint {
     }
 
     /// The first file that is not as a manifest in `dir` records it.
-    pub fn first_change(&self, sources: &[HashedFile], dir: &Path, progress: &Progress) -> Option<PathBuf> {
+    pub fn first_change(&self, sources: &[HashedFile], dir: &Path, progress: &Progress) -> Result<Option<PathBuf>> {
         let differs = |index: &usize| sources.get(*index).is_none_or(|source| source.hash != self.hashes[*index]);
         let named = (0..self.named).find(differs).map(|index| self.stamps[index].0.clone());
         let mut linked =
             sources.iter().skip(self.named).map(|source| (self.recipe.file_at(&source.path, dir), &source.hash));
-        named.or_else(|| {
+        let changed = named.or_else(|| {
             linked
                 .find(|(file, hash)| !file.is_file() || hash::of_file(file, progress).ok().as_ref() != Some(hash))
                 .map(|(file, _)| file)
-        })
+        });
+        if let Some(file) = changed.as_ref().filter(|file| file.is_file()) {
+            // What Git LFS leaves in a file's place is no new export.
+            crate::files::open(file)?;
+        }
+        Ok(changed)
     }
 
     pub fn open(&mut self, progress: &Progress) -> Result<Vec<Take>> {

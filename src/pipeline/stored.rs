@@ -154,11 +154,7 @@ impl Stored {
             return Err(Error::input("the source is missing", remedy).in_file(&recipe.source));
         }
         let fingerprint = Fingerprint::take(&recipe, progress)?;
-        if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.dir, progress) {
-            if file.is_file() {
-                // What Git LFS leaves in a file's place is no new export.
-                crate::files::open(&file)?;
-            }
+        if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.dir, progress)? {
             return Err(
                 Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file)
             );

@@ -30,7 +30,7 @@ impl Holes {
         Ok(Self { topology, kept_faces, kept_corners })
     }
 
-    /// The shape must have the whole topology.
+    /// The shape must have the whole topology. Its points stay, since skins and blend shapes number them.
     pub fn cut(&self, shape: &mut Shape) {
         shape.topology = self.topology.clone();
         for (_, attribute) in &mut shape.attributes {

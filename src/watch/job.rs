@@ -12,7 +12,7 @@ use super::{Options, Task, relocate};
 use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
-use crate::files::{self, paths, publish};
+use crate::files::{paths, publish};
 use crate::pipeline::{self, Fingerprint, Finished};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
@@ -105,11 +105,7 @@ fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &
         return Ok(Some(if path.exists() { "its manifest cannot be read" } else { "it is new" }.to_owned()));
     };
     let (old, new) = (&manifest.origin, pipeline::origin(recipe, Some(fingerprint), dir));
-    let changed = fingerprint.first_change(&old.sources, dir, progress);
-    if let Some(file) = changed.as_ref().filter(|file| file.is_file()) {
-        // What Git LFS leaves in a file's place is no new export.
-        files::open(file)?;
-    }
+    let changed = fingerprint.first_change(&old.sources, dir, progress)?;
     let reason = if changed.is_some() || !old.sources.starts_with(&new.sources) {
         "the source changed".to_owned()
     } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {

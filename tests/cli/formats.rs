@@ -10,6 +10,11 @@ fn sheet(frame: usize) -> Shape {
     Shape::grid(8, 6, |uv| stock::wave(uv, frame as f32))
 }
 
+/// In the order of [`export_all`]. `gltf` chooses between that format's two files.
+fn one_file_of_each(gltf: &str) -> [&str; 9] {
+    ["obj/a_0003.obj", "text/a.0.ply", "binary/2.ply", "geo/a1.geo", "a.pc2", "a.mdd", "a.usda", gltf, "stl/a2.stl"]
+}
+
 /// The same cloth in every format. Gives the arguments that bake each.
 fn export_all(sandbox: &Sandbox) -> [&'static str; 9] {
     let frames = Vec::from_iter((0..FRAMES).map(sheet));
@@ -110,17 +115,7 @@ fn sequences_may_change_their_topology_or_be_bare_points() {
 #[test]
 fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
     let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(7));
-    let files = [
-        "obj/a_0003.obj",
-        "text/a.0.ply",
-        "binary/2.ply",
-        "geo/a1.geo",
-        "a.pc2",
-        "a.mdd",
-        "a.usda",
-        "data.bin",
-        "stl/a2.stl",
-    ];
+    let files = one_file_of_each("data.bin");
     for (source, file) in export_all(&sandbox).into_iter().zip(files) {
         let whole = fs::read(sandbox.path(file)).unwrap();
         let line_ends = Vec::from_iter((1..whole.len() - 2).filter(|&end| whole[end - 1] == b'\n'));
@@ -143,17 +138,7 @@ fn a_file_that_is_cut_anywhere_is_named_and_never_half_baked() {
 #[test]
 fn damage_gives_a_bake_or_an_error_that_is_not_internal() {
     let (sandbox, mut random) = (Sandbox::empty(), fastrand::Rng::with_seed(8));
-    let files = [
-        "obj/a_0003.obj",
-        "text/a.0.ply",
-        "binary/2.ply",
-        "geo/a1.geo",
-        "a.pc2",
-        "a.mdd",
-        "a.usda",
-        "a.gltf",
-        "stl/a2.stl",
-    ];
+    let files = one_file_of_each("a.gltf");
     for (source, file) in export_all(&sandbox).into_iter().zip(files) {
         let whole = fs::read(sandbox.path(file)).unwrap();
         for _ in 0..12 {

@@ -6,12 +6,10 @@ use glam::DAffine3;
 
 use super::archive::{Archive, Properties, Samples};
 use super::operations::Operations;
-use crate::clip::{Sampling, TimeSettings, Timeline, blend_transforms};
+use crate::clip::{FAST_SPIN, Sampling, TimeSettings, Timeline, blend_transforms};
 use crate::error::Result;
 use crate::progress::Warnings;
 
-/// In degrees. A frame that turns by more is also sampled within, since half a turn would hide the way round.
-const FAST: f64 = 150.0;
 /// In degrees. A larger change of an angle may only be another way to write nearly the same rotation.
 const SAFE: f64 = 90.0;
 
@@ -119,7 +117,7 @@ impl Xform {
         let (changing, mut largest) = (values.changing_range(), 0.0_f64);
         for start in changing.clone().step_by(RUN) {
             let end = changing.end.min(start + RUN);
-            if most(&self.turns(archive, values, start, end)?) <= FAST {
+            if most(&self.turns(archive, values, start, end)?) <= FAST_SPIN {
                 continue;
             }
             let mut from = archive.numbers(values, start)?;
@@ -138,7 +136,7 @@ impl Xform {
     /// Times within its frames that are close enough to follow a `turn` of so many degrees a sample, if that is fast.
     pub fn sub_frames(&self, turn: f64, stated_fps: Option<f64>) -> Option<Sampling> {
         const MOST: f64 = 64.0;
-        if turn <= FAST {
+        if turn <= FAST_SPIN {
             return None;
         }
         let own = &self.values.as_ref()?.sampling;

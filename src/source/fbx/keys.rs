@@ -3,10 +3,9 @@
 use ufbx::{AnimCurve, AnimProp, AnimStack, ExtrapolationMode, Interpolation};
 
 use super::layers;
+use crate::clip::FAST_SPIN;
 use crate::limits;
 
-/// In degrees a frame: from here whole frames no longer show which way a spin goes.
-const FAST_SPIN: f64 = 150.0;
 /// In seconds: more than the rounding of a key's time, and too little for anything to move.
 const INSTANT: f64 = 1e-8;
 

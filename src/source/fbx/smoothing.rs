@@ -29,10 +29,8 @@ pub fn groups(scene: &ufbx::Scene, bytes: &[u8], progress: &Progress) -> Result<
 pub fn normals(mesh: &ufbx::Mesh, shape: &Shape, groups: &[i32]) -> Option<Attribute> {
     let topology = &shape.topology;
     let mut face_of = Vec::new();
-    let mut areas = Vec::new();
+    let areas = topology.face_areas(&shape.points);
     for (face, range) in topology.faces().enumerate() {
-        let points = Vec::from_iter(topology.corners[range.clone()].iter().map(|&point| shape.points[point as usize]));
-        areas.push(points.windows(2).map(|edge| (edge[0] - points[0]).cross(edge[1] - points[0])).sum::<Vec3>());
         face_of.resize(range.end, face);
     }
     let mut fans = vec![0; face_of.len()];

@@ -4,10 +4,9 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use crate::clip::groups::Groups;
+use crate::clip::shading::CUSP_COSINE;
 use crate::clip::{Edges, Shape};
 
-/// The cosine of 60.1°, as for any mesh whose file does not say which edges are hard.
-const CUSP_COSINE: f32 = 0.498_488;
 /// Keeps the tip of a finely cut cone from costing the square of its corners.
 const MOST_NEIGHBOURS: usize = 256;
 
@@ -48,10 +47,9 @@ pub fn normals(shape: &Shape, groups: &[Group], authored: Option<Vec<Option<Vec3
     // Per corner: its face's group and normal, and its angle.
     let mut faces = Vec::with_capacity(corners.len());
     let mut sums: FxHashMap<(u32, u32), Vec3> = FxHashMap::default();
-    for (range, &group) in shape.topology.faces().zip(groups) {
+    for ((range, &group), area) in shape.topology.faces().zip(groups).zip(shape.topology.face_areas(&shape.points)) {
         let points = &corners[range];
         let at = |corner: usize| shape.points[points[corner % points.len()] as usize];
-        let area: Vec3 = (2..points.len()).map(|corner| (at(corner - 1) - at(0)).cross(at(corner) - at(0))).sum();
         let normal = area.normalize_or_zero();
         for (corner, &point) in points.iter().enumerate() {
             let [next, before] = [1, points.len() - 1].map(|step| (at(corner + step) - at(corner)).normalize_or_zero());

@@ -2,7 +2,6 @@
 
 mod bindings;
 mod color_space;
-mod holes;
 mod instances;
 mod placement;
 mod primvars;
@@ -30,6 +29,7 @@ use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Times, fixed};
 use crate::clip::{Facts, NormalCarrier, Object, ObjectKind, Shape, names};
 use crate::error::Result;
+use crate::source::holes::Holes;
 
 pub struct Geometry {
     path: String,
@@ -194,7 +194,14 @@ impl Geometry {
             Some(_) => shape.attributes.retain(|(name, _)| name != names::NORMAL),
             None => {}
         }
-        holes::remove(shape, &holes)
+        if !holes.is_empty() && !shape.topology.corners.is_empty() {
+            Holes::new(&shape.topology, &holes)?.cut(&mut shape);
+            // Points without any face would be taken for particles.
+            if shape.topology.face_count() == 0 {
+                return Ok(Shape::default());
+            }
+        }
+        Ok(shape)
     }
 
     /// The shape with all its faces, and those of them that are holes.

@@ -18,14 +18,12 @@ use super::layer::real_name;
 use super::opinions::is_def;
 use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Timeline, Times, ask_for_sub_frames, fixed, lineage, targets};
-use crate::clip::{Facts, Object, Placed};
+use crate::clip::{FAST_SPIN, Facts, Object, Placed};
 use crate::error::{Error, Result};
 use crate::limits;
 
 const WITHOUT_POLYGONS: [&str; 7] =
     ["BasisCurves", "NurbsCurves", "HermiteCurves", "NurbsPatch", "Volume", "TetMesh", "ParticleField3DGaussianSplat"];
-/// In degrees a frame: from here whole frames do not show which way a spin goes.
-const FAST_SPIN: f64 = 150.0;
 
 pub struct Node {
     name: String,
