@@ -1,10 +1,12 @@
 //! Errors that name the file, the cause and the remedy.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_with::{As, FromInto};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -123,6 +125,32 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Serialises a path for another process on this machine, whether or not it is Unicode.
+pub type ExactPath = FromInto<OsString>;
+
+/// An error as it passes between processes. The JSON that users see leaves some of it out.
+#[derive(Serialize, Deserialize)]
+pub struct ExactError {
+    kind: ErrorKind,
+    #[serde(with = "As::<Option<ExactPath>>")]
+    file: Option<PathBuf>,
+    message: String,
+    remedy: String,
+    unfinished: bool,
+}
+
+impl From<Error> for ExactError {
+    fn from(Error { kind, file, message, remedy, unfinished }: Error) -> Self {
+        Self { kind, file, message, remedy, unfinished }
+    }
+}
+
+impl From<ExactError> for Error {
+    fn from(ExactError { kind, file, message, remedy, unfinished }: ExactError) -> Self {
+        Self { kind, file, message, remedy, unfinished }
+    }
+}
 
 /// Windows's sharing violation, lock violation, or refusal to change a mapped file.
 pub fn is_held(cause: &io::Error) -> bool {

@@ -1,6 +1,7 @@
 //! Bakes geometry caches into vertex animation textures. `docs/architecture.md` describes the modules.
 
 mod bake;
+mod child;
 mod cli;
 mod clip;
 mod decode;

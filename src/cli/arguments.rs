@@ -8,6 +8,7 @@ use super::folders;
 use crate::pipeline::stored::Hints;
 use crate::recipe::{Settings, groups};
 use crate::source::usd;
+use crate::watch::worker;
 
 /// Bakes geometry caches into vertex animation textures (VAT 3.0), and measures the result.
 #[derive(Parser)]
@@ -42,13 +43,16 @@ pub enum Command {
         poll: bool,
     },
     #[command(name = usd::COMMAND, hide = true)]
-    RecordUsd {
-        #[arg(long, value_parser = [env!("CARGO_PKG_VERSION")])]
-        reader_version: String,
-        #[arg(long)]
-        sketch: String,
-        file: PathBuf,
-    },
+    RecordUsd(ParentVersion),
+    #[command(name = worker::COMMAND, hide = true)]
+    BakeJob(ParentVersion),
+}
+
+/// What a parent and its child say to each other may change with any version.
+#[derive(clap::Args)]
+pub struct ParentVersion {
+    #[arg(long, value_parser = [env!("CARGO_PKG_VERSION")])]
+    parent_version: String,
 }
 
 #[derive(Subcommand)]

@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::source::usd;
 use crate::text;
-use crate::watch::Task;
+use crate::watch::{Task, worker};
 use arguments::{Arguments, AssetCommand, Command};
 
 const FAILED: u8 = 1;
@@ -50,11 +50,10 @@ pub fn main() -> ExitCode {
         Err(error) => return usage_error(&error),
     };
     let one_line = matches!(command, Command::Watch { .. });
-    usd::use_own_program();
+    crate::child::use_own_program();
     let outcome = match command {
-        Command::RecordUsd { file, sketch, .. } => {
-            return ExitCode::from(if usd::record(&file, &sketch).is_ok() { 0 } else { FAILED });
-        }
+        Command::RecordUsd(_) => return usd::serve(),
+        Command::BakeJob(_) => return worker::serve(),
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
         Command::Build { folders, check } => {
             folders::run(folders, if check { Task::Check } else { Task::Build }, false, json)

@@ -9,7 +9,7 @@ use crate::{limits, text};
 
 const DEFAULT_FPS: f64 = 24.0;
 
-#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct TimeSettings {
     pub frames: Option<RangeInclusive<i64>>,
     pub fps: Option<f64>,

@@ -2,9 +2,13 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Builder;
 
 use super::takes::{self, Take};
 use crate::error::{Error, Result};
@@ -28,6 +32,13 @@ pub struct Fingerprint {
     is_refused: bool,
 }
 
+/// A fingerprint's hashes, so that another process need not read the files for them again.
+#[derive(Serialize, Deserialize)]
+pub struct KnownHashes {
+    of_stamps: u64,
+    hashes: Vec<String>,
+}
+
 impl Fingerprint {
     pub fn take(recipe: &Recipe, progress: &Progress) -> Result<Self> {
         let mut fingerprint = Self::unhashed(recipe, progress)?;
@@ -46,6 +57,19 @@ impl Fingerprint {
         }
         let stamps = stamps(&recipe.input_files()?, progress)?;
         Ok(Self { recipe: recipe.clone(), named: stamps.len(), hashes: Vec::new(), stamps, is_refused: false })
+    }
+
+    pub fn known_hashes(&self) -> KnownHashes {
+        KnownHashes { of_stamps: Xxh3Builder::new().hash_one(&self.stamps), hashes: self.hashes.clone() }
+    }
+
+    /// As [`Self::unhashed`], but with the known hashes if the files are still the same.
+    pub fn resume(recipe: &Recipe, known: &KnownHashes, progress: &Progress) -> Result<Self> {
+        let mut fingerprint = Self::unhashed(recipe, progress)?;
+        if fingerprint.known_hashes().of_stamps == known.of_stamps {
+            fingerprint.hashes.clone_from(&known.hashes);
+        }
+        Ok(fingerprint)
     }
 
     /// Hashes the files that have no hash yet. That fills the time in which `work` leaves a core idle, and a refusal

@@ -18,5 +18,5 @@ pub mod summary;
 pub mod takes;
 pub mod verify;
 
-pub use fingerprint::{Fingerprint, linked_files};
+pub use fingerprint::{Fingerprint, KnownHashes, linked_files};
 pub use publishing::{Finished, aimed_at, default_folder, dry_run, origin, previous_mode, publish};

@@ -20,6 +20,10 @@ pub struct Progress {
     done: AtomicUsize,
     spare_cores: AtomicIsize,
     in_background: bool,
+    /// Set whenever the job asks whether it is cancelled, which shows that it is not stuck.
+    pulse: AtomicBool,
+    /// Whether it waits for a child process that has stopped making progress.
+    stalled: AtomicBool,
 }
 
 impl Default for Progress {
@@ -38,7 +42,19 @@ pub struct Status {
 impl Progress {
     pub fn new(in_background: bool) -> Self {
         let spare_cores = AtomicIsize::new(thread_count() as isize - 1);
-        Self { cancelled: false.into(), stage: Mutex::default(), done: 0.into(), spare_cores, in_background }
+        Self {
+            cancelled: false.into(),
+            stage: Mutex::default(),
+            done: 0.into(),
+            spare_cores,
+            in_background,
+            pulse: false.into(),
+            stalled: false.into(),
+        }
+    }
+
+    pub fn is_in_background(&self) -> bool {
+        self.in_background
     }
 
     /// Each thread of a job calls this, since only Linux passes a priority on to new threads.
@@ -53,10 +69,26 @@ impl Progress {
     }
 
     pub fn check(&self) -> Result<()> {
+        // Only read once it is set, so that threads do not contend for it.
+        if !self.pulse.load(Relaxed) {
+            self.pulse.store(true, Relaxed);
+        }
         match self.cancelled.load(Relaxed) {
             true => Err(cancelled()),
             false => Ok(()),
         }
+    }
+
+    pub fn take_pulse(&self) -> bool {
+        self.pulse.swap(false, Relaxed)
+    }
+
+    pub fn set_stalled(&self, stalled: bool) {
+        self.stalled.store(stalled, Relaxed);
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.stalled.load(Relaxed)
     }
 
     pub fn begin(&self, stage: &'static str, total: usize) {

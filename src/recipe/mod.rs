@@ -15,7 +15,9 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use serde_with::{As, Same};
 
 use document::{Document, Kind};
 pub use filter::Filter;
@@ -23,23 +25,28 @@ use roots::Roots;
 pub use settings::{ClipSettings, Settings};
 pub use values::{Compression, Count, Tolerance, Up};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ExactPath, Result};
 use crate::files::manifest::Origin;
 use crate::files::paths;
 
 const FOLDER_FILE: &str = "vatkit.json";
 const LOCAL_FILE: &str = "vatkit.local.json";
 
-#[derive(Clone, Debug, Default)]
+/// It is serialised only for a child process.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recipe {
     /// Empty for a clip in memory.
+    #[serde(with = "As::<ExactPath>")]
     pub source: PathBuf,
     roots: Roots,
+    #[serde(with = "As::<Option<ExactPath>>")]
     pub file: Option<PathBuf>,
     /// The `vatkit.json` that applies.
+    #[serde(with = "As::<Option<ExactPath>>")]
     folder_file: Option<PathBuf>,
     pub name: String,
     /// The user's own materials, by slot.
+    #[serde(with = "As::<BTreeMap<Same, ExactPath>>")]
     pub materials: BTreeMap<String, PathBuf>,
     /// All layers together.
     pub settings: Settings,

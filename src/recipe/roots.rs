@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+use serde_with::{As, Same};
+
 use super::document::Kind;
 use super::{FOLDER_FILE, LOCAL_FILE, nearest};
-use crate::error::{Error, Result};
+use crate::error::{Error, ExactPath, Result};
 use crate::files::paths;
 
 /// Those that a recipe uses, each with its folder on this machine.
-#[derive(Clone, Debug, Default)]
-pub struct Roots(Vec<(String, PathBuf)>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Roots(#[serde(with = "As::<Vec<(Same, ExactPath)>>")] Vec<(String, PathBuf)>);
 
 /// The root's name, and the rest.
 fn split(path: &str) -> Option<(&str, &str)> {

@@ -100,7 +100,7 @@ impl Joined<'_> {
             return Err(Error::changed());
         }
         let recorded = Sampling { count: times.len(), times: times.into(), period: None, in_seconds: true };
-        recorder.finish(Ok((facts.unwrap_or_default(), recorded.clone())))?;
+        recorder.finish(facts.unwrap_or_default(), recorded.clone())?;
         // The files' own cycle tells frames from sub-frames, which a bare list of times cannot.
         let Some(cycle @ Sampling { period: Some(period), .. }) = cycle else { return Ok(recorded) };
         let earlier = ((cycle.time(0) - recorded.time(0)) / period).round() * period;

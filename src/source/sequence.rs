@@ -132,7 +132,7 @@ fn record_once(
         let fps = (files.end() - files.time(0)) / (last - first);
         facts.stated_fps = Some(crate::text::significant(fps, 5)).filter(|fps| (0.01..1e5).contains(fps));
     }
-    recorder.finish(Ok((facts, files)))?;
+    recorder.finish(facts, files)?;
     let (mut scene, sampling) = (recording::open(file)?, of_frames(frames));
     scene.objects.iter_mut().for_each(|object| object.samplings = vec![sampling.clone()]);
     Ok(Some(scene))

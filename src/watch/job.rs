@@ -8,12 +8,13 @@ use std::time::Instant;
 use super::asset::Asset;
 use super::event::Event;
 use super::inventory::Inventory;
+use super::worker::Order;
 use super::{Options, Task, relocate};
 use crate::engine;
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
 use crate::files::{paths, publish};
-use crate::pipeline::{self, Fingerprint, Finished};
+use crate::pipeline::{self, Fingerprint};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::source;
@@ -22,6 +23,8 @@ pub struct Job {
     pub asset: Asset,
     pub options: Arc<Options>,
     pub inventory: Arc<Inventory>,
+    /// How often in a row the asset has failed.
+    pub failures: u32,
 }
 
 pub enum Done {
@@ -53,24 +56,34 @@ impl Job {
         if writes {
             publish::recover(dir, progress)?;
         }
-        let mut fingerprint = Fingerprint::take(recipe, progress)?;
+        let fingerprint = Fingerprint::take(recipe, progress)?;
         let Some(mut reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
         if !writes {
             return Ok(Done::Stale { reason });
         }
-        let takes = fingerprint.open(progress).inspect_err(|error| self.note_links(recipe, Err(error.clone())))?;
-        if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
-            report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
-            "it was renamed".clone_into(&mut reason);
-        }
-        report(Event::Started { asset: key.clone(), out: out.clone(), reason: reason.clone() });
-        let previous = pipeline::previous_mode(recipe, dir, progress)?;
-        let linked = fingerprint.linked();
-        let finished = Finished::from_file(recipe.clone(), fingerprint, &takes, previous, progress);
-        let published = finished.and_then(|finished| finished.publish(dir, &self.guid_salt(recipe), progress));
+        let order = Order {
+            recipe: recipe.clone(),
+            hashes: fingerprint.known_hashes(),
+            dir: dir.clone(),
+            guid_salt: self.guid_salt(recipe),
+        };
+        let mut linked = None;
+        let published = order.run(self.failures, progress, &mut |files| {
+            linked = Some(files);
+            if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
+                report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
+                "it was renamed".clone_into(&mut reason);
+            }
+            report(Event::Started { asset: key.clone(), out: out.clone(), reason: reason.clone() });
+            Ok(())
+        });
         // Only now, since a scan that finds new inputs would cancel this bake.
-        self.note_links(recipe, Ok(linked));
-        let manifest = Box::new(published?.manifest);
+        if let Some(linked) = linked {
+            self.note_links(recipe, Ok(linked));
+        } else if let Err(error) = &published {
+            self.note_links(recipe, Err(error.clone()));
+        }
+        let manifest = published?;
         paths::respell(&self.options.out, [engine::unity::meta_path(out), out.clone()]);
         Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest })
     }

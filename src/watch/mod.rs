@@ -13,6 +13,7 @@ mod scan;
 mod schedule;
 mod state;
 mod tracked;
+pub mod worker;
 
 use std::path::PathBuf;
 

@@ -254,10 +254,13 @@ impl Watcher {
         let (now, task) = (Instant::now(), self.options.task);
         let mut room = [SMALL_JOBS, 1];
         let lane = |bytes: u64| usize::from(bytes >= LARGE_BYTES);
-        self.assets
-            .values()
-            .filter_map(|tracked| tracked.running.as_ref())
-            .for_each(|running| room[lane(running.inputs.bytes)] -= 1);
+        for running in self.assets.values().filter_map(|tracked| tracked.running.as_ref()) {
+            // A stalled job gives up its place, and may come back to find it taken.
+            if !running.progress.is_stalled() {
+                let room = &mut room[lane(running.inputs.bytes)];
+                *room = room.saturating_sub(1);
+            }
+        }
         let mut due: Vec<&mut Tracked> = self
             .assets
             .values_mut()
@@ -270,8 +273,12 @@ impl Watcher {
                 continue;
             }
             *room -= 1;
-            let job =
-                Job { asset: tracked.asset.clone(), options: self.options.clone(), inventory: self.inventory.clone() };
+            let job = Job {
+                asset: tracked.asset.clone(),
+                options: self.options.clone(),
+                inventory: self.inventory.clone(),
+                failures: tracked.failures,
+            };
             let (progress, sender) = (Arc::new(Progress::new(task.is_continuous())), self.channel.0.clone());
             let (own, too_recent) = (progress.clone(), tracked.inputs.is_too_recent());
             let thread = progress::thread().spawn(move || {

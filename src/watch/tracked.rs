@@ -34,7 +34,7 @@ pub struct Tracked {
     state: AssetState,
     reason: Option<String>,
     error: Option<Error>,
-    failures: u32,
+    pub failures: u32,
     unfinished_since: Option<Instant>,
     /// Whether a scan no longer finds it.
     pub gone: bool,

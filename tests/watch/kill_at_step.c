@@ -1,15 +1,28 @@
-/* Preloaded into vatkit: kills its own process just before the change to a folder that KILL_AT_STEP counts to. */
+/* Preloaded into vatkit: kills a process just before the change to a folder that KILL_AT_STEP counts to. The program
+   and its children count together, in the file KILL_COUNTER. Unless KILL_ONLY_ONE is set, the program dies too. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <signal.h>
-#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/types.h>
+#include <unistd.h>
+
+__attribute__((constructor)) static void note_program(void) {
+    char pid[16];
+    snprintf(pid, sizeof pid, "%d", getpid());
+    setenv("KILL_PROGRAM", pid, 0);
+}
 
 static void step(void) {
-    static atomic_int steps;
-    const char *last = getenv("KILL_AT_STEP");
-    if (last && ++steps >= atoi(last)) raise(SIGKILL);
+    int counter = open(getenv("KILL_COUNTER"), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    if (write(counter, ".", 1) != 1) abort();
+    off_t steps = lseek(counter, 0, SEEK_CUR);
+    close(counter);
+    if (steps != atoi(getenv("KILL_AT_STEP"))) return;
+    if (!getenv("KILL_ONLY_ONE")) kill(atoi(getenv("KILL_PROGRAM")), SIGKILL);
+    raise(SIGKILL);
 }
 
 #define COUNT(name, parameters, arguments)                     \

@@ -79,18 +79,30 @@ impl Trial {
         assert_eq!(killed.hashes("out"), self.clean, "{when}");
     }
 
-    fn kill_at_each_step(&self) {
+    /// The program dies together with the child that bakes, unless `only_one` of them does.
+    fn kill_at_each_step(&self, only_one: bool) {
         let shim = self.start.path("kill_at_step.so");
         let mut cc = Command::new("cc");
         cc.args(STRICT).args(["-shared", "-fPIC"]).arg(in_repository("tests/watch/kill_at_step.c"));
         finish(cc.arg("-o").arg(&shim).arg("-ldl")).exits(0);
         for step in 1.. {
             let sandbox = copy(&self.start);
-            let run = finish(sandbox.command(BUILD).env("LD_PRELOAD", &shim).env("KILL_AT_STEP", step.to_string()));
-            if run.status.is_some() {
+            let mut command = sandbox.command(BUILD);
+            command.env("LD_PRELOAD", &shim).env("KILL_AT_STEP", step.to_string());
+            command.env("KILL_COUNTER", sandbox.path("steps"));
+            if only_one {
+                command.env("KILL_ONLY_ONE", "1");
+            }
+            let run = finish(&mut command);
+            if sandbox.text("steps").len() < step {
                 run.exits(0);
                 assert!(step > self.clean.len(), "only {step} steps were counted");
                 return;
+            }
+            if run.status.is_some() {
+                assert_says(&run.exits(1).stderr, &["the bake was killed"]);
+                let left = sandbox.hashes("out");
+                assert!(left == self.start.hashes("out") || left == self.clean, "step {step} left a mixture");
             }
             self.assert_recovers(&sandbox, &format!("step {step}"));
         }
@@ -99,17 +111,22 @@ impl Trial {
 
 #[test]
 fn a_kill_at_each_step_of_a_first_bake() {
-    Trial::first_bake().kill_at_each_step();
+    Trial::first_bake().kill_at_each_step(false);
 }
 
 #[test]
 fn a_kill_at_each_step_of_a_rebake() {
-    Trial::rebake().kill_at_each_step();
+    Trial::rebake().kill_at_each_step(false);
+}
+
+#[test]
+fn a_kill_of_the_child_alone_at_each_step_leaves_a_whole_bake() {
+    Trial::rebake().kill_at_each_step(true);
 }
 
 #[test]
 fn a_kill_at_each_step_of_a_rename() {
-    Trial::rename().kill_at_each_step();
+    Trial::rename().kill_at_each_step(false);
 }
 
 #[test]

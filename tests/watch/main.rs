@@ -6,6 +6,8 @@ mod support;
 mod daemon;
 mod project;
 
+#[cfg(target_os = "linux")]
+mod children;
 mod discovery;
 mod failures;
 mod folders;

@@ -6,7 +6,6 @@ mod playback;
 mod recorder;
 
 use std::fs::File;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +13,7 @@ pub use playback::open;
 pub use recorder::Recorder;
 
 use crate::clip::{Facts, Object, Sampling, Scope};
-use crate::error::{ErrorKind, IoContext, Result};
+use crate::error::{IoContext, Result};
 
 /// It has no name, and goes when it is closed.
 pub fn scratch_file() -> Result<File> {
@@ -44,7 +43,7 @@ struct Entry {
     shape: Block,
 }
 
-/// The file ends with this or a [`Failure`], and then with its size.
+/// The file ends with this, and then with its size.
 #[derive(Serialize, Deserialize)]
 struct Index {
     /// Each with its first shape.
@@ -55,13 +54,4 @@ struct Index {
     common: Vec<Block>,
     facts: Facts,
     sampling: Sampling,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Failure {
-    kind: ErrorKind,
-    file: Option<PathBuf>,
-    message: String,
-    remedy: String,
-    unfinished: bool,
 }

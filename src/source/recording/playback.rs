@@ -9,7 +9,7 @@ use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::{Block, Entry, Failure, Index, StoredShape};
+use super::{Block, Entry, Index, StoredShape};
 use crate::clip::{Attribute, Object, Placed, Sampler, Sampling, Scene, Scope, Shape};
 use crate::error::{Error, Result};
 use crate::progress::{Warnings, lock};
@@ -34,15 +34,8 @@ pub fn open(file: File) -> Result<Scene> {
     let file = CachedFile::new(file, &std::env::temp_dir())?;
     let end = file.len().saturating_sub(8);
     let size = file.read_u64(end)?;
-    let ending: std::result::Result<Index, Failure> = value(&file, Block { offset: end.saturating_sub(size), size })?;
     let Index { objects, frames, common, facts, sampling } =
-        ending.map_err(|Failure { kind, file, message, remedy, unfinished }| Error {
-            kind,
-            file,
-            message,
-            remedy,
-            unfinished,
-        })?;
+        value(&file, Block { offset: end.saturating_sub(size), size })?;
     let stand_ins = objects.iter().map(|(object, first)| (!object.remeshes).then_some(*first)).collect();
     let jumps = objects.iter().map(|(object, _)| object.jumps.clone()).collect();
     let objects =

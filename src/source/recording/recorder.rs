@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Block, Entry, Failure, Index, StoredShape};
+use super::{Block, Entry, Index, StoredShape};
 use crate::clip::{Facts, Object, ObjectKind, Placed, Sampling, Shape, names};
 use crate::error::{Error, IoContext, Result};
 use crate::limits;
@@ -86,19 +86,13 @@ impl<W: Write> Recorder<W> {
         self.flush()
     }
 
-    /// A failure is recorded too, for the process that reads the recording.
-    pub fn finish(mut self, outcome: Result<(Facts, Sampling)>) -> Result<()> {
+    pub fn finish(mut self, facts: Facts, sampling: Sampling) -> Result<()> {
         let frames = std::mem::take(&mut self.frames);
         let is_common = |(_, uses): &&(Block, usize)| *uses > 1 && uses * COMMON >= frames.len();
         let common = self.blocks.values().filter(is_common).map(|(block, _)| *block).collect();
         let objects = self.tracks.drain(..).map(|track| track.finish(frames.len())).collect();
-        let ending = match outcome {
-            Ok((facts, sampling)) => Ok(Index { objects, frames, common, facts, sampling }),
-            Err(Error { kind, file, message, remedy, unfinished }) => {
-                Err(Failure { kind, file, message, remedy, unfinished })
-            }
-        };
-        let bytes = postcard::to_stdvec(&ending).map_err(Error::internal)?;
+        let bytes =
+            postcard::to_stdvec(&Index { objects, frames, common, facts, sampling }).map_err(Error::internal)?;
         self.write(&bytes)?;
         self.write(&(bytes.len() as u64).to_le_bytes())?;
         self.flush()

@@ -89,8 +89,8 @@ impl Animation {
     pub fn record(
         &mut self,
         samples: impl IntoIterator<Item = usize>,
-        recorder: &mut Recorder<impl Write>,
-    ) -> Result<(Facts, Sampling)> {
+        mut recorder: Recorder<impl Write>,
+    ) -> Result<()> {
         let Self { roots, codes_per_second, facts, sampling } = self;
         for sample in samples {
             let (time, mut objects) = ((sampling.time(sample) * *codes_per_second * TICKS).round() / TICKS, Vec::new());
@@ -98,7 +98,7 @@ impl Animation {
             recorder.push(sample, objects)?;
         }
         resolver::files_linked().into_iter().for_each(|file| facts.link(file));
-        Ok((facts.clone(), sampling.clone()))
+        recorder.finish(facts.clone(), sampling.clone())
     }
 }
 
