@@ -313,8 +313,8 @@ typedef struct VatkitFaces {
 // What to bake. Set exactly one of `path` and `clip`.
 typedef struct VatkitRequest {
   uint32_t struct_size;
-  // The VatkitMode of the bake that this one replaces, which automatic mode keeps while it meets the tolerance.
-  // With 0 it is that of the bake in `out_dir`, if there is one.
+  // The VatkitMode that the user's shaders play, which automatic mode keeps while it meets the tolerance. With 0,
+  // the mode of a bake in `out_dir` is kept as the command line keeps it.
   uint32_t previous_mode;
   // A cache, or a recipe (NAME.vatkit).
   const char *path;

@@ -182,6 +182,14 @@ impl Playback {
     }
 }
 
+impl Playback {
+    /// The same, playing `clip` in place of the first.
+    pub fn of_clip(&self, clip: &ClipRange) -> Self {
+        let (clip_first, clip_frames) = (clip.first_frame as f32, clip.frame_count as f32);
+        Self { clip_first, clip_frames, clip_loops: clip.loops, fps: clip.fps as f32, ..self.clone() }
+    }
+}
+
 impl Default for Playback {
     fn default() -> Self {
         Self {

@@ -8,6 +8,9 @@ use crate::clip::{Aabb, Unit};
 use crate::vat3::axes::Target;
 use crate::vat3::{Mode, Precision};
 
+/// How the `mode_reason` of a mode that was not chosen afresh begins.
+pub const KEPT: &str = "kept from the previous bake";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]

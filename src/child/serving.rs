@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
@@ -13,19 +13,20 @@ use serde::de::DeserializeOwned;
 use super::pipes::small_thread;
 use super::{CANCEL, Line, Start};
 use crate::error::{Error, Result};
-use crate::progress::{Progress, cancelled, catching_panics};
+use crate::progress::{Progress, cancelled, catching_panics, lock};
 
 const HEARTBEAT: Duration = Duration::from_millis(200);
 /// More than the two clocks differ by, and less than reading one block of a file takes.
 const LEAST_WORK: Duration = Duration::from_micros(50);
 
-pub struct Parent(Receiver<String>);
+pub struct Parent(Mutex<Receiver<String>>);
 
 impl Parent {
     /// Sends a report, and waits for the answer.
     pub fn ask<T: DeserializeOwned>(&self, report: &impl Serialize) -> Result<T> {
+        let answers = lock(&self.0);
         say(&Line::Report(report))?;
-        let answer = self.0.recv().map_err(Error::internal)?;
+        let answer = answers.recv().map_err(Error::internal)?;
         if answer == CANCEL {
             return Err(cancelled());
         }
@@ -72,7 +73,7 @@ fn listen(progress: Arc<Progress>) -> Result<Parent> {
         // The system closes the pipe when the parent ends, however that happens. Publishing survives this as any crash.
         std::process::exit(1);
     })?;
-    Ok(Parent(answers))
+    Ok(Parent(Mutex::new(answers)))
 }
 
 /// Work shows as processor time on the other threads. A wait that polls may use too little to count, but asks whether

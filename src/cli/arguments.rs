@@ -33,6 +33,9 @@ pub enum Command {
         /// Write nothing, and exit with 1 if anything is stale
         #[arg(long)]
         check: bool,
+        /// Remove the orphans that are still as vatkit wrote them; with --check, exit with 1 if there are any
+        #[arg(long)]
+        prune: bool,
     },
     /// Build, then keep the output current as caches and recipes change
     Watch {

@@ -19,8 +19,14 @@ pub struct Folders {
     force: bool,
 }
 
-pub fn run(Folders { folder, out, force }: Folders, task: Task, poll: bool, json: bool) -> Result<Outcome> {
-    let watcher = Watcher::new(Options { task, folder, out, force, poll })?;
+impl Folders {
+    pub fn options(self, task: Task) -> Options {
+        Options { task, folder: self.folder, out: self.out, force: self.force, poll: false, prune: false }
+    }
+}
+
+pub fn run(options: Options, json: bool) -> Result<Outcome> {
+    let (task, watcher) = (options.task, Watcher::new(options)?);
     let stopper = watcher.stopper();
     _ = ctrlc::set_handler(move || stopper.stop());
     if task.is_continuous() {
@@ -34,14 +40,17 @@ pub fn run(Folders { folder, out, force }: Folders, task: Task, poll: bool, json
         Event::Started { .. } => {}
         event => print::message(&event.to_string()),
     })?;
-    Ok(Outcome { failed: !summary.ok, ..Outcome::new(&summary, text(&summary)) })
+    Ok(Outcome { failed: !summary.ok, ..Outcome::new(&summary, text(&summary, task)) })
 }
 
-fn text(summary: &Summary) -> String {
+fn text(summary: &Summary, task: Task) -> String {
     let stale = summary.assets.iter().filter(|asset| asset.state == AssetState::Stale);
-    let lines: String = stale
+    let mut lines: String = stale
         .map(|asset| format!("stale     {}: {}\n", asset.asset, asset.reason.as_deref().unwrap_or_default()))
         .collect();
+    for orphan in &summary.pruned {
+        lines += &format!("{} {}\n", if task == Task::Check { "to prune " } else { "pruned   " }, orphan.out);
+    }
     let states = [
         (AssetState::Baked, "baked"),
         (AssetState::Fresh, "up to date"),

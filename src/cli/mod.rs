@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::recipe::{Recipe, Settings};
 use crate::source::usd;
 use crate::text;
-use crate::watch::{Task, worker};
+use crate::watch::{Options, Task, worker};
 use arguments::{Arguments, AssetCommand, Command};
 
 const FAILED: u8 = 1;
@@ -55,10 +55,10 @@ pub fn main() -> ExitCode {
         Command::RecordUsd(_) => return usd::serve(),
         Command::BakeJob(_) => return worker::serve(),
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
-        Command::Build { folders, check } => {
-            folders::run(folders, if check { Task::Check } else { Task::Build }, false, json)
+        Command::Build { folders, check, prune } => {
+            folders::run(Options { prune, ..folders.options(if check { Task::Check } else { Task::Build }) }, json)
         }
-        Command::Watch { folders, poll } => folders::run(folders, Task::Watch, poll, json),
+        Command::Watch { folders, poll } => folders::run(Options { poll, ..folders.options(Task::Watch) }, json),
     };
     ExitCode::from(match outcome {
         Ok(outcome) => {
@@ -94,15 +94,15 @@ fn usage_error(error: &clap::Error) -> ExitCode {
 fn run(command: AssetCommand, progress: &Progress) -> Result<Outcome> {
     match command {
         AssetCommand::Bake { source, out, dry_run, settings } => {
-            let recipe = Recipe::load(&source, &settings)?;
+            let recipe = pipeline::load_recipe(&source, &settings)?;
             let dir = out.unwrap_or_else(|| pipeline::default_folder(&recipe));
             if dry_run {
-                let manifest = pipeline::dry_run(&recipe, &dir, progress)?;
+                let (manifest, dir) = pipeline::dry_run(&recipe, &dir, progress)?;
                 let outcome = Outcome::new(&manifest, summary::planned(&manifest, &dir));
                 return Ok(Outcome { warnings: manifest.report.warnings, ..outcome });
             }
             let published = pipeline::publish(&recipe, &dir, progress)?;
-            let outcome = Outcome::new(&published.manifest, summary::published(&published, &dir));
+            let outcome = Outcome::new(&published.manifest, summary::published(&published));
             Ok(Outcome { warnings: published.manifest.report.warnings, ..outcome })
         }
         AssetCommand::TransferWeights { body, out, force, transfer } => {

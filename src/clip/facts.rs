@@ -10,7 +10,7 @@ use super::Unit;
 use crate::progress::Warning;
 
 /// The name of material slot 0, which faces without a material use.
-const DEFAULT_SLOT: &str = "default";
+pub const DEFAULT_SLOT: &str = "default";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Facts {

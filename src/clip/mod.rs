@@ -36,7 +36,7 @@ use glam::{DAffine3, DVec3};
 pub use aabb::Aabb;
 pub use aliases::Alias;
 pub use carried_normals::NormalCarrier;
-pub use facts::Facts;
+pub use facts::{DEFAULT_SLOT, Facts};
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use hierarchy::Hierarchy;
 pub use sampling::{FAST_SPIN, Sampling};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
-use super::{import, unity, unreal};
-use crate::bake::Playback;
+use super::{Site, import, unity, unreal};
+use crate::bake::{Mesh, Playback};
 use crate::clip::Aabb;
 use crate::error::{Error, Result};
 use crate::files::manifest::{HashedFile, Manifest};
@@ -14,8 +14,9 @@ use crate::progress::Progress;
 use crate::report::Engine;
 use crate::texture::Role;
 
-/// One error for each problem. The call itself fails only when it is cancelled.
-pub fn check(dir: &Path, manifest: &Manifest, progress: &Progress) -> Result<Vec<Error>> {
+/// One error for each problem of a manifest whose files have been followed. The call itself fails only when it is cancelled.
+pub fn check(site: &Site, manifest: &Manifest) -> Result<Vec<Error>> {
+    let (dir, progress) = (&*site.dir, site.progress);
     let data = progress.map("checking", manifest.files.iter(), |file| Ok(check_data(dir, file, progress)))?;
     progress.check()?;
     let mut problems: Vec<Error> = data.into_iter().filter_map(Result::err).collect();
@@ -23,19 +24,27 @@ pub fn check(dir: &Path, manifest: &Manifest, progress: &Progress) -> Result<Vec
     let is_intact = |mesh: &&String| problems.iter().all(|problem| problem.file != Some(dir.join(mesh)));
     let lods = manifest.mesh.as_ref().filter(is_intact).map(|mesh| import::lods(&dir.join(mesh), &manifest.report));
     let lods = lods.and_then(|lods| lods.map_err(|problem| problems.push(problem)).ok());
-    let expected = expected_playback(manifest, lods.map(|lods| Aabb::of(lods[0].positions.iter().copied())));
-    problems.extend(match manifest.report.engine {
-        Engine::Unity => unity::check(dir, manifest, &expected),
-        Engine::Unreal | Engine::Custom => unreal::check(dir, manifest, &expected),
-    });
+    problems.extend(check_engine_files(site, manifest, &lods.unwrap_or_default())?);
     Ok(problems)
 }
 
-pub(super) fn present(path: &Path) -> Result<&Path> {
-    match path.exists() {
-        true => Ok(path),
-        false => Err(Error::input("the file is missing", "restore it, or bake again").in_file(path)),
+/// All but the mesh, textures and data file. Without the `lods`, what depends on them is not compared.
+pub(super) fn check_engine_files(site: &Site, manifest: &Manifest, lods: &[Mesh]) -> Result<Vec<Error>> {
+    let expected = expected_playback(manifest, lods.first().map(|mesh| Aabb::of(mesh.positions.iter().copied())));
+    match manifest.report.engine {
+        Engine::Unity => {
+            unity::check(site, manifest, &expected, &Vec::from_iter(lods.iter().map(|mesh| mesh.submeshes.len())))
+        }
+        Engine::Unreal | Engine::Custom => Ok(unreal::check(&site.dir, manifest, &expected)),
     }
+}
+
+pub(super) fn present(path: &Path) -> Result<&Path> {
+    if files::is_present(path) {
+        return Ok(path);
+    }
+    let message = if path.exists() { "the file is empty" } else { "the file is missing" };
+    Err(Error::input(message, "restore it, or bake again").in_file(path))
 }
 
 fn check_data(dir: &Path, file: &HashedFile, progress: &Progress) -> Result<()> {

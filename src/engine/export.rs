@@ -4,13 +4,16 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{extras, unity, unreal};
+use super::check::check_engine_files;
+use super::previous::{Previous, is_as_written, shader_mode};
+use super::{Site, extras, unity, unreal};
 use crate::bake::{Bake, Mesh};
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin, TextureFile};
 use crate::files::paths::{self, safe_name};
 use crate::files::publish::Publication;
-use crate::files::{data_file, fbx, image, read_existing};
+use crate::files::tracking::Tracking;
+use crate::files::{self, data_file, fbx, image};
 use crate::progress::Progress;
 use crate::recipe::choices::{MeshSuffix, Output};
 use crate::recipe::{Compression, Settings};
@@ -20,22 +23,49 @@ use crate::texture::{Role, Texture};
 
 #[derive(Clone, Copy)]
 pub struct Export<'a> {
-    pub dir: &'a Path,
+    pub site: &'a Site<'a>,
     pub bake: &'a Bake,
     pub report: &'a Report,
     pub origin: &'a Origin,
-    /// Goes into new GUIDs, where the path alone would not make them unique.
-    pub guid_salt: &'a str,
     /// The user's own materials, by slot.
     pub materials: &'a BTreeMap<String, PathBuf>,
     pub settings: &'a Settings,
+    /// The files that the artist has moved, each with the path that it had.
+    pub moved: &'a BTreeMap<String, String>,
 }
 
-impl Export<'_> {
-    /// The path of the asset's file with this ending.
-    pub(super) fn path(&self, folder: &str, ending: &str) -> String {
-        let file = safe_name(&self.report.name) + ending;
+impl<'a> Export<'a> {
+    /// The same, leaving the files of a `previous` bake where they are.
+    fn after(&self, previous: Option<&'a Manifest>) -> Self {
+        match previous {
+            Some(previous) if self.report.engine == Engine::Unity => Self { moved: &previous.tracking.moved, ..*self },
+            _ => *self,
+        }
+    }
+
+    /// The path that vatkit gives the asset's file with this ending.
+    pub(super) fn given_path(&self, folder: &str, ending: &str) -> String {
+        let file = safe_name(&self.site.name) + ending;
         if self.settings.files.flat == Some(true) { file } else { format!("{folder}/{file}") }
+    }
+
+    /// The same, or where the artist has put that file, in whatever format it has now.
+    pub(super) fn path(&self, folder: &str, ending: &str) -> String {
+        let given = self.given_path(folder, ending);
+        let is_it = |was: &String| {
+            Path::new(was).file_stem() == Path::new(&given).file_stem() && is_preset(was) == is_preset(&given)
+        };
+        self.moved
+            .iter()
+            .find(|(_, was)| is_it(was))
+            .map_or_else(|| given.clone(), |(now, _)| in_format_of(now, &given))
+    }
+
+    /// That of a material that the recipe names, which the artist may have moved since.
+    pub(super) fn external_path(&self, named: &Path) -> String {
+        let path = paths::relative_link(named, &self.site.dir);
+        let moved = self.moved.iter().find(|(_, was)| **was == path && !named.exists());
+        moved.map_or(path.clone(), |(now, _)| now.clone())
     }
 
     fn writes(&self, role: Role) -> bool {
@@ -61,52 +91,88 @@ impl Export<'_> {
     }
 }
 
+/// The mesh's preset has the mesh's name.
+fn is_preset(path: &str) -> bool {
+    path.ends_with(".preset")
+}
+
+fn in_format_of(path: &str, other: &str) -> String {
+    paths::slashed(&Path::new(path).with_extension(Path::new(other).extension().unwrap_or_default()))
+}
+
 #[derive(Debug)]
 pub struct Published {
+    pub dir: PathBuf,
+    /// Its warnings also have those that concern only this publication, which the file leaves out.
     pub manifest: Manifest,
     /// Written or removed.
     pub changed_files: usize,
+    /// What keeps it from playing even so.
+    pub problems: Vec<Error>,
 }
 
-/// The bake that a new one replaces.
-#[derive(Default)]
-pub(super) struct Previous<'a> {
-    pub manifest: Option<&'a Manifest>,
-    /// What it wrote, the new one does not need, and nobody has altered.
-    pub obsolete: Vec<&'a str>,
-}
-
-impl Previous<'_> {
-    pub fn wrote(&self, dir: &Path, file: &HashedFile) -> bool {
-        let is_same = |old: &HashedFile| paths::is_same(&dir.join(&old.path), &dir.join(&file.path));
-        self.manifest.is_some_and(|manifest| manifest.files.iter().any(is_same))
-    }
-}
-
-pub fn export(export: &Export, progress: &Progress) -> Result<Published> {
-    let (dir, engine) = (export.dir, export.report.engine);
-    let mut publication = Publication::begin(dir, progress)?;
+pub fn export(export: &Export) -> Result<Published> {
+    let (site, force) = (export.site, export.settings.forces());
+    let mut publication = Publication::begin(&site.dir, site.progress)?;
     // Read under the lock, since another bake may have published a moment ago.
-    let previous = read_existing(&manifest::path(dir, &export.report.name), export.settings.forces(), Manifest::read)?;
-    let previous = previous.as_ref();
-
-    let (mut manifest, images) = plan(export, previous)?;
-    manifest.files = stage_data(&publication, export, &manifest, &images, progress)?;
-    let previous = Previous { manifest: previous, obsolete: obsolete_files(&publication, &manifest, previous)? };
-    match engine {
-        Engine::Unity => unity::put_files(&mut publication, export, &mut manifest, &previous)?,
-        Engine::Unreal | Engine::Custom => unreal::put_files(&mut publication, export, &manifest, &previous)?,
+    let old = previous_manifest(export)?;
+    let export = &export.after(old.as_ref());
+    let (mut manifest, images) = planned(export, old.as_ref())?;
+    manifest.files = stage_data(&publication, export, &manifest, &images, site.progress)?;
+    let mut previous = Previous { force, is_lost: files::is_blank(&site.manifest_path()), ..Previous::default() };
+    let mut notes = Vec::new();
+    if let Some(old) = &old {
+        (previous.manifest, previous.is_copy) = (Some(old), unity::is_copy(site, old)?);
+        previous.obsolete = obsolete_files(&publication, site, &manifest, old, &mut notes)?;
+        manifest.tracking.moved = moved_files(&manifest, old);
+        if export.settings.mode.and_then(|choice| choice.fixed()).is_none() {
+            manifest.tracking.shader_mode = shader_mode(site, old)?.filter(|own| own.mode != manifest.report.mode);
+        }
     }
-    let manifest_file = manifest::file_name(&manifest.report.name);
-    publication.put_text(&manifest_file, &manifest.to_json())?;
+    notes.extend(match manifest.report.engine {
+        Engine::Unity => unity::put_files(&mut publication, export, &mut manifest, &previous)?,
+        Engine::Unreal | Engine::Custom => unreal::put_files(&mut publication, export, &mut manifest, &previous)?,
+    });
+    publication.flush_first(&site.file);
+    publication.put_text(&site.file, &manifest.to_json())?;
     // Only now, so that no manifest ever lists a missing file.
     for path in previous.obsolete {
         publication.remove(path);
         publication.remove(&unity::meta_path(path));
     }
     let changed_files = publication.commit()?;
-    paths::respell(dir, super::published_files(&manifest).into_iter().chain([manifest_file]));
-    Ok(Published { changed_files, manifest })
+    paths::respell(&site.dir, super::published_files(&manifest, &site.file).into_iter().chain([site.file.clone()]));
+
+    // It is too late to be cancelled.
+    let problems = check_engine_files(site, &manifest, &[]).unwrap_or_default();
+    notes.extend(problems.iter().map(|problem| format!("{problem}; {}", problem.remedy)));
+    manifest.report.warnings.extend(notes);
+    Ok(Published { dir: site.dir.clone(), changed_files, manifest, problems })
+}
+
+/// The manifest that [`export`] would write, but for its hashes and GUIDs.
+pub fn plan(export: &Export) -> Result<Manifest> {
+    let old = previous_manifest(export)?;
+    Ok(planned(&export.after(old.as_ref()), old.as_ref())?.0)
+}
+
+fn previous_manifest(export: &Export) -> Result<Option<Manifest>> {
+    let mut previous = export.site.previous(export.settings.forces())?;
+    if let Some(previous) = &mut previous {
+        unity::name_slots(export, previous);
+    }
+    Ok(previous)
+}
+
+/// Those of the `new` bake that are where the artist put them, each with the path that it would have otherwise.
+fn moved_files(new: &Manifest, old: &Manifest) -> BTreeMap<String, String> {
+    let mut moved = BTreeMap::new();
+    for path in new.outputs().chain(new.external_materials()) {
+        let earlier = old.all_textures().map(|texture| &texture.path).find(|old| in_format_of(old, path) == *path);
+        let given = old.tracking.moved.get(path).or(earlier.and_then(|earlier| old.tracking.moved.get(earlier)));
+        moved.extend(given.map(|given| (path.clone(), in_format_of(given, path))));
+    }
+    moved
 }
 
 /// Levels are built around an asset's size, so a rebake must not change that unannounced.
@@ -128,8 +194,8 @@ fn change_of_unit(export: &Export, previous: &Manifest) -> Option<String> {
     })
 }
 
-/// The manifest, but for its hashes and Unity's presets, and the image of each of its textures.
-pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Manifest, Vec<Cow<'a, Texture>>)> {
+/// The manifest, but for its hashes and GUIDs, and the image of each of its textures.
+fn planned<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Manifest, Vec<Cow<'a, Texture>>)> {
     let (bake, settings, mut report) = (export.bake, export.settings, export.report.clone());
     let file = |texture: &Texture, suffix: &str| {
         TextureFile::of(texture, export.path("tex", &format!("_{}{suffix}.{}", texture.role, export.format(texture))))
@@ -151,7 +217,9 @@ pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Man
         MeshSuffix::Both => frames + &rate,
     });
     report.warnings.extend(previous.and_then(|previous| change_of_unit(export, previous)));
+    report.name.clone_from(&export.site.name);
     let has_mesh = !settings.files.lacks(Output::Mesh);
+    let moved_mesh = previous.and_then(|old| old.mesh.clone()).filter(|mesh| export.moved.contains_key(mesh));
     let mut manifest = Manifest {
         format_version: manifest::FORMAT_VERSION,
         report,
@@ -159,13 +227,14 @@ pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Man
         extra_textures,
         texture_bytes,
         mesh_bytes: has_mesh.then(|| bake.lods.iter().map(Mesh::gpu_bytes).sum()),
-        mesh: has_mesh.then(|| export.path("geo", &format!("_mesh{suffix}.fbx"))),
+        mesh: has_mesh.then(|| moved_mesh.unwrap_or_else(|| export.given_path("geo", &format!("_mesh{suffix}.fbx")))),
         materials: Vec::new(),
         prefab: None,
         presets: Vec::new(),
         origin: export.origin.clone(),
         files: Vec::new(),
         moved_from: previous.map(|previous| previous.moved_from.clone()).unwrap_or_default(),
+        tracking: Tracking::default(),
     };
     match manifest.report.engine {
         _ if !export.is_complete() => {}
@@ -173,19 +242,27 @@ pub fn plan<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Man
         Engine::Unreal | Engine::Custom => unreal::plan(export, &mut manifest),
     }
     use_external_materials(&mut manifest, export);
+    if let Some(previous) = previous {
+        unity::carry_over(export, &mut manifest, previous);
+    }
     Ok((manifest, images))
 }
 
 fn use_external_materials(manifest: &mut Manifest, export: &Export) {
     for file in &mut manifest.materials {
         if let Some(path) = export.materials.get(&file.slot) {
-            (file.path, file.external) = (paths::relative(path, export.dir), true);
+            (file.path, file.external) = (export.external_path(path), true);
         }
     }
 }
 
-fn obsolete_files<'a>(publication: &Publication, new: &Manifest, old: Option<&'a Manifest>) -> Result<Vec<&'a str>> {
-    let Some(old) = old else { return Ok(Vec::new()) };
+fn obsolete_files<'a>(
+    publication: &Publication,
+    site: &Site,
+    new: &Manifest,
+    old: &'a Manifest,
+    notes: &mut Vec<String>,
+) -> Result<Vec<&'a str>> {
     // Where the file system ignores case, two spellings may be one file.
     let is_needed = |old: &str| {
         new.files.iter().map(|file| &file.path).chain(&new.presets).any(|new| new.to_lowercase() == old.to_lowercase())
@@ -197,8 +274,14 @@ fn obsolete_files<'a>(publication: &Publication, new: &Manifest, old: Option<&'a
         }
     }
     // Left behind, these would have an engine import data that is now in other axes.
-    let descriptions = old.presets.iter().filter(|path| old.report.engine != Engine::Unity && !is_needed(path));
-    Ok(obsolete.into_iter().chain(descriptions.map(String::as_str)).collect())
+    for path in old.presets.iter().filter(|path| old.report.engine != Engine::Unity && !is_needed(path)) {
+        if is_as_written(&site.dir, old, path) {
+            obsolete.push(path);
+        } else if site.dir.join(path).exists() {
+            notes.push(format!("{path} was edited, so it stays, though it no longer fits the bake; delete it"));
+        }
+    }
+    Ok(obsolete)
 }
 
 /// The mesh, the textures in their order, and the data file.

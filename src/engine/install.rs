@@ -1,19 +1,23 @@
 //! What installing the Unity package and the Unreal plugin have in common.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::publish::Publication;
-use crate::files::{paths, text};
+use crate::files::{self, hash, paths, text};
+use crate::progress::Progress;
 use crate::report::Engine;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Unity ignores a folder with this ending, and Unreal any that it does not know.
+const EDITED: &str = "Edited~";
 
 #[derive(Serialize)]
 pub struct SetUp {
@@ -30,11 +34,6 @@ pub struct SetUp {
 }
 
 impl SetUp {
-    pub(super) fn new(engine: Engine, dir: &Path, about: Value, changed_files: usize) -> Self {
-        let package = dir.to_string_lossy().into_owned();
-        Self { engine, package, version: VERSION, about, has_library: false, changed_files, warnings: Vec::new() }
-    }
-
     /// `installed` is the version that was there before, and `after_upgrade` what to do once that is replaced.
     pub(super) fn note_library(
         &mut self,
@@ -112,15 +111,94 @@ pub(super) fn files_of(folder: &'static Dir) -> Vec<(String, &'static [u8])> {
     folder.entries().iter().flat_map(files).collect()
 }
 
-pub(super) fn put_files(publication: &mut Publication, files: &[(String, &[u8])]) -> Result<()> {
-    files.iter().try_for_each(|(path, content)| {
-        let file = publication.stage(path, |staged| fs::write(staged, content).or_cannot("write the file", staged))?;
-        publication.put_staged(&file, true)
-    })
+/// Puts a package's files in place, removes those of an earlier version, and keeps a copy of whatever was edited.
+pub(super) struct Installation<'a> {
+    pub publication: Publication<'a>,
+    dir: &'a Path,
+    list: &'a str,
+    /// What the last setup wrote, with the hash of its text. Those of 0.1.0 left no hashes.
+    installed: BTreeMap<String, Option<String>>,
+    /// Whether the package that is there has our version, so that whatever differs in it was edited.
+    is_same_version: bool,
+    edited: Vec<String>,
+    perhaps_edited: Vec<String>,
+}
+
+impl<'a> Installation<'a> {
+    /// `list` is the file in `dir` that records what is installed, and `version` what the package says it is.
+    pub fn begin(dir: &'a Path, list: &'a str, version: Option<&str>, progress: &'a Progress) -> Result<Self> {
+        let publication = Publication::begin(dir, progress)?;
+        let text = |value: &Value| value.as_str().map(String::from);
+        let mut installed = match read_json(&dir.join(list)) {
+            Some(Value::Object(files)) => {
+                BTreeMap::from_iter(files.iter().map(|(path, hash)| (path.clone(), text(hash))))
+            }
+            Some(Value::Array(paths)) => BTreeMap::from_iter(paths.iter().filter_map(text).map(|path| (path, None))),
+            _ => BTreeMap::new(),
+        };
+        installed.retain(|path, _| paths::stays_inside(path));
+        let is_same_version = version == Some(VERSION);
+        Ok(Self { publication, dir, list, installed, is_same_version, edited: Vec::new(), perhaps_edited: Vec::new() })
+    }
+
+    /// `leftovers` are files of an earlier version that its list may not name.
+    pub fn put_files(&mut self, files: &[(String, &[u8])], leftovers: &[String]) -> Result<()> {
+        let hashes = BTreeMap::from_iter(files.iter().map(|(path, content)| (path, hash::of_text(content))));
+        for (path, content) in files {
+            self.keep_if_edited(path, Some(&hashes[path]))?;
+            let write = |staged: &Path| fs::write(staged, content).or_cannot("write the file", staged);
+            let file = self.publication.stage(path, write)?;
+            self.publication.flush_first(path);
+            self.publication.put_staged(&file, true)?;
+        }
+        let earlier = BTreeSet::from_iter(self.installed.keys().chain(leftovers).cloned());
+        for path in earlier.iter().filter(|path| !hashes.contains_key(path)) {
+            self.keep_if_edited(path, None)?;
+            self.publication.remove(path);
+        }
+        self.publication.put_text(self.list, &format!("{:#}\n", json!(hashes)))
+    }
+
+    fn keep_if_edited(&mut self, path: &str, new_hash: Option<&String>) -> Result<()> {
+        let file = self.dir.join(path);
+        // Unity rewrites its own files.
+        if !file.is_file() || files::is_blank(&file) || path.ends_with(".meta") {
+            return Ok(());
+        }
+        let found = hash::of_text(&fs::read(&file).or_cannot("read the file", &file)?);
+        let recorded = self.installed.get(path).and_then(Option::as_ref);
+        if [new_hash, recorded].contains(&Some(&found)) {
+            return Ok(());
+        }
+        let is_certain = recorded.is_some() || self.is_same_version;
+        self.publication.keep_copy(path, EDITED)?;
+        if is_certain { &mut self.edited } else { &mut self.perhaps_edited }.push(path.to_owned());
+        Ok(())
+    }
+
+    pub fn commit(self, engine: Engine, about: Value) -> Result<SetUp> {
+        let (changed_files, mut warnings) = (self.publication.commit()?, Vec::new());
+        let copies = self.dir.join(EDITED);
+        if !self.edited.is_empty() {
+            let edited = self.edited.join(", ");
+            warnings.push(format!("you had edited {edited}; your version is kept in {}", copies.display()));
+        }
+        if !self.perhaps_edited.is_empty() {
+            warnings.push(format!(
+                "the earlier version left no record of its files, so {} has a copy of each one that differs ({}); \
+                 delete that folder unless you had edited one",
+                copies.display(),
+                crate::text::some_of(&self.perhaps_edited)
+            ));
+        }
+        let package = self.dir.to_string_lossy().into_owned();
+        Ok(SetUp { engine, package, version: VERSION, about, has_library: false, changed_files, warnings })
+    }
 }
 
 pub(super) fn put_copy(publication: &mut Publication, path: &str, source: &Path) -> Result<()> {
     let file =
         publication.stage(path, |staged| fs::copy(source, staged).map(drop).or_cannot("copy the file", staged))?;
+    publication.flush_first(path);
     publication.put_staged(&file, true)
 }

@@ -5,7 +5,9 @@ mod export;
 mod extras;
 mod import;
 mod install;
+mod previous;
 pub mod property;
+mod site;
 pub mod unity;
 pub mod unreal;
 
@@ -15,6 +17,8 @@ pub use check::check;
 pub use export::{Export, Published, export, plan};
 pub use import::import;
 pub use install::SetUp;
+pub use previous::{EarlierMode, earlier_mode, is_as_written};
+pub use site::Site;
 
 use crate::bake::Bake;
 use crate::error::{Error, IoContext, Result};
@@ -52,10 +56,12 @@ pub fn setup(path: &Path, library: Option<&Path>, force: bool, progress: &Progre
 }
 
 /// Every file that a bake consists of but its manifest.
-pub fn published_files(manifest: &Manifest) -> Vec<String> {
+pub fn published_files(manifest: &Manifest, manifest_file: &str) -> Vec<String> {
     let data = manifest.files.iter().map(|file| &file.path);
     match manifest.report.engine {
-        Engine::Unity => unity::with_metas(manifest, data.chain(manifest.own_documents()).cloned().collect()),
+        Engine::Unity => {
+            unity::with_metas(manifest, manifest_file, data.chain(manifest.own_documents()).cloned().collect())
+        }
         Engine::Unreal | Engine::Custom => data.chain(&manifest.presets).cloned().collect(),
     }
 }

@@ -285,7 +285,7 @@ pub unsafe extern "C" fn vatkit_bake_publish(
             let Content::Baked(finished) = &given(bake, "bake")?.content else {
                 return Err(Failure::argument("a bake that was opened cannot be published"));
             };
-            guard::on_own_thread(|| finished.publish(&dir, "", &Progress::default()).map(drop))
+            guard::on_own_thread(|| finished.publish_in(&dir, &Progress::default()).map(drop))
         })
     }
 }

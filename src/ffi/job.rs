@@ -10,6 +10,8 @@ use super::enums::Crossing;
 use super::error::{Failure, VatkitError, VatkitStatus};
 use super::guard::{self, Out, Outcome, given, guard, optional_text, sized_input, sized_output, struct_size};
 use crate::clip::Scene;
+use crate::engine::unity::Index;
+use crate::engine::{EarlierMode, Site};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::pipeline::{self, Fingerprint, Finished};
@@ -22,8 +24,8 @@ use crate::watch::Inputs;
 #[repr(C)]
 pub struct VatkitRequest {
     pub struct_size: u32,
-    /// The VatkitMode of the bake that this one replaces, which automatic mode keeps while it meets the tolerance.
-    /// With 0 it is that of the bake in `out_dir`, if there is one.
+    /// The VatkitMode that the user's shaders play, which automatic mode keeps while it meets the tolerance. With 0,
+    /// the mode of a bake in `out_dir` is kept as the command line keeps it.
     pub previous_mode: u32,
     /// A cache, or a recipe (NAME.vatkit).
     pub path: *const c_char,
@@ -93,18 +95,21 @@ impl Work {
             debug_assert!(self.settings.name.as_deref() != Some("vatkit:panic"), "a test asked for this panic");
             let as_tracked = self.path.as_ref().map(|path| Recipe::load(&paths::absolute(path), &Settings::default()));
             let recipe = match &self.path {
-                Some(path) => Recipe::load(path, &self.settings)?,
+                Some(path) => pipeline::load_recipe(path, &self.settings)?,
                 None => Recipe::in_memory(self.settings)?,
             };
             let recipe = self.out_dir.iter().fold(recipe, |recipe, dir| pipeline::aimed_at(recipe, dir));
-            let published_mode =
-                self.out_dir.as_ref().map(|dir| pipeline::previous_mode(&recipe, dir, progress)).transpose()?;
-            let finished =
-                Finished::bake(recipe, self.scene, self.previous_mode.or(published_mode.flatten()), progress)?;
+            let mut earlier = self.previous_mode.map(|mode| EarlierMode { mode, is_needed: true });
+            if let Some(dir) = &self.out_dir {
+                let index = Index::around_bake(dir);
+                let site = pipeline::recovered(Site::new(dir, recipe.asset_name(), &index, progress), &recipe)?;
+                earlier = earlier.or(pipeline::earlier_mode(&recipe, &site)?);
+            }
+            let finished = Finished::bake(recipe, self.scene, earlier, progress)?;
             // The bake has just shown that its sources are as it read them.
             let linked = finished.fingerprint.as_ref().map(Fingerprint::linked).unwrap_or_default();
             let fingerprint = as_tracked.map(|recipe| Inputs::of(&recipe, linked).fingerprint());
-            let published = self.out_dir.map(|dir| finished.publish(&dir, "", progress)).transpose()?;
+            let published = self.out_dir.map(|dir| finished.publish_in(&dir, progress)).transpose()?;
             Ok(VatkitBake::baked(finished, published, &fingerprint.unwrap_or_default()))
         })
     }

@@ -111,7 +111,14 @@ pub unsafe extern "C" fn vatkit_watcher_new(
                 // A hidden folder, which nothing is looked for in.
                 _ => (Task::Track, folder.join(".unused")),
             };
-            let options = Options { task, folder, out: out_dir, force: request.force != 0, poll: request.poll != 0 };
+            let options = Options {
+                task,
+                folder,
+                out: out_dir,
+                force: request.force != 0,
+                poll: request.poll != 0,
+                prune: false,
+            };
             let (watcher, events) = (Watcher::new(options)?, Arc::new(Mutex::new(VecDeque::new())));
             let (stopper, queue) = (watcher.stopper(), events.clone());
             let mut keep = move |event| {

@@ -13,6 +13,17 @@ use crate::progress::{Progress, cancelled};
 /// Small enough to stay in the processor's cache between reading and hashing.
 const BLOCK_BYTES: usize = 256 << 10;
 
+/// The same however version control has converted its line ends.
+pub fn of_text(text: &[u8]) -> String {
+    let mut hasher = Xxh3::new();
+    text.split(|&byte| byte == b'\r').for_each(|line| hasher.update(line));
+    spelt(&hasher)
+}
+
+fn spelt(hasher: &Xxh3) -> String {
+    format!("xxh3:{:032x}", hasher.digest128())
+}
+
 pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {
     of_file_unless(path, &AtomicBool::new(false), progress)
 }
@@ -28,7 +39,7 @@ pub fn of_file_unless(path: &Path, needless: &AtomicBool, progress: &Progress) -
         }
         block.clear();
         if (&file).take(BLOCK_BYTES as u64).read_to_end(&mut block).or_cannot("read the file", path)? == 0 {
-            return Ok(format!("xxh3:{:032x}", hasher.digest128()));
+            return Ok(spelt(&hasher));
         }
         hasher.update(&block);
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::paths;
+use super::tracking::Tracking;
 use crate::error::{Error, IoContext, Result};
 use crate::report::Report;
 use crate::text;
@@ -44,6 +45,8 @@ pub struct Manifest {
     /// The places below a watched output folder that the bake, and its GUIDs, were moved from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moved_from: Vec<String>,
+    #[serde(default, skip_serializing_if = "Tracking::is_empty")]
+    pub tracking: Tracking,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +108,10 @@ impl Manifest {
             return Err(Error::input(message, "update vatkit"));
         }
         let manifest: Self = serde_json::from_str(json).map_err(|cause| damaged(&cause))?;
-        if let Some(path) = manifest.outputs().find(|path| !paths::stays_inside(path)) {
+        // Where a file was moved to is believed only once its GUID has been found there.
+        let Tracking { guids, moved, .. } = &manifest.tracking;
+        let is_moved = |path| guids.contains_key(path) && moved.get(path).is_some_and(|was| paths::stays_inside(was));
+        if let Some(path) = manifest.outputs().find(|&path| !paths::stays_inside(path) && !is_moved(path)) {
             return Err(damaged(&format!("it lists {path:?}, which is outside its folder")));
         }
         Ok(manifest)
@@ -134,11 +140,46 @@ impl Manifest {
         materials.chain(&self.prefab).chain(&self.presets)
     }
 
-    fn outputs(&self) -> impl Iterator<Item = &String> {
+    /// The materials, prefab and presets that an earlier bake made, and this one has no use for.
+    pub fn absent_documents(&self) -> impl Iterator<Item = &String> {
+        let Tracking { absent_materials, absent_prefab, absent_presets, .. } = &self.tracking;
+        absent_materials.iter().map(|material| &material.path).chain(absent_prefab).chain(absent_presets)
+    }
+
+    /// All that vatkit made for it, some more than once.
+    pub fn outputs(&self) -> impl Iterator<Item = &String> {
         (self.mesh.iter())
             .chain(self.all_textures().map(|texture| &texture.path))
             .chain(self.own_documents())
             .chain(self.files.iter().map(|file| &file.path))
+            .chain(self.absent_documents())
+    }
+
+    pub fn external_materials(&self) -> impl Iterator<Item = &String> {
+        self.materials.iter().filter(|material| material.external).map(|material| &material.path)
+    }
+
+    /// Gives every file that it lists the path that `renamed` makes of its present one.
+    pub fn rename_files(&mut self, renamed: impl Fn(&str) -> String) {
+        let tracking = &mut self.tracking;
+        let materials = self.materials.iter_mut().chain(&mut tracking.absent_materials);
+        let paths = (self.textures.iter_mut().chain(&mut self.extra_textures).map(|texture| &mut texture.path))
+            .chain(materials.map(|material| &mut material.path))
+            .chain(self.prefab.iter_mut().chain(&mut tracking.absent_prefab))
+            .chain(self.presets.iter_mut().chain(&mut tracking.absent_presets))
+            .chain(self.files.iter_mut().map(|file| &mut file.path))
+            .chain(&mut self.mesh);
+        paths.for_each(|path| *path = renamed(path));
+        for by_path in [&mut tracking.guids, &mut tracking.moved, &mut tracking.unedited] {
+            *by_path = std::mem::take(by_path).into_iter().map(|(path, value)| (renamed(&path), value)).collect();
+        }
+    }
+}
+
+impl Origin {
+    /// The recipe, or else the cache, that a bake in `dir` was made from.
+    pub fn maker(&self, dir: &Path) -> Option<PathBuf> {
+        Some(paths::absolute(&dir.join(self.recipe_file.as_deref().or(self.recipe["source"].as_str())?)))
     }
 }
 
@@ -178,7 +219,7 @@ fn owner(file: &Path) -> Option<PathBuf> {
     })
 }
 
-fn manifests_in(dir: &Path) -> Result<Vec<PathBuf>> {
+pub fn manifests_in(dir: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(dir).or_cannot("list the folder", dir)?;
     let mut found: Vec<_> = entries.flatten().map(|entry| entry.path()).filter(|p| asset_name(p).is_some()).collect();
     found.sort();

@@ -8,11 +8,13 @@ pub mod manifest;
 pub mod mesh;
 pub mod paths;
 pub mod publish;
+pub mod replace;
 pub mod text;
+pub mod tracking;
 pub mod yaml;
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{BufReader, Read, Seek};
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, IoContext, Result};
@@ -31,9 +33,12 @@ pub fn open(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// None if there is no such file, or if it is unusable and may be replaced.
+/// None if there is no such file, if it is blank, or if it is unusable and may be replaced.
 pub fn read_existing<T>(path: &Path, force: bool, read: impl FnOnce(&Path) -> Result<T>) -> Result<Option<T>> {
-    match path.exists().then(|| read(path)).transpose() {
+    if !is_present(path) {
+        return Ok(None);
+    }
+    match read(path).map(Some) {
         Err(error) if error.kind == ErrorKind::Input && force => Ok(None),
         Err(error) if error.kind == ErrorKind::Input => {
             let alternative = if error.remedy.contains("--force") { "" } else { "; or replace it with --force" };
@@ -49,16 +54,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a file unless one is there that lacks the `mark` near its start.
-pub fn replace_own(path: &Path, mark: &str, content: &[u8], force: bool) -> Result<()> {
-    let is_foreign =
-        |old: Vec<u8>| !old.is_empty() && !String::from_utf8_lossy(&old[..old.len().min(100)]).contains(mark);
-    if !force && std::fs::read(path).is_ok_and(is_foreign) {
-        let remedy = "choose another name, or replace it with --force";
-        return Err(
-            Error::new(ErrorKind::Conflict, "this file exists, and vatkit did not write it", remedy).in_file(path)
-        );
-    }
-    std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).or_cannot("make its folder", path)?;
-    std::fs::write(path, content).or_cannot("write the file", path)
+/// Whether a file holds nothing, or only the zeros that a power cut leaves of one that was not flushed.
+pub fn is_blank(path: &Path) -> bool {
+    let is_zero = |byte: std::io::Result<u8>| byte.is_ok_and(|byte| byte == 0);
+    File::open(path).is_ok_and(|file| BufReader::new(file).bytes().all(is_zero))
+}
+
+/// Whether there is a file with something in it.
+pub fn is_present(path: &Path) -> bool {
+    path.exists() && !is_blank(path)
 }

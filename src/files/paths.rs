@@ -1,5 +1,6 @@
 //! Paths and file names that work on every platform.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf, Prefix};
 
 /// Leaves room for two names and their endings within the 255 bytes of a file name.
@@ -53,18 +54,33 @@ pub fn folded(path: &Path) -> String {
 /// Gives files the case in which they are listed, so that they are still found once checked out where case counts.
 /// One that cannot be renamed works here as it is.
 pub fn respell(dir: &Path, listed: impl IntoIterator<Item = String>) {
-    let misspelt = |wanted: &Path| {
-        let siblings = wanted.parent().into_iter().flat_map(Path::read_dir).flatten().flatten();
-        let names: Vec<_> = siblings.map(|entry| entry.path()).filter(|found| is_same(found, wanted)).collect();
-        <[PathBuf; 1]>::try_from(names).ok().map(|[found]| found).filter(|found| found != wanted)
-    };
+    let mut listings = HashMap::new();
     for wanted in listed.into_iter().map(|path| dir.join(path)) {
-        let Some(found) = misspelt(&wanted) else { continue };
+        let folder = wanted.parent().unwrap_or(dir);
+        let listing = listings.entry(folder.to_owned()).or_insert_with(|| spellings(folder));
+        let Some(found) = misspelling(&wanted, listing) else { continue };
         // Some file systems take a change of case for no change at all.
         let aside = wanted.with_added_extension("renaming");
-        if std::fs::rename(&found, &wanted).is_ok() && misspelt(&wanted).is_some() && !aside.exists() {
-            _ = std::fs::rename(&found, &aside).and_then(|()| std::fs::rename(&aside, &wanted));
+        let is_renamed = std::fs::rename(found, &wanted).is_ok();
+        if is_renamed && misspelling(&wanted, &spellings(folder)).is_some() && !aside.exists() {
+            _ = std::fs::rename(found, &aside).and_then(|()| std::fs::rename(&aside, &wanted));
         }
+    }
+}
+
+/// A folder's entries by their folded paths.
+fn spellings(folder: &Path) -> HashMap<String, Vec<PathBuf>> {
+    let mut spellings: HashMap<_, Vec<_>> = HashMap::new();
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        spellings.entry(folded(&entry.path())).or_default().push(entry.path());
+    }
+    spellings
+}
+
+fn misspelling<'a>(wanted: &Path, spellings: &'a HashMap<String, Vec<PathBuf>>) -> Option<&'a PathBuf> {
+    match &spellings.get(&folded(wanted))?[..] {
+        [found] if found != wanted && is_same(found, wanted) => Some(found),
+        _ => None,
     }
 }
 
@@ -75,9 +91,25 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// With forward slashes. Absolute only if no relative path exists, as between two drives.
 pub fn relative(path: &Path, base_dir: &Path) -> String {
-    let (path, base_dir) = (absolute(path), absolute(base_dir));
+    between(absolute(path), &absolute(base_dir))
+}
+
+/// As [`relative`], but a file that is a link keeps its own name and folder, where its `.meta` is.
+pub fn relative_link(path: &Path, base_dir: &Path) -> String {
+    between(absolute_link(path), &absolute(base_dir))
+}
+
+/// As [`absolute`], but for the last part.
+pub fn absolute_link(path: &Path) -> PathBuf {
+    match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => absolute(folder).join(name),
+        _ => absolute(path),
+    }
+}
+
+fn between(path: PathBuf, base_dir: &Path) -> String {
     let same_root = path.components().next() == base_dir.components().next();
-    let shortest = pathdiff::diff_paths(&path, &base_dir).filter(|_| same_root).unwrap_or(path);
+    let shortest = pathdiff::diff_paths(&path, base_dir).filter(|_| same_root).unwrap_or(path);
     if shortest.as_os_str().is_empty() { ".".into() } else { slashed(&shortest) }
 }
 
@@ -118,18 +150,23 @@ fn is_windows_device(stem: &str) -> bool {
 
 /// Hands out names that differ even on a file system that ignores case.
 #[derive(Default)]
-pub struct UniqueNames(std::collections::HashSet<String>);
+pub struct UniqueNames {
+    taken: HashSet<String>,
+    /// For each name, the highest number that it has been given.
+    numbers: HashMap<String, usize>,
+}
 
 impl UniqueNames {
     /// False if the name was taken already.
     pub fn reserve(&mut self, name: &str) -> bool {
-        self.0.insert(name.to_lowercase())
+        self.taken.insert(name.to_lowercase())
     }
 
     pub fn numbered(&mut self, stem: &str, ending: &str) -> String {
-        let (mut name, mut number) = (format!("{stem}{ending}"), 1);
-        while !self.reserve(&name) {
-            number += 1;
+        let mut name = format!("{stem}{ending}");
+        let number = self.numbers.entry(name.to_lowercase()).or_insert(1);
+        while !self.taken.insert(name.to_lowercase()) {
+            *number += 1;
             name = format!("{stem}_{number}{ending}");
         }
         name

@@ -26,7 +26,7 @@ pub struct Adopted {
 }
 
 pub fn adopt(path: &Path, hints: &Hints, force: bool, progress: &Progress) -> Result<Adopted> {
-    let find = || match Asset::open(path, hints)? {
+    let find = || match Asset::open(path, hints, progress)? {
         Asset::Export(folder) => Ok(folder),
         Asset::Bake(_) => {
             Err(Error::input("this is vatkit's own bake", "bake it again to restore its settings").in_file(path))

@@ -10,6 +10,7 @@ use super::{attributes, dressing, open, repairing};
 use crate::bake::{Bake, Shader};
 use crate::clip::{Clip, Unit};
 use crate::encode::{self, Encoded, Job, Plan};
+use crate::engine::EarlierMode;
 use crate::error::{Error, ErrorKind, Result};
 use crate::prepare::cards::Deck;
 use crate::prepare::cuts::Cuts;
@@ -19,7 +20,7 @@ use crate::prepare::survey::Survey;
 use crate::progress::Progress;
 use crate::recipe::Settings;
 use crate::repair::Repair;
-use crate::report::{Fitting, Report};
+use crate::report::{Fitting, KEPT, Report};
 use crate::text;
 use crate::vat3::axes::Target;
 use crate::vat3::{Mode, Precision};
@@ -201,6 +202,15 @@ impl<'a> Study<'a> {
         Ok(Baked { bake, report })
     }
 
+    /// None if the clip cannot have this mode.
+    fn within_tolerance(&self, mode: Mode) -> Result<Option<Baked>> {
+        match self.plan(Some(mode), true).and_then(|plan| self.encode(plan)) {
+            Ok(baked) => Ok(Some(baked).filter(|baked| baked.report.error.max_position <= baked.report.tolerance)),
+            Err(error) if matches!(error.kind, ErrorKind::Input | ErrorKind::Limit) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Fails a bake that misses a stated tolerance or cannot be stored at all, and warns of any other miss.
     fn judge(&self, Baked { bake, mut report }: Baked) -> Result<Baked> {
         let (error, tolerance) = (&report.error, text::length(report.tolerance));
@@ -251,30 +261,47 @@ pub fn certain_refusal(take: &Take, progress: &Progress) -> Option<Error> {
     refusal(wanted).filter(|_| wanted.is_some() || refusal(Some(Mode::Sprite)).is_some())
 }
 
-/// `previous` is the mode of the bake that this one replaces. Users build materials on it, so it is kept while it
-/// still meets the tolerance.
+/// `earlier` is the mode of the bake that this one replaces.
 pub fn bake(
     takes: &[Take],
     name: &str,
     settings: &Settings,
-    previous: Option<Mode>,
+    earlier: Option<EarlierMode>,
     progress: &Progress,
 ) -> Result<Baked> {
     let wanted = settings.mode.and_then(|choice| choice.fixed());
-    let previous = previous.filter(|_| wanted.is_none());
-    let study = Study::new(takes, name, settings, wanted.or(previous), true, progress)?;
-    let only_points = study.clip.has_only_points();
+    let earlier = earlier.filter(|_| wanted.is_none());
+    let needed = earlier.filter(|earlier| earlier.is_needed).map(|earlier| earlier.mode);
+    let study = Study::new(takes, name, settings, wanted.or(needed), true, progress)?;
     let plan = study.plan(wanted, true)?;
-    // Rigid is chosen whenever it fits, and sprites whenever there are points, so only these two need keeping.
-    if let Some(kept @ (Mode::Soft | Mode::Fluid)) = previous.filter(|&mode| mode != plan.mode && !only_points) {
-        match study.plan(Some(kept), true).and_then(|plan| study.encode(plan)) {
-            Ok(mut baked) if baked.report.error.max_position <= baked.report.tolerance => {
-                baked.report.mode_reason = format!("kept from the previous bake; --mode {} would suit too", plan.mode);
-                return study.judge(baked);
-            }
-            Err(error) if !matches!(error.kind, ErrorKind::Input | ErrorKind::Limit) => return Err(error),
-            _ => {}
+    let (fresh_mode, warnings) = (plan.mode, study.clip.warnings.entries());
+    // Rigid is chosen whenever it fits, and sprites whenever points are taken, so only these two need keeping.
+    if let Some(mode @ (Mode::Soft | Mode::Fluid)) =
+        needed.filter(|&mode| mode != fresh_mode && fresh_mode != Mode::Sprite)
+    {
+        if let Some(mut kept) = study.within_tolerance(mode)? {
+            kept.report.mode_reason =
+                format!("{KEPT}, since your own shader plays it; --mode {fresh_mode} would suit too");
+            return study.judge(kept);
+        }
+        study.clip.warnings.restore(warnings.clone());
+    }
+    let fresh = study.encode(plan)?;
+    // Any other mode would lose blending or objects that the fresh one has.
+    if fresh_mode == Mode::Rigid && earlier.is_some_and(|earlier| earlier.mode == Mode::Soft && !earlier.is_needed) {
+        let (most_bytes, most_error) =
+            (2 * fresh.bake.texture_bytes(), fresh.report.error.worst().max(fresh.report.tolerance));
+        // A soft bake has a texel of 4 bytes or more for most of these vertices on each frame.
+        let least_bytes = 4 * fresh.bake.lods[0].positions.len() as u64 * fresh.report.frame_count as u64 / 2;
+        study.clip.warnings.restore(warnings);
+        if least_bytes <= most_bytes
+            && let Some(mut kept) = study.within_tolerance(Mode::Soft)?
+            && kept.bake.texture_bytes() <= most_bytes
+            && kept.report.error.worst() <= most_error
+        {
+            kept.report.mode_reason = format!("{KEPT}; --mode {fresh_mode} would suit too");
+            return study.judge(kept);
         }
     }
-    study.judge(study.encode(plan)?)
+    study.judge(fresh)
 }

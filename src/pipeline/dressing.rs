@@ -90,7 +90,7 @@ pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Res
     }
     let clip = open::joined(&takes[..1], None)?;
     let (joints, garments, fittings) = fitted(&clip, &takes[0], &recipe.settings, TransferTarget::Both, progress)?;
-    files::replace_own(
+    files::replace::replace_own(
         out,
         dress::gltf::GENERATOR,
         &dress::gltf::bytes(&garments, &joints, mesh::is_glb(out)),

@@ -17,9 +17,9 @@ use crate::vat3::Mode;
 pub fn inspect(path: &Path, hints: &Hints, progress: &Progress) -> Result<Description> {
     // An FBX or GLB file may be a cache, or the mesh of a bake or an export.
     let is_source = crate::recipe::is_recipe(path) || source::is_asset_of_its_own(path);
-    let stored = if is_source || !path.exists() { None } else { Asset::find(path, hints)? };
+    let stored = if is_source || !path.exists() { None } else { Asset::find(path, hints, progress)? };
     if stored.is_none() && path.is_dir() && source::files(path).is_err_and(|error| error.unfinished) {
-        Asset::open(path, hints)?;
+        Asset::open(path, hints, progress)?;
     }
     match stored {
         Some(asset) => Ok(asset.load(hints, progress)?.description),

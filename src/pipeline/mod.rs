@@ -19,4 +19,6 @@ pub mod takes;
 pub mod verify;
 
 pub use fingerprint::{Fingerprint, KnownHashes, linked_files};
-pub use publishing::{Finished, aimed_at, default_folder, dry_run, origin, previous_mode, publish};
+pub use publishing::{
+    Finished, aimed_at, default_folder, dry_run, earlier_mode, load_recipe, origin, publish, recovered,
+};

@@ -40,7 +40,7 @@ pub fn write(
     let Obj { text, vertex_count, triangle_count } = frame_in_bake(&bake, clip, frame)
         .and_then(|frame| as_obj(&bake, frame))
         .map_err(|error| error.in_file(path))?;
-    crate::files::replace_own(out, SIGNATURE, text.as_bytes(), force)?;
+    crate::files::replace::replace_own(out, SIGNATURE, text.as_bytes(), force)?;
     Ok(Decoded { path: out.to_string_lossy().into_owned(), frame, vertex_count, triangle_count })
 }
 

@@ -1,23 +1,50 @@
 //! A recipe in, published files out.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Fingerprint;
 use super::baking::{self, Baked};
 use super::takes::{self, Take};
 use crate::clip::Scene;
-use crate::engine::{self, Export, Published};
+use crate::engine::unity::Index;
+use crate::engine::{self, EarlierMode, Export, Published, Site};
 use crate::error::{Error, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
-use crate::files::{self, paths, publish};
+use crate::files::{paths, publish};
 use crate::progress::Progress;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Settings};
 use crate::report::Engine;
 use crate::text;
-use crate::vat3::Mode;
 
+/// The recipe at `path`, or that of a cache, with a name that tells it from the recipes beside it.
+pub fn load_recipe(path: &Path, flags: &Settings) -> Result<Recipe> {
+    let mut recipe = Recipe::load(path, flags)?;
+    if recipe.shares_its_cache() {
+        recipe.name_apart();
+    }
+    Ok(recipe)
+}
+
+/// Named after the asset, unless the recipe was baked while it had another cache or name.
 pub fn default_folder(recipe: &Recipe) -> PathBuf {
-    format!("{}_vat", paths::safe_name(&recipe.name)).into()
+    const ENDING: &str = "_vat";
+    let holds_it = |folder: &PathBuf| {
+        let manifests = manifest::manifests_in(folder).unwrap_or_default().into_iter();
+        let mut origins = manifests.filter_map(|path| Some(Manifest::read(&path).ok()?.origin));
+        origins.any(|origin| origin.maker(folder) == Some(recipe.maker()) && origin.recipe.get("name").is_none())
+    };
+    let own = PathBuf::from(paths::safe_name(recipe.asset_name()) + ENDING);
+    if recipe.file.is_none() || recipe.settings.name.is_some() || holds_it(&own) {
+        return own;
+    }
+    let names = Path::new(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names
+        .filter(|name| name.to_string_lossy().ends_with(ENDING))
+        .map(PathBuf::from)
+        .filter(holds_it)
+        .min()
+        .unwrap_or(own)
 }
 
 /// A bake with all that is needed to publish it.
@@ -36,24 +63,35 @@ pub fn aimed_at(mut recipe: Recipe, dir: &Path) -> Recipe {
     recipe
 }
 
+/// The site of the recipe's bake, once any publication that was interrupted there has been undone.
+pub fn recovered<'a>(site: Site<'a>, recipe: &Recipe) -> Result<Site<'a>> {
+    publish::recover(&site.dir, site.progress)?;
+    let site = site.find(recipe)?;
+    publish::recover(&site.dir, site.progress)?;
+    Ok(site)
+}
+
 pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Published> {
-    Finished::bake(aimed_at(recipe.clone(), dir), None, previous_mode(recipe, dir, progress)?, progress)?
-        .publish(dir, "", progress)
+    let (recipe, index) = (aimed_at(recipe.clone(), dir), Index::around_bake(dir));
+    let site = recovered(Site::new(dir, recipe.asset_name(), &index, progress), &recipe)?;
+    let earlier = earlier_mode(&recipe, &site)?;
+    let finished = Finished::bake(recipe, None, earlier, progress)?;
+    // The artist may have worked on during a long bake.
+    index.expire();
+    finished.publish(&site)
 }
 
-/// The manifest that [`publish`] would write, but for its hashes. Nothing is written.
-pub fn dry_run(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Manifest> {
-    let previous = files::read_existing(&manifest::path(dir, &recipe.name), recipe.settings.forces(), Manifest::read)?;
-    let finished =
-        Finished::bake(aimed_at(recipe.clone(), dir), None, previous.as_ref().map(|old| old.report.mode), progress)?;
-    finished.exported(dir, "", |export| engine::plan(export, previous.as_ref()).map(|(manifest, _)| manifest))
+/// The manifest that [`publish`] would write, but for its hashes and GUIDs, and its folder. Nothing is written.
+pub fn dry_run(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<(Manifest, PathBuf)> {
+    let (recipe, index) = (aimed_at(recipe.clone(), dir), Index::around_bake(dir));
+    let site = Site::new(dir, recipe.asset_name(), &index, progress).find(&recipe)?;
+    let earlier = earlier_mode(&recipe, &site)?;
+    Ok((Finished::bake(recipe, None, earlier, progress)?.exported(&site, engine::plan)?, site.dir))
 }
 
-/// The mode of the bake that the recipe would replace in `dir`.
-pub fn previous_mode(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Option<Mode>> {
-    publish::recover(dir, progress)?;
-    let force = recipe.settings.forces();
-    Ok(files::read_existing(&manifest::path(dir, &recipe.name), force, Manifest::read)?.map(|old| old.report.mode))
+/// That of the bake which the recipe would replace.
+pub fn earlier_mode(recipe: &Recipe, site: &Site) -> Result<Option<EarlierMode>> {
+    site.previous(recipe.settings.forces())?.map(|previous| engine::earlier_mode(site, &previous)).transpose()
 }
 
 /// What a manifest in `dir` says of where its bake came from.
@@ -71,17 +109,22 @@ pub fn origin(recipe: &Recipe, fingerprint: Option<&Fingerprint>, dir: &Path) ->
 
 impl Finished {
     /// Bakes `scene`, or without one the recipe's source.
-    pub fn bake(recipe: Recipe, scene: Option<Scene>, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
+    pub fn bake(
+        recipe: Recipe,
+        scene: Option<Scene>,
+        earlier: Option<EarlierMode>,
+        progress: &Progress,
+    ) -> Result<Self> {
         if scene.is_some() {
-            return Self::of_takes(&takes::open_to_bake(&recipe, scene, progress)?, recipe, previous, progress);
+            return Self::of_takes(&takes::open_to_bake(&recipe, scene, progress)?, recipe, earlier, progress);
         }
         let mut fingerprint = Fingerprint::unhashed(&recipe, progress)?;
         let takes = fingerprint.open(progress)?;
-        Self::from_file(recipe, fingerprint, &takes, previous, progress)
+        Self::from_file(recipe, fingerprint, &takes, earlier, progress)
     }
 
-    fn of_takes(takes: &[Take], recipe: Recipe, previous: Option<Mode>, progress: &Progress) -> Result<Self> {
-        let baked = baking::bake(takes, &recipe.name, &recipe.settings, previous, progress)?;
+    fn of_takes(takes: &[Take], recipe: Recipe, earlier: Option<EarlierMode>, progress: &Progress) -> Result<Self> {
+        let baked = baking::bake(takes, &recipe.name, &recipe.settings, earlier, progress)?;
         let slots = &baked.bake.material_slots;
         if let Some(slot) = recipe.materials.keys().find(|slot| !slots.contains(slot)) {
             let message = format!("\"materials\" names the slot {slot}, which the bake does not have");
@@ -95,10 +138,10 @@ impl Finished {
         recipe: Recipe,
         mut fingerprint: Fingerprint,
         takes: &[Take],
-        previous: Option<Mode>,
+        earlier: Option<EarlierMode>,
         progress: &Progress,
     ) -> Result<Self> {
-        let finished = fingerprint.hash_during(|| Self::of_takes(takes, recipe, previous, progress), progress);
+        let finished = fingerprint.hash_during(|| Self::of_takes(takes, recipe, earlier, progress), progress);
         let finished = fingerprint.unless_changed(finished, progress)?;
         Ok(Self { fingerprint: Some(fingerprint), ..finished })
     }
@@ -108,13 +151,18 @@ impl Finished {
         self.fingerprint.iter().flat_map(Fingerprint::files).chain(self.recipe.settings_files())
     }
 
-    pub fn publish(&self, dir: &Path, guid_salt: &str, progress: &Progress) -> Result<Published> {
-        self.exported(dir, guid_salt, |export| engine::export(export, progress))
+    pub fn publish(&self, site: &Site) -> Result<Published> {
+        self.exported(site, engine::export)
     }
 
-    fn exported<T>(&self, dir: &Path, guid_salt: &str, take: impl FnOnce(&Export) -> T) -> T {
+    pub fn publish_in(&self, dir: &Path, progress: &Progress) -> Result<Published> {
+        let index = Index::around_bake(dir);
+        self.publish(&recovered(Site::new(dir, self.recipe.asset_name(), &index, progress), &self.recipe)?)
+    }
+
+    fn exported<T>(&self, site: &Site, take: impl FnOnce(&Export) -> T) -> T {
         let Self { baked: Baked { bake, report }, recipe, fingerprint } = self;
-        let (origin, settings) = (&origin(recipe, fingerprint.as_ref(), dir), &recipe.settings);
-        take(&Export { dir, bake, report, origin, guid_salt, materials: &recipe.materials, settings })
+        let (origin, settings) = (&origin(recipe, fingerprint.as_ref(), &site.dir), &recipe.settings);
+        take(&Export { site, bake, report, origin, materials: &recipe.materials, settings, moved: &BTreeMap::new() })
     }
 }

@@ -10,6 +10,8 @@ use super::description::{BakeInfo, Description, ExportInfo};
 use super::{Fingerprint, takes};
 use crate::bake::Bake;
 use crate::encode::Encoder;
+use crate::engine::Site;
+use crate::engine::unity::{self, Index};
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::houdini::{Export, Folder, Given};
@@ -53,7 +55,7 @@ pub struct Loaded {
 
 /// `path` is the folder of a bake or a Houdini export, or any of its files.
 pub fn load(path: &Path, hints: &Hints, progress: &Progress) -> Result<Loaded> {
-    Asset::open(path, hints)?.load(hints, progress)
+    Asset::open(path, hints, progress)?.load(hints, progress)
 }
 
 pub enum Asset {
@@ -62,17 +64,17 @@ pub enum Asset {
 }
 
 impl Asset {
-    pub fn find(path: &Path, hints: &Hints) -> Result<Option<Self>> {
-        match Stored::find(path, hints.name.as_deref())? {
+    pub fn find(path: &Path, hints: &Hints, progress: &Progress) -> Result<Option<Self>> {
+        match Stored::find(path, hints.name.as_deref(), progress)? {
             Some(stored) => stored.check_hints(hints).map(|()| Some(Self::Bake(Box::new(stored)))),
             None => Ok(Folder::find(path, hints.name.as_deref())?.map(Self::Export)),
         }
     }
 
-    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+    pub fn open(path: &Path, hints: &Hints, progress: &Progress) -> Result<Self> {
         let remedy = "name the folder that holds NAME.bake.json or the exported mesh and textures, or a file in it";
         let missing = || Error::input("there is no bake or Houdini export here", remedy).in_file(path);
-        Self::find(path, hints)?.ok_or_else(missing)
+        Self::find(path, hints, progress)?.ok_or_else(missing)
     }
 
     pub fn load(&self, hints: &Hints, progress: &Progress) -> Result<Loaded> {
@@ -96,20 +98,38 @@ impl Asset {
 pub struct Stored {
     pub dir: PathBuf,
     pub manifest_path: PathBuf,
+    /// With its files where they are now.
     pub manifest: Manifest,
+    /// The folder from which the manifest reaches its sources.
+    base: PathBuf,
+    index: Index,
 }
 
 impl Stored {
-    /// `path` is the bake's folder, or any of its files.
-    fn find(path: &Path, name: Option<&str>) -> Result<Option<Self>> {
-        path.metadata().or_cannot("open it", path)?;
+    /// `path` is the bake's folder, or any of its files. Either may have been moved within a Unity project.
+    fn find(path: &Path, name: Option<&str>, progress: &Progress) -> Result<Option<Self>> {
         let found = match name.filter(|_| path.is_dir()) {
             Some(name) => Some(manifest::path(path, name)).filter(|manifest| manifest.is_file()),
-            None => manifest::find(path)?,
+            None if path.exists() => manifest::find(path)?,
+            None => None,
         };
-        let Some(manifest_path) = found else { return Ok(None) };
-        let dir = manifest_path.parent().unwrap_or(Path::new("")).to_owned();
-        Ok(Some(Self { dir, manifest: Manifest::read(&manifest_path)?, manifest_path }))
+        let index = Index::around_bake(found.as_deref().and_then(Path::parent).unwrap_or(path));
+        let site = Site::new(path, "", &index, progress);
+        let Some(manifest_path) =
+            found.map_or_else(|| unity::manifest_of_moved(&site, path), |found| Ok(Some(found)))?
+        else {
+            return path.metadata().or_cannot("open it", path).map(|_| None);
+        };
+        let manifest = Manifest::read(&manifest_path)?;
+        let site = site.at(&manifest_path, &manifest.report.name);
+        let (base, manifest) = (site.base_of(&manifest, &site.dir), unity::follow(&site, manifest)?);
+        Ok(Some(Self { dir: site.dir, manifest_path, manifest, base, index }))
+    }
+
+    /// Whatever would make it play wrongly.
+    pub fn problems(&self, progress: &Progress) -> Result<Vec<Error>> {
+        let name = &self.manifest.report.name;
+        engine::check(&Site::new(&self.dir, name, &self.index, progress).at(&self.manifest_path, name), &self.manifest)
     }
 
     fn check_hints(&self, hints: &Hints) -> Result<()> {
@@ -148,13 +168,13 @@ impl Stored {
                 Error::input("the bake was made from memory", "bake it from a file").in_file(&self.manifest_path)
             );
         }
-        let recipe = Recipe::recorded(&self.manifest.origin, &self.dir)?;
+        let recipe = Recipe::recorded(&self.manifest.origin, &self.base)?;
         if !source::files(&recipe.source).is_ok_and(|files| files.iter().any(|file| file.is_file())) {
             let remedy = "restore it, or bake from its new place";
             return Err(Error::input("the source is missing", remedy).in_file(&recipe.source));
         }
         let fingerprint = Fingerprint::take(&recipe, progress)?;
-        if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.dir, progress)? {
+        if let Some(file) = fingerprint.first_change(&self.manifest.origin.sources, &self.base, progress)? {
             return Err(
                 Error::input("the bake is stale: this source has changed since", "bake it again").in_file(&file)
             );

@@ -164,8 +164,8 @@ fn measured(error: &MeasuredError) -> String {
     format!("{positions}; normals within {:.2}°", error.max_normal_degrees)
 }
 
-pub fn published(published: &Published, dir: &Path) -> Table {
-    let (name, dir) = (&published.manifest.report.name, dir.display());
+pub fn published(published: &Published) -> Table {
+    let (name, dir) = (&published.manifest.report.name, published.dir.display());
     let mut table = Table::new(match published.changed_files {
         0 => format!("{name} in {dir} is up to date"),
         changed => format!("Baked {name} into {dir} ({} written)", count(changed, "file")),

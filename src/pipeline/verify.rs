@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::stored::{Asset, Hints, Stored};
 use crate::bake::Bake;
-use crate::engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::houdini::Export;
 use crate::progress::Progress;
@@ -25,7 +24,7 @@ pub struct Verdict {
 }
 
 pub fn verify(path: &Path, hints: &Hints, progress: &Progress) -> Result<Verdict> {
-    match Asset::open(path, hints)? {
+    match Asset::open(path, hints, progress)? {
         Asset::Bake(stored) => of_bake(&stored, progress),
         Asset::Export(folder) => of_export(&Export::read(folder, hints.given(false), progress)?, progress),
     }
@@ -50,7 +49,7 @@ pub(super) fn of_export(export: &Export, progress: &Progress) -> Result<Verdict>
 }
 
 fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
-    let mut problems = engine::check(&stored.dir, &stored.manifest, progress)?;
+    let mut problems = stored.problems(progress)?;
     let name = stored.manifest.report.name.clone();
     let unmeasured = match stored.manifest.origin.recipe.get("source") {
         None => Some("the bake was made from memory, so there is no source to measure it against"),

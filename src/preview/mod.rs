@@ -34,7 +34,7 @@ pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, prog
     if let Some(out) = out.as_ref().filter(|out| !is_html(out)) {
         return Err(Error::settings("a preview is a web page", "give --out a name that ends in .html").in_file(out));
     }
-    let (asset, in_file) = (Asset::open(path, hints)?, |error: Error| error.in_file(path));
+    let (asset, in_file) = (Asset::open(path, hints, progress)?, |error: Error| error.in_file(path));
     if let Asset::Bake(stored) = &asset {
         check_size(&asset, stored.manifest.texture_bytes, stored.manifest.report.frame_count).map_err(in_file)?;
     }
@@ -62,7 +62,7 @@ pub fn write(path: &Path, hints: &Hints, out: Option<PathBuf>, force: bool, prog
     });
     let html = page::assemble(&data, &blobs);
     let out = out.unwrap_or_else(|| format!("{}_preview.html", paths::safe_name(description.name())).into());
-    files::replace_own(&out, page::SIGNATURE, html.as_bytes(), force)?;
+    files::replace::replace_own(&out, page::SIGNATURE, html.as_bytes(), force)?;
     let (path, bytes) = (out.to_string_lossy().into_owned(), html.len() as u64);
     Ok(Previewed { path, bytes, frame_count: bake.frame_count(), compared_frames, warnings })
 }

@@ -33,6 +33,11 @@ impl Warnings {
         lock(&self.0).extend(warnings);
     }
 
+    /// Goes back to what [`Self::entries`] gave.
+    pub fn restore(&self, entries: Vec<Warning>) {
+        *lock(&self.0) = entries.into_iter().collect();
+    }
+
     pub fn entries(&self) -> Vec<Warning> {
         lock(&self.0).iter().cloned().collect()
     }

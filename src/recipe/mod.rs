@@ -44,7 +44,10 @@ pub struct Recipe {
     /// The `vatkit.json` that applies.
     #[serde(with = "As::<Option<ExactPath>>")]
     folder_file: Option<PathBuf>,
+    /// The stated one, or else the source's.
     pub name: String,
+    /// Set by [`Self::name_apart`].
+    own_name: Option<String>,
     /// The user's own materials, by slot.
     #[serde(with = "As::<BTreeMap<Same, ExactPath>>")]
     pub materials: BTreeMap<String, PathBuf>,
@@ -74,6 +77,33 @@ impl Recipe {
         }
         let recipe = Self::resolved(document, folder, folder, |own| flags.over(own).over(&shared));
         Ok(Self { file: Some(path.to_owned()), folder_file, ..recipe.map_err(|error| error.in_file(path))? })
+    }
+
+    /// What a new bake of it is called.
+    pub fn asset_name(&self) -> &str {
+        self.own_name.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Names the asset after the recipe's file, since its cache's name would be another recipe's too.
+    pub fn name_apart(&mut self) {
+        if self.settings.name.is_none() {
+            self.own_name = self.file.as_deref().and_then(crate::source::stem).filter(|stem| !stem.trim().is_empty());
+        }
+    }
+
+    /// Whether another recipe in its folder has the same source.
+    pub fn shares_its_cache(&self) -> bool {
+        let (Some(_), own, source) = (&self.file, self.maker(), paths::absolute(&self.source)) else { return false };
+        let siblings = own.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path());
+        let mut others = siblings.filter(|path| is_recipe(path) && *path != own);
+        others.any(|path| {
+            Self::load(&path, &Settings::default()).is_ok_and(|other| paths::absolute(&other.source) == source)
+        })
+    }
+
+    /// The absolute path of its file, or else of its cache.
+    pub fn maker(&self) -> PathBuf {
+        paths::absolute(self.file.as_ref().unwrap_or(&self.source))
     }
 
     pub fn in_memory(settings: Settings) -> Result<Self> {

@@ -8,10 +8,12 @@ use std::time::{Duration, SystemTime};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::links::Links;
-use crate::engine;
+use crate::engine::unity::{self, Index};
+use crate::engine::{self, Site};
 use crate::error::Result;
-use crate::files::manifest::{self, Manifest};
-use crate::files::publish;
+use crate::files::manifest::Manifest;
+use crate::files::{paths, publish};
+use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::source;
 
@@ -90,28 +92,41 @@ impl Asset {
         Inputs::of(&self.recipe, self.links.of(&self.key))
     }
 
-    pub fn manifest_path(&self) -> Option<PathBuf> {
-        self.recipe.as_ref().ok().map(|recipe| manifest::path(&self.dir, &recipe.name))
+    /// Keeps new GUIDs apart from those of an asset of the same name in another folder.
+    pub fn guid_salt(&self, recipe: &Recipe) -> String {
+        if self.out == paths::safe_name(recipe.asset_name()) { String::new() } else { self.out.clone() }
     }
 
-    /// The stamp of the published files, and their manifest.
-    pub fn outputs(&self) -> (u64, Option<Manifest>) {
-        let mut hasher = Xxh3::new();
-        let manifest = self.manifest_path().and_then(|path| {
-            stamp(&path, &mut hasher)?;
-            Manifest::read(&path).ok()
-        });
-        let external = manifest
-            .iter()
-            .flat_map(|manifest| &manifest.materials)
-            .filter(|file| file.external)
-            .map(|file| file.path.clone());
-        for file in manifest.iter().flat_map(engine::published_files).chain(external) {
-            stamp(&self.dir.join(file), &mut hasher);
+    pub fn outputs(&self, index: &Index, progress: &Progress) -> Outputs {
+        let Ok(recipe) = &self.recipe else { return Outputs::default() };
+        let guid_salt = &self.guid_salt(recipe);
+        let asked = || Site { guid_salt, ..Site::new(&self.dir, recipe.asset_name(), index, progress) };
+        // The job will say why it cannot be found.
+        let site = asked().find(recipe).unwrap_or_else(|_| asked());
+        let (mut hasher, path) = (Xxh3::new(), site.manifest_path());
+        let manifest = stamp(&path, &mut hasher).and_then(|_| Manifest::read(&path).ok());
+        if let Some(manifest) = &manifest {
+            let own =
+                engine::published_files(manifest, &site.file).into_iter().chain(manifest.external_materials().cloned());
+            let mut files = unity::related_files(&site, manifest).unwrap_or_default();
+            files.extend(own.map(|file| site.dir.join(file)));
+            for file in files {
+                file.hash(&mut hasher);
+                stamp(&file, &mut hasher);
+            }
         }
-        publish::is_interrupted(&self.dir).hash(&mut hasher);
-        (hasher.finish(), manifest)
+        publish::is_interrupted(&site.dir).hash(&mut hasher);
+        Outputs { stamp: hasher.finish(), manifest_path: Some(path), manifest }
     }
+}
+
+#[derive(Default)]
+pub struct Outputs {
+    /// Changes with any file of the bake, and with whatever else in the project decides whether it plays.
+    pub stamp: u64,
+    /// Where its manifest is or would be. None if its recipe is broken.
+    pub manifest_path: Option<PathBuf>,
+    pub manifest: Option<Manifest>,
 }
 
 fn stamp(path: &Path, hasher: &mut Xxh3) -> Option<std::fs::Metadata> {

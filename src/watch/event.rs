@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 use crate::files::manifest::Manifest;
+use crate::report::KEPT;
 use crate::text::{self, count};
 
 #[derive(Serialize)]
@@ -96,6 +97,9 @@ pub struct Summary {
     pub ok: bool,
     pub assets: Vec<AssetSummary>,
     pub orphans: Vec<Orphan>,
+    /// The orphans that `--prune` has removed, or with `--check` would remove.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pruned: Vec<Orphan>,
 }
 
 impl Summary {
@@ -114,9 +118,17 @@ impl fmt::Display for Event {
                 let (size, error) = (text::bytes(manifest.texture_bytes), text::length(report.error.worst()));
                 let warnings: String = report.warnings.iter().map(|warning| format!("; warning: {warning}")).collect();
                 let frames = count(report.frame_count, "frame");
+                let mode = format!(
+                    "{}{}",
+                    report.mode,
+                    if report.mode_reason.starts_with(KEPT) {
+                        format!(" ({})", report.mode_reason)
+                    } else {
+                        String::new()
+                    }
+                );
                 format!(
-                    "baked     {asset} into {out} in {seconds:.2} s: {}, {frames}, {size}, error {error}{warnings}",
-                    report.mode
+                    "baked     {asset} into {out} in {seconds:.2} s: {mode}, {frames}, {size}, error {error}{warnings}"
                 )
             }
             Self::Failed { asset, error, will_retry } => {
@@ -134,7 +146,7 @@ impl fmt::Display for Event {
             }
             Self::Renamed { asset, from, out } => format!("renamed   {asset}: its files moved from {from} to {out}"),
             Self::Orphan(Orphan { asset, out }) => {
-                format!("orphan    {out}: {asset} no longer makes it; delete it if it is unused")
+                format!("orphan    {out}: {asset} no longer makes it; `build --prune` removes it if it is unused")
             }
             Self::Notice { message } => format!("note      {message}"),
             Self::Idle { assets, failed: 0 } => format!("idle      {} up to date", count(*assets, "asset")),

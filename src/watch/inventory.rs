@@ -1,21 +1,20 @@
-//! The bakes in the output folder that no asset makes, and the places that bakes have left.
+//! The bakes in the output folder that no asset makes, and the assets that have no bake.
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Options;
 use super::event::Orphan;
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, slashed};
+use crate::recipe::Recipe;
 
-/// What a job needs to know about the other bakes in the output folder.
+/// What a job needs to know about the other assets and bakes.
 #[derive(Default)]
 pub struct Inventory {
     pub strays: Vec<Stray>,
-    /// How often a bake has moved away from each output folder, taking the GUIDs of that place along.
-    pub departures: FxHashMap<String, usize>,
+    pub newcomers: Vec<Newcomer>,
 }
 
 pub struct Stray {
@@ -26,6 +25,20 @@ pub struct Stray {
     pub maker: PathBuf,
 }
 
+/// Its paths are absolute.
+pub struct Newcomer {
+    pub recipe: Recipe,
+    pub maker: PathBuf,
+    pub source: PathBuf,
+    pub bytes: u64,
+}
+
+impl Newcomer {
+    pub fn new(recipe: &Recipe, bytes: u64) -> Self {
+        Self { recipe: recipe.clone(), maker: recipe.maker(), source: paths::absolute(&recipe.source), bytes }
+    }
+}
+
 impl Inventory {
     /// `is_own` tells the manifests, and whole folders, that belong to an asset.
     pub fn find_strays(&mut self, options: &Options, is_own: impl Fn(&Path) -> bool) {
@@ -33,30 +46,37 @@ impl Inventory {
         for entry in entries.filter_entry(|entry| !is_hidden(entry)).flatten() {
             let path = entry.path();
             if manifest::asset_name(path).is_some() && !path.ancestors().take(2).any(&is_own) {
-                let manifest = Manifest::read(path).ok();
-                self.note_departures(manifest.as_ref());
-                self.strays.extend(manifest.and_then(|manifest| Stray::new(path, manifest, options)));
+                self.strays.extend(Stray::read(path, options));
             }
-        }
-    }
-
-    pub fn note_departures(&mut self, manifest: Option<&Manifest>) {
-        for place in manifest.iter().flat_map(|manifest| &manifest.moved_from) {
-            *self.departures.entry(place.to_lowercase()).or_default() += 1;
         }
     }
 }
 
 impl Stray {
     /// `None` for a bake of something outside the watched folder, which is someone else's.
-    fn new(manifest_path: &Path, manifest: Manifest, options: &Options) -> Option<Self> {
-        let (dir, origin) = (manifest_path.parent()?, &manifest.origin);
-        let maker = paths::absolute(&dir.join(origin.recipe_file.as_deref().or(origin.recipe["source"].as_str())?));
+    pub fn read(manifest_path: &Path, options: &Options) -> Option<Self> {
+        let (dir, manifest) = (manifest_path.parent()?, Manifest::read(manifest_path).ok()?);
+        let maker = manifest.origin.maker(dir)?;
         let orphan = Orphan {
             asset: slashed(maker.strip_prefix(&options.folder).ok()?),
             out: slashed(dir.strip_prefix(&options.out).ok()?),
         };
         Some(Self { orphan, manifest_path: manifest_path.to_owned(), manifest, maker })
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
+
+    /// Whether it was baked with the recipe's settings, wherever the files that they name are.
+    pub fn has_settings_of(&self, recipe: &Recipe) -> bool {
+        let stated = |recipe: Recipe| {
+            let mut settings = crate::pipeline::aimed_at(recipe, self.dir()).settings;
+            settings.files.force = None;
+            settings.paths_mut().for_each(String::clear);
+            settings.stated()
+        };
+        Recipe::recorded(&self.manifest.origin, self.dir()).is_ok_and(|old| stated(old) == stated(recipe.clone()))
     }
 }
 

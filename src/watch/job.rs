@@ -1,19 +1,20 @@
 //! Brings one asset up to date, judging by content.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::asset::Asset;
 use super::event::Event;
 use super::inventory::Inventory;
-use super::worker::Order;
+use super::worker::{Order, Outcome};
 use super::{Options, Task, relocate};
-use crate::engine;
-use crate::error::Result;
-use crate::files::manifest::{self, Manifest};
-use crate::files::{paths, publish};
+use crate::engine::unity::{self, Index};
+use crate::engine::{self, Site};
+use crate::error::{ErrorKind, Result};
+use crate::files::manifest::Manifest;
+use crate::files::paths;
 use crate::pipeline::{self, Fingerprint};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
@@ -23,6 +24,7 @@ pub struct Job {
     pub asset: Asset,
     pub options: Arc<Options>,
     pub inventory: Arc<Inventory>,
+    pub index: Arc<Index>,
     /// How often in a row the asset has failed.
     pub failures: u32,
 }
@@ -53,11 +55,11 @@ impl Job {
             return opened.err().filter(|error| error.unfinished).map_or(Ok(Done::Settled), Err);
         }
         let (recipe, writes) = (&pipeline::aimed_at(recipe.clone()?, dir), self.options.task.writes());
-        if writes {
-            publish::recover(dir, progress)?;
-        }
+        let guid_salt = &self.asset.guid_salt(recipe);
+        let site = Site { guid_salt, ..Site::new(dir, recipe.asset_name(), &*self.index, progress) };
+        let site = if writes { pipeline::recovered(site, recipe)? } else { site.find(recipe)? };
         let fingerprint = Fingerprint::take(recipe, progress)?;
-        let Some(mut reason) = staleness(recipe, &fingerprint, dir, progress)? else { return Ok(Done::Fresh) };
+        let Some(mut reason) = staleness(recipe, &fingerprint, &site)? else { return Ok(Done::Fresh) };
         if !writes {
             return Ok(Done::Stale { reason });
         }
@@ -65,12 +67,12 @@ impl Job {
             recipe: recipe.clone(),
             hashes: fingerprint.known_hashes(),
             dir: dir.clone(),
-            guid_salt: self.guid_salt(recipe),
+            guid_salt: guid_salt.clone(),
         };
         let mut linked = None;
-        let published = order.run(self.failures, progress, &mut |files| {
+        let published = order.run(self.failures, &*self.index, progress, &mut |files| {
             linked = Some(files);
-            if let Some(from) = relocate::adopt_predecessor(self, recipe, &fingerprint, progress)? {
+            if let Some(from) = relocate::adopt_predecessor(self, &site, recipe, &fingerprint)? {
                 report(Event::Renamed { asset: key.clone(), from, out: out.clone() });
                 "it was renamed".clone_into(&mut reason);
             }
@@ -83,9 +85,13 @@ impl Job {
         } else if let Err(error) = &published {
             self.note_links(recipe, Err(error.clone()));
         }
-        let manifest = published?;
-        paths::respell(&self.options.out, [engine::unity::meta_path(out), out.clone()]);
-        Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest })
+        let Outcome { manifest, problem } = *published?;
+        self.index.reread(&site.dir, &Progress::default())?;
+        paths::respell(&self.options.out, [unity::meta_path(out), out.clone()]);
+        if let Some(problem) = problem {
+            return Err(problem.into());
+        }
+        Ok(Done::Baked { reason, seconds: start.elapsed().as_secs_f32(), manifest: Box::new(manifest) })
     }
 
     /// A file that is missing or broken is followed too, so that mending it starts a bake.
@@ -100,37 +106,38 @@ impl Job {
         files.retain(|file| !named.contains(file));
         links.set(key, files);
     }
-
-    /// Keeps new GUIDs apart from those of an asset of the same name in another folder, or of one that moved from here.
-    fn guid_salt(&self, recipe: &Recipe) -> String {
-        match self.inventory.departures.get(&self.asset.out.to_lowercase()) {
-            Some(count) => format!("{} {count}", self.asset.out),
-            None if self.asset.out == paths::safe_name(&recipe.name) => String::new(),
-            None => self.asset.out.clone(),
-        }
-    }
 }
 
-/// Why the files in `dir` are not what the recipe would make, if they are not.
-fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, dir: &Path, progress: &Progress) -> Result<Option<String>> {
-    let path = manifest::path(dir, &recipe.name);
-    let Ok(manifest) = Manifest::read(&path) else {
+/// Why the site's files are not what the recipe would make, if they are not. What no bake would mend is an error.
+fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, site: &Site) -> Result<Option<String>> {
+    let (path, dir) = (site.manifest_path(), &*site.dir);
+    let Ok(written) = Manifest::read(&path) else {
         return Ok(Some(if path.exists() { "its manifest cannot be read" } else { "it is new" }.to_owned()));
     };
+    let manifest = unity::follow(site, written.clone())?;
     let (old, new) = (&manifest.origin, pipeline::origin(recipe, Some(fingerprint), dir));
-    let changed = fingerprint.first_change(&old.sources, dir, progress)?;
-    let reason = if changed.is_some() || !old.sources.starts_with(&new.sources) {
+    let changed = fingerprint.first_change(&old.sources, dir, site.progress)?;
+    let listed = |manifest: &Manifest| Vec::from_iter(manifest.outputs().chain(manifest.external_materials()).cloned());
+    let reason = if manifest.tracking.place.is_some() && manifest.tracking.place != site.place_of(dir) {
+        format!("it is now in {}", site.place_of(dir).unwrap_or_else(|| dir.display().to_string()))
+    } else if changed.is_some() || !old.sources.starts_with(&new.sources) {
         "the source changed".to_owned()
     } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
         "the settings changed".to_owned()
     } else if old.vatkit_version != new.vatkit_version {
         format!("vatkit {} baked it", old.vatkit_version)
-    } else if let Some(missing) = engine::published_files(&manifest).into_iter().find(|file| !dir.join(file).exists()) {
+    } else if let Some(missing) =
+        engine::published_files(&manifest, &site.file).into_iter().find(|file| !dir.join(file).exists())
+    {
         format!("{missing} is missing")
-    } else if let Some(problem) = engine::check(dir, &manifest, progress)?.first() {
-        format!("{}: {}", paths::relative(problem.file.as_deref().unwrap_or(dir), dir), problem.message)
+    } else if let Some((was, now)) = listed(&written).into_iter().zip(listed(&manifest)).find(|(was, now)| was != now) {
+        format!("{was} was moved to {now}")
     } else {
-        return Ok(None);
+        let problems = engine::check(site, &manifest)?;
+        let Some(problem) = problems.iter().find(|problem| problem.kind != ErrorKind::Conflict) else {
+            return problems.into_iter().next().map_or(Ok(None), Err);
+        };
+        format!("{}: {}", paths::relative(problem.file.as_deref().unwrap_or(dir), dir), problem.message)
     };
     Ok(Some(reason))
 }

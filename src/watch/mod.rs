@@ -8,10 +8,13 @@ mod hints;
 mod inventory;
 mod job;
 mod links;
+mod prune;
 mod relocate;
+mod rivals;
 mod scan;
 mod schedule;
 mod state;
+mod succession;
 mod tracked;
 pub mod worker;
 
@@ -49,4 +52,6 @@ pub struct Options {
     pub force: bool,
     /// Whether to do without file events, which network shares do not send.
     pub poll: bool,
+    /// Whether a build removes orphans, or a check fails on those that it would remove.
+    pub prune: bool,
 }

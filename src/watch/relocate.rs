@@ -1,27 +1,28 @@
 //! Moves a bake after its source was renamed, so that its GUIDs and the artist's materials follow.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-use super::inventory::Stray;
 use super::job::Job;
-use super::state;
-use crate::engine::{self, unity};
+use super::{state, succession};
+use crate::engine::{self, Site, unity};
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name, stays_inside};
 use crate::files::publish::{self, Publication};
+use crate::files::replace::flush_folder;
 use crate::held::Wait;
-use crate::pipeline::Fingerprint;
-use crate::progress::{Progress, lock};
+use crate::pipeline::{self, Fingerprint};
+use crate::progress::lock;
 use crate::recipe::Recipe;
 
 const JOURNAL: &str = "move.json";
 
-/// One at a time, since they share the journal, and two copies of a source must not both take the same bake.
+/// One at a time, since they share the journal.
 static MOVING: Mutex<()> = Mutex::new(());
 
 /// Written before anything moves, and safe to carry out twice. Folders are relative to the output folder.
@@ -29,50 +30,80 @@ static MOVING: Mutex<()> = Mutex::new(());
 struct Move {
     from: String,
     to: String,
-    old: Manifest,
-    new_name: String,
+    /// Each file's old and new path within its asset's folder.
+    files: BTreeMap<String, String>,
+    old_manifest: String,
+    new: Manifest,
 }
 
-/// If the asset has no bake yet and an orphan is its own under an older name, moves that here and says from where.
-pub fn adopt_predecessor(
-    job: &Job,
-    recipe: &Recipe,
-    fingerprint: &Fingerprint,
-    progress: &Progress,
-) -> Result<Option<String>> {
-    let (out, asset) = (&job.options.out, &job.asset);
-    if job.inventory.strays.is_empty() || manifest::path(&asset.dir, &recipe.name).exists() {
+/// If the asset has no bake yet and an orphan is its own under an older name, moves that to the `site` and says from where.
+pub fn adopt_predecessor(job: &Job, site: &Site, recipe: &Recipe, fingerprint: &Fingerprint) -> Result<Option<String>> {
+    let (out, progress) = (&job.options.out, site.progress);
+    if job.inventory.strays.is_empty() || site.manifest_path().exists() {
         return Ok(None);
     }
     let _only_move = lock(&MOVING);
     resume(out)?;
-    let own: Vec<PathBuf> = recipe.file.iter().chain([&recipe.source]).map(|path| paths::absolute(path)).collect();
-    let is_predecessor = |stray: &&Stray| {
-        let same_content = fingerprint.begins(&stray.manifest.origin.sources);
-        stray.manifest_path.exists() && (own.contains(&stray.maker) || (same_content && !stray.maker.exists()))
-    };
-    // Of several, one that only changed its folder is the likeliest.
-    let candidates = job.inventory.strays.iter().filter(is_predecessor);
-    let Some(stray) =
-        candidates.min_by_key(|stray| (!own.contains(&stray.maker), stray.manifest.report.name != recipe.name))
-    else {
-        return Ok(None);
-    };
+    let Some(stray) = succession::predecessor(&job.inventory, recipe, fingerprint, progress)? else { return Ok(None) };
     // Waits for a cancelled bake of the old name, and undoes an interrupted one.
-    drop(Publication::begin(&out.join(&stray.orphan.out), progress)?);
-    let old = Manifest::read(&stray.manifest_path)?;
-    let planned = Move { from: stray.orphan.out.clone(), to: asset.out.clone(), old, new_name: recipe.name.clone() };
-    let (from, to) = (out.join(&planned.from), out.join(&planned.to));
+    drop(Publication::begin(stray.dir(), progress)?);
+    let name = &stray.manifest.report.name;
+    let old_site = Site::new(stray.dir(), name, site.search, progress).at(&stray.manifest_path, name);
+    let Some(old) = old_site.previous(false)? else { return Ok(None) };
+    let (files, mut new) = renamed(&old_site, old, site);
+    new.moved_from.push(stray.orphan.out.clone());
+    // No source matches this, so the bake counts as stale until it is made again under its new name.
+    new.origin = pipeline::origin(recipe, None, &site.dir);
     publish::refuse_read_only(
-        &from,
-        planned.files().map(|(old, _)| from.join(old)).chain([stray.manifest_path.clone()]),
+        stray.dir(),
+        files.keys().map(|old| stray.dir().join(old)).chain([stray.manifest_path.clone()]),
     )?;
-    if planned.files().any(|(_, new)| to.join(new).exists()) {
+    let is_taken = |(old, new): (&String, &String)| {
+        site.dir.join(new).exists() && !paths::is_same(&stray.dir().join(old), &site.dir.join(new))
+    };
+    if files.iter().any(is_taken) {
         return Ok(None);
     }
-    state::write(out, JOURNAL, &planned)?;
+    let planned =
+        Move { from: stray.orphan.out.clone(), to: job.asset.out.clone(), files, old_manifest: old_site.file, new };
+    state::put(out, JOURNAL, &serde_json::to_vec(&planned).map_err(Error::internal)?, true)?;
     resume(out)?;
+    job.index.reread(stray.dir(), progress)?;
+    job.index.reread(&site.dir, progress)?;
     Ok(Some(planned.from))
+}
+
+/// The files to move, and the manifest that lists them at the new site. What the artist has named or placed stays so.
+fn renamed(from: &Site, mut manifest: Manifest, to: &Site) -> (BTreeMap<String, String>, Manifest) {
+    let (old_name, new_name) = (safe_name(&from.name), safe_name(&to.name));
+    let with_new_name = |path: &str| {
+        let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        file.strip_prefix(&old_name).map_or_else(|| path.to_owned(), |rest| format!("{folder}{new_name}{rest}"))
+    };
+    let (mut new_paths, mut files) = (BTreeMap::from([(from.file.clone(), to.file.clone())]), BTreeMap::new());
+    files.insert(unity::meta_path(&from.file), unity::meta_path(&to.file));
+    let own = BTreeSet::from_iter(manifest.outputs());
+    for path in own.iter().copied().chain(manifest.external_materials()) {
+        let new = if !own.contains(path) || !stays_inside(path) {
+            paths::relative_link(&from.dir.join(path), &to.dir)
+        } else {
+            let new = if manifest.tracking.moved.contains_key(path) { path.clone() } else { with_new_name(path) };
+            files.extend([(unity::meta_path(path), unity::meta_path(&new)), (path.clone(), new.clone())]);
+            new
+        };
+        new_paths.insert(path.clone(), new);
+    }
+    let external = BTreeSet::from_iter(manifest.external_materials().cloned());
+    for (path, given) in &mut manifest.tracking.moved {
+        *given = if external.contains(path) {
+            paths::relative_link(&from.dir.join(&given), &to.dir)
+        } else {
+            with_new_name(given)
+        };
+    }
+    manifest.rename_files(|path| new_paths.get(path).map_or(path, String::as_str).to_owned());
+    manifest.report.name.clone_from(&to.name);
+    (files, manifest)
 }
 
 /// Carries out the move in the journal, if there is one.
@@ -82,8 +113,8 @@ pub fn resume(out: &Path) -> Result<()> {
         return Ok(());
     }
     let within = |planned: &Move| {
-        let files = planned.files().flat_map(|(old, new)| [old, new]);
-        files.chain([planned.from.clone(), planned.to.clone()]).all(|path| stays_inside(&path))
+        let files = planned.files.keys().chain(planned.files.values());
+        files.chain([&planned.from, &planned.to, &planned.old_manifest]).all(|path| stays_inside(path))
     };
     if let Some(planned) = state::read::<Move>(out, JOURNAL).filter(within) {
         planned.carry_out(out)?;
@@ -92,62 +123,41 @@ pub fn resume(out: &Path) -> Result<()> {
 }
 
 impl Move {
-    fn renamed(&self, path: &str) -> String {
-        let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-        let rest = file.strip_prefix(&safe_name(&self.old.report.name));
-        rest.map_or_else(|| path.to_owned(), |rest| format!("{folder}{}{rest}", safe_name(&self.new_name)))
-    }
-
-    /// Each file's old and new path within its asset's folder. The folders' own `.meta` files are not among them.
-    fn files(&self) -> impl Iterator<Item = (String, String)> {
-        let is_folder_meta = |file: &String| engine::FOLDERS.iter().any(|folder| *file == unity::meta_path(folder));
-        engine::published_files(&self.old)
-            .into_iter()
-            .filter(move |file| !is_folder_meta(file))
-            .map(|file| (file.clone(), self.renamed(&file)))
-    }
-
     fn carry_out(&self, out: &Path) -> Result<()> {
         let (from, to) = (out.join(&self.from), out.join(&self.to));
-        for (old, new) in self.files() {
+        // Each `.meta` sorts after its asset, and must arrive before it.
+        for (old, new) in self.files.iter().rev() {
             move_file(&from.join(old), &to.join(new))?;
         }
-        let mut moved = self.old.clone();
-        let paths = (moved.textures.iter_mut().chain(&mut moved.extra_textures).map(|texture| &mut texture.path))
-            .chain(moved.materials.iter_mut().filter(|material| !material.external).map(|material| &mut material.path))
-            .chain(moved.prefab.iter_mut().chain(&mut moved.presets))
-            .chain(moved.files.iter_mut().map(|file| &mut file.path))
-            .chain(&mut moved.mesh);
-        paths.for_each(|path| *path = self.renamed(path));
-        moved.report.name.clone_from(&self.new_name);
-        moved.moved_from.push(self.from.clone());
-        // No source matches this, so the bake counts as stale until it is made again under its new name.
-        moved.origin.sources.clear();
-        let (old_manifest, new_manifest) =
-            (manifest::path(&from, &self.old.report.name), manifest::path(&to, &self.new_name));
+        let folders =
+            BTreeSet::from_iter(self.files.values().filter_map(|new| to.join(new).parent().map(Path::to_owned)));
+        folders.iter().for_each(|folder| flush_folder(folder));
+        let (old_manifest, new_manifest) = (from.join(&self.old_manifest), manifest::path(&to, &self.new.report.name));
         if !new_manifest.exists() {
-            state::write(out, "moved.json", &moved)?;
+            state::put(out, "moved.json", self.new.to_json().as_bytes(), true)?;
             move_file(&state::path(out, "moved.json"), &new_manifest)?;
+            flush_folder(&to);
         }
         if old_manifest.exists() {
             fs::remove_file(&old_manifest).or_cannot("remove the file", &old_manifest)?;
         }
-        if from != to { self.leave(out) } else { Ok(()) }
+        if from != to { leave(&from, Some(&to)) } else { Ok(()) }
     }
+}
 
-    /// Takes along the `.meta` of each folder that is left empty, and removes the folder.
-    fn leave(&self, out: &Path) -> Result<()> {
-        publish::forget(&out.join(&self.from));
-        let inner = engine::FOLDERS.map(|folder| (format!("{}/{folder}", self.from), format!("{}/{folder}", self.to)));
-        for (old, new) in inner.into_iter().chain([(self.from.clone(), self.to.clone())]) {
-            if fs::remove_dir(out.join(&old)).is_ok() || !out.join(&old).exists() {
-                let (old_meta, new_meta) = (out.join(unity::meta_path(&old)), out.join(unity::meta_path(&new)));
-                move_file(&old_meta, &new_meta)?;
-                _ = fs::remove_file(old_meta);
+/// Removes each folder of a bake that is left empty. Its `.meta` goes along to the `new` folder, if there is one.
+pub fn leave(dir: &Path, new: Option<&Path>) -> Result<()> {
+    publish::forget(dir);
+    let meta = |dir: &Path, folder: &str| dir.join(folder).components().as_path().with_added_extension("meta");
+    for folder in engine::FOLDERS.into_iter().chain([""]) {
+        if fs::remove_dir(dir.join(folder)).is_ok() || !dir.join(folder).exists() {
+            if let Some(new) = new {
+                move_file(&meta(dir, folder), &meta(new, folder))?;
             }
+            _ = fs::remove_file(meta(dir, folder));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// Does nothing if the file has moved already, or its place is taken.

@@ -1,20 +1,21 @@
 //! Finds the assets below the watched folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
-use super::asset::{Asset, Inputs};
-use super::inventory::{Inventory, is_hidden};
+use super::asset::{Asset, Inputs, Outputs};
+use super::inventory::{Inventory, Newcomer, is_hidden};
 use super::links::Links;
-use super::{Options, Task};
-use crate::engine::unity::Project;
-use crate::error::{Error, ErrorKind, IoContext, Result};
+use super::{Options, Task, rivals};
+use crate::engine::unity::{Index, Project};
+use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name, slashed};
+use crate::progress::Progress;
 use crate::recipe::{self, Filter, Recipe, Settings};
 use crate::{source, text};
 
@@ -27,12 +28,12 @@ pub struct Scan {
     pub other_folders: BTreeSet<PathBuf>,
     /// Folders that could not be read.
     pub problems: Vec<Error>,
-    /// Recipes that Unity imports itself; each asset takes one route.
-    pub left_to_unity: usize,
+    /// What was passed over, and why.
+    pub notices: Vec<String>,
 }
 
 /// The folders in `options` have their links resolved.
-pub fn scan(options: &Options, links: &Arc<Links>) -> Result<Scan> {
+pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Progress) -> Result<Scan> {
     options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
     let mut scan = Scan::default();
     let mut assets = find_assets(options, links, &mut scan);
@@ -42,23 +43,33 @@ pub fn scan(options: &Options, links: &Arc<Links>) -> Result<Scan> {
         scan.follow_links(options);
         return Ok(scan);
     }
-    refuse_shared_outputs(&mut assets, &options.folder);
+    scan.notices.extend(rivals::settle(&mut assets, options));
 
     let mut accounted_for = FxHashMap::default();
-    for asset in assets {
-        let (outputs, manifest) = asset.outputs();
-        if let (Ok(recipe), Some(manifest)) = (&asset.recipe, &manifest) {
+    for mut asset in assets {
+        progress.check()?;
+        let Outputs { stamp, manifest_path, manifest } = asset.outputs(index, progress);
+        let dir = manifest_path.as_deref().and_then(Path::parent);
+        if let (Ok(recipe), Some(manifest), Some(dir)) = (&asset.recipe, &manifest, dir) {
             links.assume(&asset.key, || {
                 let linked = manifest.origin.sources.iter().skip(recipe.input_files().map_or(0, |files| files.len()));
-                linked.map(|source| recipe.file_at(&source.path, &asset.dir)).collect()
+                linked.map(|source| recipe.file_at(&source.path, dir)).collect()
             });
         }
-        let inputs = asset.inputs();
-        scan.inventory.note_departures(manifest.as_ref());
         // An asset whose recipe is broken has no name, so all that is in its folder counts as its own.
-        let own = asset.manifest_path().unwrap_or_else(|| asset.dir.clone());
-        accounted_for.insert(paths::folded(&own), own);
-        scan.assets.push((asset, inputs, outputs));
+        let own = manifest_path.unwrap_or_else(|| asset.dir.clone());
+        if let Some(refusal) =
+            manifest.as_ref().and_then(|manifest| rivals::left_by_a_recipe(&asset, manifest, &own, options))
+        {
+            asset.recipe = Err(refusal);
+        } else {
+            accounted_for.insert(paths::folded(&own), own);
+        }
+        let inputs = asset.inputs();
+        if let (Ok(recipe), None) = (&asset.recipe, &manifest) {
+            scan.inventory.newcomers.push(Newcomer::new(recipe, inputs.bytes));
+        }
+        scan.assets.push((asset, inputs, stamp));
     }
     scan.follow_links(options);
     let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
@@ -127,7 +138,7 @@ fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<As
     let flags = Settings::forced(options.force);
     let mut filters: FxHashMap<PathBuf, Result<Filter>> = FxHashMap::default();
     let (mut found, mut claimed) = (Vec::new(), FxHashSet::default());
-    let mut imported = FxHashMap::default();
+    let (mut imported, mut left_to_unity) = (FxHashMap::default(), 0);
     for (path, real) in find_files(options, scan) {
         let folder = real.parent().unwrap_or(&options.folder);
         let filter = filters.entry(folder.to_owned()).or_insert_with(|| Filter::for_folder(folder));
@@ -153,11 +164,16 @@ fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<As
             if options.task != Task::Track
                 && *imported.entry(folder.to_owned()).or_insert_with(|| Project::imports_recipes_in(folder))
             {
-                scan.left_to_unity += 1;
+                left_to_unity += 1;
                 continue;
             }
         }
         found.push((asset, path));
+    }
+    // Each asset takes one route.
+    if left_to_unity > 0 {
+        scan.notices
+            .push(format!("{} in the Unity project left to its importer", text::count(left_to_unity, "recipe")));
     }
     scan.other_folders.extend(filters.into_values().filter_map(|filter| filter.ok()?.holder));
     let is_claimed = |path: &Path| {
@@ -178,21 +194,4 @@ fn claimed_by(asset: &Asset, path: &Path) -> Vec<PathBuf> {
         let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path());
         last().iter().flat_map(files).chain(siblings.filter(|file| file.file_stem() == path.file_stem())).collect()
     })
-}
-
-/// Case does not count, since the output may be checked out where it does not.
-fn refuse_shared_outputs(assets: &mut [Asset], folder: &Path) {
-    let mut by_output: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    assets
-        .iter()
-        .enumerate()
-        .for_each(|(index, asset)| by_output.entry(asset.out.to_lowercase()).or_default().push(index));
-    for rivals in by_output.into_values().filter(|rivals| rivals.len() > 1) {
-        let names = text::some_of(rivals.iter().map(|&index| &assets[index].key));
-        for index in rivals {
-            let message = format!("{names} would share the output folder {}", assets[index].out);
-            let error = Error::new(ErrorKind::Conflict, message, "rename one, or exclude it in vatkit.json");
-            assets[index].recipe = Err(error.in_file(&folder.join(&assets[index].key)));
-        }
-    }
 }

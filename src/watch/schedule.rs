@@ -11,10 +11,12 @@ use super::hints::Hints;
 use super::inventory::Inventory;
 use super::job::{Done, Job};
 use super::links::Links;
+use super::prune::prune;
 use super::scan::scan;
 use super::state::{self, WriterLock};
 use super::tracked::{Running, Stamps, Tracked};
 use super::{Options, Task, relocate};
+use crate::engine::unity::Index;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::paths;
 use crate::progress::{self, Progress, catching_panics};
@@ -43,11 +45,12 @@ enum Message {
 }
 
 #[derive(Clone)]
-pub struct Stopper(Sender<Message>);
+pub struct Stopper(Sender<Message>, Arc<Progress>);
 
 impl Stopper {
     pub fn stop(&self) {
         _ = self.0.send(Message::Stop);
+        self.1.cancel();
     }
 }
 
@@ -61,13 +64,20 @@ pub struct Watcher {
     assets: BTreeMap<String, Tracked>,
     inventory: Arc<Inventory>,
     links: Arc<Links>,
+    index: Arc<Index>,
+    /// Of the loop's own work, which a stop cancels.
+    progress: Arc<Progress>,
     /// When the last scan ended, and how long it took.
     scanned: (Instant, Duration),
     scan_problems: Vec<Error>,
+    notices: Vec<String>,
     reported_orphans: Vec<Orphan>,
+    pruned: Vec<Orphan>,
     outbox: Vec<Event>,
     /// Whether an idle event is owed.
     worked: bool,
+    /// Whether a job has succeeded since the assets that failed were last reconsidered.
+    has_changed: bool,
     /// When the status file must be brought up to date.
     status_due: Option<Instant>,
 }
@@ -80,6 +90,8 @@ impl Watcher {
             Options { folder: paths::absolute(&options.folder), out: paths::absolute(&options.out), ..options };
         Ok(Self {
             _lock: options.task.writes().then(|| WriterLock::take(&options)).transpose()?,
+            index: Arc::new(Index::around_bakes(&options.out)),
+            progress: Arc::default(),
             options: Arc::new(options),
             channel: mpsc::channel(),
             hinted: Arc::default(),
@@ -89,15 +101,18 @@ impl Watcher {
             links: Arc::default(),
             scanned: (Instant::now(), Duration::ZERO),
             scan_problems: Vec::new(),
+            notices: Vec::new(),
             reported_orphans: Vec::new(),
+            pruned: Vec::new(),
             outbox: Vec::new(),
             worked: true,
+            has_changed: false,
             status_due: None,
         })
     }
 
     pub fn stopper(&self) -> Stopper {
-        Stopper(self.channel.0.clone())
+        Stopper(self.channel.0.clone(), self.progress.clone())
     }
 
     /// Returns when a build or check is done, or when a watch is stopped. Every thread has ended by then.
@@ -124,9 +139,14 @@ impl Watcher {
         self.listen();
         self.rescan(Some(state::read(&self.options.out, STAMPS).unwrap_or_default()))?;
         loop {
+            if self.has_changed && !self.assets.values().any(Tracked::is_busy) {
+                self.has_changed = false;
+                self.assets.values_mut().for_each(Tracked::reconsider);
+            }
             let next_job = self.start_jobs()?;
             let busy = self.assets.values().any(Tracked::is_busy);
             if !busy && std::mem::take(&mut self.worked) {
+                self.prune()?;
                 self.come_to_rest();
             } else if self.status_due.is_some_and(|due| due <= Instant::now()) {
                 self.write_status(if busy { "busy" } else { "idle" });
@@ -201,7 +221,11 @@ impl Watcher {
                 taken => self._lock = taken.ok(),
             }
         }
-        let problems = match scan(&self.options, &self.links) {
+        self.index.expire();
+        let problems = match scan(&self.options, &self.links, &self.index, &self.progress) {
+            Err(error) if error.kind == ErrorKind::Cancelled => {
+                return if task.is_continuous() { Ok(()) } else { Err(error) };
+            }
             // A folder that went away says nothing about its assets.
             Err(problem) => vec![problem],
             Ok(found) => {
@@ -229,12 +253,9 @@ impl Watcher {
                     (tracked.gone, tracked.due) = (true, None);
                     self.assets.insert(key, tracked);
                 }
-                if saved.is_some() && found.left_to_unity > 0 {
-                    let recipes = crate::text::count(found.left_to_unity, "recipe");
-                    self.outbox.push(Event::Notice {
-                        message: format!("{recipes} in the Unity project left to its importer"),
-                    });
-                }
+                let news = found.notices.iter().filter(|notice| !self.notices.contains(notice));
+                self.outbox.extend(news.map(|notice| Event::Notice { message: notice.clone() }));
+                self.notices = found.notices;
                 self.inventory = Arc::new(found.inventory);
                 found.problems
             }
@@ -277,6 +298,7 @@ impl Watcher {
                 asset: tracked.asset.clone(),
                 options: self.options.clone(),
                 inventory: self.inventory.clone(),
+                index: self.index.clone(),
                 failures: tracked.failures,
             };
             let (progress, sender) = (Arc::new(Progress::new(task.is_continuous())), self.channel.0.clone());
@@ -302,16 +324,36 @@ impl Watcher {
             }
             Message::Done(key, result) => {
                 let Some(tracked) = self.assets.get_mut(&key) else { return };
-                let events = tracked.finish(result, &self.options);
+                let succeeded = result.is_ok();
+                let events = tracked.finish(result, &self.options, &self.index);
                 self.hinted.fetch_or(self.links.take_news(), Relaxed);
                 self.worked |= !events.is_empty();
                 self.outbox.extend(events);
                 if tracked.gone {
                     self.assets.remove(&key);
                 }
+                self.has_changed |= succeeded && self.options.task.writes();
             }
         }
         self.status_changed();
+    }
+
+    fn prune(&mut self) -> Result<()> {
+        if !self.options.prune {
+            return Ok(());
+        }
+        let is_unsettled = |tracked: &&Tracked| {
+            !tracked.is_up_to_date() && tracked.asset.outputs(&self.index, &self.progress).manifest.is_none()
+        };
+        if let Some(tracked) = self.assets.values().find(is_unsettled).filter(|_| !self.inventory.strays.is_empty()) {
+            let message =
+                format!("nothing is pruned until {} is baked, since it may be an orphan's new name", tracked.asset.key);
+            self.outbox.push(Event::Notice { message });
+            return Ok(());
+        }
+        let report = &mut |event| self.outbox.push(event);
+        self.pruned = prune(&self.inventory.strays, &self.options, &self.index, &self.progress, report)?;
+        Ok(())
     }
 
     /// Orphans are reported only now, when every renamed source has had its chance to claim one.
@@ -330,8 +372,9 @@ impl Watcher {
     fn summary(&self) -> Summary {
         let assets: Vec<_> = self.assets.values().map(Tracked::summary).collect();
         let strays = self.inventory.strays.iter().filter(|stray| stray.manifest_path.exists());
-        let ok = assets.iter().all(|asset| matches!(asset.state, AssetState::Fresh | AssetState::Baked));
-        Summary { ok, assets, orphans: strays.map(|stray| stray.orphan.clone()).collect() }
+        let ok =
+            self.assets.values().all(Tracked::is_up_to_date) && (self.options.task.writes() || self.pruned.is_empty());
+        Summary { ok, assets, orphans: strays.map(|stray| stray.orphan.clone()).collect(), pruned: self.pruned.clone() }
     }
 
     fn status_changed(&mut self) {

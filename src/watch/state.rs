@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Options;
 use crate::error::{Error, ErrorKind, IoContext, Result};
 use crate::files::publish;
+use crate::files::replace::{flush, flush_folder};
 use crate::held::Wait;
 
 const LOCK: &str = "writer.lock";
@@ -25,12 +26,23 @@ pub fn read<T: DeserializeOwned>(out: &Path, name: &str) -> Option<T> {
     serde_json::from_slice(&fs::read(path(out, name)).ok()?).ok()
 }
 
-/// Readers never see part of a file. Each name has one writer, so a draft that a kill left is reused.
+/// Readers never see part of a file.
 pub fn write(out: &Path, name: &str, value: &impl Serialize) -> Result<()> {
+    put(out, name, &serde_json::to_vec(value).map_err(Error::internal)?, false)
+}
+
+/// Each name has one writer, so a draft that a kill left is reused. What `must_last` outlives a power cut.
+pub fn put(out: &Path, name: &str, content: &[u8], must_last: bool) -> Result<()> {
     let (target, draft) = (path(out, name), path(out, &format!("{name}.draft")));
-    let json = serde_json::to_vec(value).map_err(Error::internal)?;
-    fs::write(&draft, json).or_cannot("write the file", &target)?;
-    Wait::Briefly.change("write the file", &target, || fs::rename(&draft, &target))
+    fs::write(&draft, content).or_cannot("write the file", &target)?;
+    if must_last {
+        flush(&draft).or_cannot("write the file", &target)?;
+    }
+    Wait::Briefly.change("write the file", &target, || fs::rename(&draft, &target))?;
+    if must_last {
+        flush_folder(&publish::state_folder(out));
+    }
+    Ok(())
 }
 
 #[derive(Serialize, Deserialize)]

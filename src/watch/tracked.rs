@@ -8,7 +8,9 @@ use super::asset::{Asset, Inputs};
 use super::event::{AssetState, AssetSummary, Event};
 use super::job::Done;
 use super::{Options, Task};
+use crate::engine::unity::Index;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::paths;
 use crate::progress::Progress;
 
 const SETTLE: Duration = Duration::from_millis(250);
@@ -83,7 +85,7 @@ impl Tracked {
         if self.observe_inputs(inputs, options) {
             return true;
         }
-        let up_to_date = matches!(self.state, AssetState::Fresh | AssetState::Baked);
+        let up_to_date = self.is_up_to_date();
         let doubtful = outputs != self.outputs || (up_to_date && self.verified != Some((inputs.stamp, outputs)));
         if returned || (doubtful && self.running.is_none() && self.due.is_none()) {
             (self.outputs, self.due) = (outputs, Some(Instant::now() + SETTLE));
@@ -118,11 +120,11 @@ impl Tracked {
     }
 
     /// Ends the running job, and gives the events that its result calls for.
-    pub fn finish(&mut self, result: Result<Done>, options: &Options) -> Vec<Event> {
+    pub fn finish(&mut self, result: Result<Done>, options: &Options, index: &Index) -> Vec<Event> {
         let Some(running) = self.running.take() else { return Vec::new() };
         _ = running.thread.join();
         if options.task != Task::Track {
-            self.outputs = self.asset.outputs().0;
+            self.outputs = self.asset.outputs(index, &Progress::default()).stamp;
         }
         if options.task.is_continuous() {
             self.observe_inputs(self.asset.inputs(), options);
@@ -180,6 +182,21 @@ impl Tracked {
             self.error.as_ref().is_none_or(|known| (known.kind, &known.remedy) != (error.kind, &error.remedy));
         self.error = Some(error.clone());
         is_news.then_some(Event::Failed { asset, error, will_retry })
+    }
+
+    /// Another asset has changed, and may have given up what the two were in conflict over.
+    pub fn reconsider(&mut self) {
+        let is_in_conflict = self.error.as_ref().is_some_and(|error| {
+            error.kind == ErrorKind::Conflict
+                && error.file.as_deref().is_some_and(|file| paths::has_extension(file, "mat"))
+        });
+        if is_in_conflict && self.asset.recipe.is_ok() && self.running.is_none() && self.due.is_none() {
+            (self.state, self.due) = (AssetState::Waiting, Some(Instant::now()));
+        }
+    }
+
+    pub fn is_up_to_date(&self) -> bool {
+        matches!(self.state, AssetState::Fresh | AssetState::Baked)
     }
 
     /// Waiting for a retry is not work in hand.

@@ -11,8 +11,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_with::As;
 
-use crate::child::{self, Child, Fault};
-use crate::error::{ErrorKind, ExactPath, Result};
+use crate::child::{self, Child, Fault, Parent};
+use crate::engine::unity::Search;
+use crate::engine::{Published, Site};
+use crate::error::{ErrorKind, ExactError, ExactPath, Result};
 use crate::files::manifest::Manifest;
 use crate::files::publish;
 use crate::pipeline::{self, Fingerprint, Finished, KnownHashes};
@@ -40,7 +42,23 @@ pub struct Order {
 enum Report {
     /// With the files that the source refers to. The bake waits for an answer.
     Opened(Vec<OsString>),
-    Published(Box<Manifest>),
+    /// Asks for what mentions a GUID, so that the project is searched once for all bakes.
+    Search(String),
+    Published(Box<Outcome>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub manifest: Manifest,
+    /// What keeps it from playing even so.
+    pub problem: Option<ExactError>,
+}
+
+impl Search for Parent {
+    fn mentions(&self, guid: &str, _: &Progress) -> Result<Vec<PathBuf>> {
+        let files: Vec<OsString> = self.ask(&Report::Search(guid.to_owned()))?;
+        Ok(files.into_iter().map(PathBuf::from).collect())
+    }
 }
 
 impl Order {
@@ -49,12 +67,13 @@ impl Order {
     pub fn run(
         &self,
         failures: u32,
+        search: &dyn Search,
         progress: &Progress,
         opened: &mut dyn FnMut(Vec<PathBuf>) -> Result<()>,
-    ) -> Result<Box<Manifest>> {
-        let fault = match self.run_in_child(progress, opened) {
-            Ok(manifest) => return Ok(manifest),
-            Err(Fault::NoProgram(_)) => return self.bake(progress, opened),
+    ) -> Result<Box<Outcome>> {
+        let fault = match self.run_in_child(search, progress, opened) {
+            Ok(outcome) => return Ok(outcome),
+            Err(Fault::NoProgram(_)) => return self.bake(search, progress, opened),
             Err(fault) => fault,
         };
         clean_up(&self.dir);
@@ -69,9 +88,10 @@ impl Order {
 
     fn run_in_child(
         &self,
+        search: &dyn Search,
         progress: &Progress,
         opened: &mut dyn FnMut(Vec<PathBuf>) -> Result<()>,
-    ) -> std::result::Result<Box<Manifest>, Fault> {
+    ) -> std::result::Result<Box<Outcome>, Fault> {
         let mut child = Child::start(COMMAND, self, Stdio::null(), GRACE, progress)?;
         loop {
             match child.next(progress)? {
@@ -79,19 +99,30 @@ impl Order {
                     opened(linked.into_iter().map(PathBuf::from).collect())?;
                     child.send(&())?;
                 }
-                Report::Published(manifest) => return Ok(manifest),
+                Report::Search(guid) => {
+                    child.send(&Vec::from_iter(search.mentions(&guid, progress)?.into_iter().map(OsString::from)))?;
+                }
+                Report::Published(outcome) => return Ok(outcome),
             }
         }
     }
 
-    fn bake(&self, progress: &Progress, opened: &mut dyn FnMut(Vec<PathBuf>) -> Result<()>) -> Result<Box<Manifest>> {
+    fn bake(
+        &self,
+        search: &dyn Search,
+        progress: &Progress,
+        opened: &mut dyn FnMut(Vec<PathBuf>) -> Result<()>,
+    ) -> Result<Box<Outcome>> {
         let Self { recipe, hashes, dir, guid_salt } = self;
         let mut fingerprint = Fingerprint::resume(recipe, hashes, progress)?;
         let takes = fingerprint.open(progress)?;
         opened(fingerprint.linked())?;
-        let previous = pipeline::previous_mode(recipe, dir, progress)?;
-        let finished = Finished::from_file(recipe.clone(), fingerprint, &takes, previous, progress)?;
-        Ok(Box::new(finished.publish(dir, guid_salt, progress)?.manifest))
+        let site =
+            pipeline::recovered(Site { guid_salt, ..Site::new(dir, recipe.asset_name(), search, progress) }, recipe)?;
+        let earlier = pipeline::earlier_mode(recipe, &site)?;
+        let finished = Finished::from_file(recipe.clone(), fingerprint, &takes, earlier, progress)?;
+        let Published { manifest, problems, .. } = finished.publish(&site)?;
+        Ok(Box::new(Outcome { manifest, problem: problems.into_iter().next().map(ExactError::from) }))
     }
 }
 
@@ -99,7 +130,7 @@ pub fn serve() -> ExitCode {
     child::serve(|order: Order, parent, progress| {
         let mut opened =
             |linked: Vec<PathBuf>| parent.ask(&Report::Opened(linked.into_iter().map(OsString::from).collect()));
-        order.bake(progress, &mut opened).map(Report::Published)
+        order.bake(parent, progress, &mut opened).map(Report::Published)
     })
 }
 

@@ -128,9 +128,7 @@ fn the_prefab_gains_and_loses_levels_and_keeps_the_artists_edits() {
             (yaml_values(&prefab, "renderer").len(), yaml_values(&prefab, "m_CastShadows")[0]),
             (levels * groups, "2")
         );
-        for id in prefab.split("{fileID: ").skip(1).filter_map(|rest| rest.split_once('}')?.0.parse::<u64>().ok()) {
-            assert_eq!(prefab.matches(&format!(" &{id}\n")).count(), usize::from(id != 0), "{id} in {prefab}");
-        }
+        sandbox.assert_whole("out/unity/a.prefab");
         assert_eq!(prefab.contains("-2749265896460310151"), levels == 1);
         assert_says(&sandbox.run(&format!("bake a.abc --out out --lods {levels}")).stdout, &["up to date"]);
     }

@@ -97,17 +97,3 @@ fn a_stated_tolerance_that_is_missed_fails_and_the_default_warns() {
     assert!(sandbox.snapshot("out").is_empty());
     assert_says(sandbox.bake("--precision 8bit").warnings(), &["tolerance"]);
 }
-
-#[test]
-fn a_rebake_keeps_its_mode_while_that_meets_the_tolerance() {
-    let sheet = |waving: f32| Scene::of(4, move |t| Shape::grid(8, 6, |uv| stock::wave(uv, waving * t) + 0.1 * t));
-    let sandbox = Sandbox::with(&sheet(0.0));
-    assert_eq!(sandbox.bake("").mode, "rigid");
-    for waving in [1.0, 0.0] {
-        sandbox.write("a.abc", sheet(waving).alembic());
-        let asset = sandbox.bake("");
-        assert_eq!(asset.mode, "soft");
-        asset.assert_plays(&sheet(waving));
-    }
-    assert_eq!(sandbox.bake("--mode rigid").mode, "rigid");
-}

@@ -135,9 +135,9 @@ fn a_users_shader_base_map_and_remapped_material_survive_a_rebake() {
         "    - _BaseMap:\n        m_Texture: {{fileID: 2800000, guid: {THEIRS}, type: 3}}\n        m_Scale: {{x: 2, y: 2}}\n"
     );
     sandbox.edit(MATERIAL, "    m_TexEnvs:\n", &format!("    m_TexEnvs:\n{base_map}"));
-    let model = "game/Assets/a/geo/a_mesh.fbx.meta";
+    let (model, copy) = ("game/Assets/a/geo/a_mesh.fbx.meta", sandbox.duplicate(MATERIAL, "game/Assets/Red.mat"));
     for file in [PREFAB, model] {
-        sandbox.edit(file, &ours, THEIRS);
+        sandbox.edit(file, &ours, &copy);
     }
     sandbox.write(PREFAB, sandbox.text(PREFAB) + "--- !u!65 &77\nBoxCollider:\n  m_GameObject: {fileID: 100000}\n");
     let before = [PREFAB, model].map(|file| sandbox.text(file));

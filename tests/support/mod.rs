@@ -6,6 +6,7 @@
 // Each test crate uses a different part.
 #![allow(dead_code, unused_imports)]
 
+mod artist;
 mod asset;
 mod c_program;
 mod compare;
@@ -22,6 +23,7 @@ mod shape;
 mod space;
 pub mod stock;
 
+pub use artist::*;
 pub use asset::*;
 pub use c_program::*;
 pub use compare::*;

@@ -6,6 +6,7 @@ mod support;
 mod daemon;
 mod project;
 
+mod artists;
 #[cfg(target_os = "linux")]
 mod children;
 mod discovery;
@@ -16,7 +17,10 @@ mod formats;
 mod kills;
 #[cfg(target_os = "linux")]
 mod lost_events;
+mod orphans;
+mod power_cuts;
 mod process;
+mod projects;
 mod renames;
 mod saves;
 mod sequences;

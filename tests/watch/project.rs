@@ -1,6 +1,5 @@
 //! A sandbox as a project, with sources in `in` and bakes in `out`.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 
 pub use crate::daemon::Daemon;
@@ -48,34 +47,11 @@ impl Sandbox {
         self.write(path, content.to_string());
     }
 
-    pub fn rename(&self, from: &str, to: &str) {
-        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        fs::rename(self.path(from), self.path(to)).unwrap();
-    }
-
-    pub fn remove(&self, path: &str) {
-        let path = self.path(path);
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
-    }
-
     /// The number of frames of a bake below `out`, which must pass `verify`.
     #[track_caller]
     pub fn frames(&self, out: &str) -> u64 {
         self.run(&format!("verify out/{out}")).exits(0);
         Asset::open(&self.path(&format!("out/{out}"))).manifest["frame_count"].as_u64().unwrap()
-    }
-
-    /// Every GUID below a folder. None may occur twice.
-    #[track_caller]
-    pub fn guids(&self, folder: &str) -> BTreeSet<String> {
-        let mut guids = BTreeSet::new();
-        for file in files_below(&self.path(folder)) {
-            if file.extension().is_some_and(|extension| extension == "meta") {
-                assert!(guids.insert(guid_of(&file.with_extension(""))), "the GUID of {file:?} repeats");
-            }
-        }
-        assert!(!guids.is_empty(), "{folder} has no GUIDs");
-        guids
     }
 
     /// Takes the lock that publishing needs, so that a bake into `out` stays running until the result is dropped.

@@ -1,53 +1,137 @@
 //! Finds whatever would make a published bake play wrongly in Unity.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::drawing::{self, Others};
 use super::importers::Importer;
 use super::material::Material;
 use super::meta::{self, Meta};
-use super::project::Project;
+use super::prefab::Prefab;
+use super::{export, identity, variant};
 use crate::bake::Playback;
+use crate::engine::Site;
 use crate::engine::check::present;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::manifest::Manifest;
+use crate::texture::Role;
 
-pub(in crate::engine) fn check(dir: &Path, manifest: &Manifest, expected: &Playback) -> Vec<Error> {
-    let mut findings = Findings { dir, problems: Vec::new() };
-    manifest.mesh.iter().for_each(|mesh| _ = findings.check_meta(mesh, Importer::Model));
-
-    let (project, mut texture_guids) = (Project::around(dir), Vec::new());
+/// `slot_counts` has a number for each LOD. Baking again mends each problem but those of the kind `Conflict`.
+pub(in crate::engine) fn check(
+    site: &Site,
+    manifest: &Manifest,
+    expected: &Playback,
+    slot_counts: &[usize],
+) -> Result<Vec<Error>> {
+    let (dir, project) = (&*site.dir, site.project.as_ref());
+    let mut findings = Findings::new(dir);
+    let mesh_guid = manifest.mesh.as_ref().and_then(|mesh| findings.check_meta(mesh, Importer::Model));
+    let mut texture_guids = Vec::new();
     for texture in &manifest.textures {
-        let guid = findings.check_meta(&texture.path, Importer::Texture(texture.precision, project.as_ref()));
+        let guid = findings.check_meta(&texture.path, Importer::Texture(texture.precision, project));
         texture_guids.extend(guid.map(|guid| (texture.role, guid)));
     }
     for texture in &manifest.extra_textures {
-        findings.check_meta(&texture.path, Importer::Texture(texture.precision, project.as_ref()));
+        findings.check_meta(&texture.path, Importer::Texture(texture.precision, project));
     }
-    for file in &manifest.materials {
-        let path = dir.join(&file.path);
-        if let Some(material) = findings.note(present(&path).and_then(Material::read)) {
-            findings.add(&path, material.problems(manifest.report.mode, expected, &texture_guids));
+    check_materials(site, manifest, expected, &texture_guids, &mut findings)?;
+    if let Some(path) = &manifest.prefab {
+        let prefab = findings.note(present(&dir.join(path)).and_then(Prefab::read));
+        if let Some((prefab, mesh_guid)) = prefab.zip(mesh_guid) {
+            findings.add(&dir.join(path), prefab.problems(&mesh_guid, slot_counts, &manifest.report.clips));
         }
-        findings.check_meta(&file.path, Importer::Material);
+        findings.check_meta(path, Importer::Prefab);
     }
-    for (path, importer) in manifest
-        .prefab
-        .iter()
-        .map(|path| (path, Importer::Prefab))
-        .chain(manifest.presets.iter().map(|path| (path, Importer::Preset)))
-    {
+    for path in &manifest.presets {
         findings.note(present(&dir.join(path)));
-        findings.check_meta(path, importer);
+        findings.check_meta(path, Importer::Preset);
     }
-    findings.problems
+    for folder in export::folders(manifest) {
+        findings.check_meta(folder, Importer::Folder);
+    }
+    for path in manifest.files.iter().map(|file| &file.path).chain([&site.file]).filter(|path| path.ends_with(".json"))
+    {
+        findings.check_meta(path, Importer::Json);
+    }
+
+    let is_copy = identity::is_copy(site, manifest)?;
+    for (path, guid) in &findings.guids {
+        let others = identity::other_holders(site, guid, path)?;
+        if others.is_empty() {
+            continue;
+        }
+        let mut problem = identity::shared_guid(&dir.join(path), &others);
+        if is_copy {
+            (problem.kind, problem.remedy) =
+                (ErrorKind::Input, "bake again, which gives this copy GUIDs of its own".into());
+        }
+        findings.problems.push(problem);
+    }
+    Ok(findings.problems)
+}
+
+fn check_materials(
+    site: &Site,
+    manifest: &Manifest,
+    expected: &Playback,
+    texture_guids: &[(Role, String)],
+    findings: &mut Findings,
+) -> Result<()> {
+    let positions = drawing::position_guids(site, manifest)?;
+    let check = |path: &Path, material: &Material| -> Result<Vec<Error>> {
+        site.progress.check()?;
+        let whole = variant::flattened(site, material)?;
+        let chosen = whole.chosen_clip(&manifest.report.clips).map(|clip| expected.of_clip(clip));
+        let problems = whole.problems(manifest.report.mode, chosen.as_ref().unwrap_or(expected), texture_guids);
+        Ok(problems.into_iter().map(|problem| problem.in_file(path)).collect())
+    };
+    let mut listed = BTreeSet::new();
+    for file in &manifest.materials {
+        let path = site.dir.join(&file.path);
+        if let Some(material) = findings.note(present(&path).and_then(Material::read)) {
+            findings.problems.extend(check(&path, &material)?);
+        }
+        // The bake that makes a lost material again gives it this GUID.
+        if findings.check_meta(&file.path, Importer::Material).is_none() {
+            listed.extend(manifest.tracking.guids.get(&file.path).cloned());
+        }
+        listed.extend(meta::guid_of(&path));
+    }
+    if manifest.mesh.is_none() || positions.is_empty() {
+        return Ok(());
+    }
+    let mut others = Others::find(site, &listed, &drawing::assigned(&site.dir, manifest), &positions)?;
+    let recorded = BTreeSet::from_iter(manifest.tracking.guids.values());
+    for (guid, problem) in &mut others.unfound {
+        // Unity has given the slot's material another GUID.
+        if recorded.contains(guid) {
+            (problem.kind, problem.remedy) = (ErrorKind::Input, "bake again".into());
+        }
+    }
+    for other in &others.materials {
+        findings.problems.extend(check(&site.dir.join(&other.path), &other.material)?);
+    }
+    findings.problems.extend(others.problems.into_iter().chain(others.unfound.into_values()));
+    if let Some(prefab) = manifest.prefab.as_ref().filter(|_| others.is_all_still) {
+        let message = format!("none of its materials has a VAT shader: {}", crate::text::some_of(&others.still));
+        let problem = Error::new(ErrorKind::Conflict, message, "assign a VAT material, or None for vatkit's own");
+        findings.problems.push(problem.in_file(&site.dir.join(prefab)));
+    }
+    Ok(())
 }
 
 pub(super) struct Findings<'a> {
-    pub dir: &'a Path,
+    dir: &'a Path,
     pub problems: Vec<Error>,
+    /// Of each asset whose `.meta` has been read.
+    guids: BTreeMap<String, String>,
 }
 
-impl Findings<'_> {
+impl<'a> Findings<'a> {
+    pub fn new(dir: &'a Path) -> Self {
+        Self { dir, problems: Vec::new(), guids: BTreeMap::new() }
+    }
+
     fn note<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
@@ -65,6 +149,7 @@ impl Findings<'_> {
             false => importer.correct(&mut meta.yaml.root),
         };
         self.add(&path, problems);
+        self.guids.insert(asset.into(), meta.guid.clone());
         Some(meta.guid)
     }
 }

@@ -1,71 +1,136 @@
 //! Unity's files around a bake, which keep the GUIDs and the artist's edits of the one before.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::importers::Importer;
 use super::material::Material;
-use super::meta;
+use super::patching::Patcher;
 use super::project::Project;
 use super::writer::Writer;
+use super::{drawing, meta};
 use crate::bake::Shader;
-use crate::engine::export::{Export, Previous};
+use crate::clip::DEFAULT_SLOT;
+use crate::engine::FOLDERS;
+use crate::engine::export::Export;
+use crate::engine::previous::Previous;
 use crate::error::{Error, Result};
-use crate::files::manifest::{self, Manifest, MaterialFile};
+use crate::files::fbx;
+use crate::files::manifest::{Manifest, MaterialFile};
 use crate::files::paths::{UniqueNames, safe_name};
 use crate::files::publish::Publication;
 use crate::report::Engine;
+use crate::text;
+use crate::texture::Role;
 use crate::vat3::Precision;
 
 pub(super) const GAMMA_WARNING: &str = "the Unity project uses the Gamma colour space, in which the importer clamps negative \
     values in EXR textures; switch it to Linear in the Player settings, or bake with --precision 8bit";
 
-/// Names the materials and the prefab.
+/// Makes the previous manifest say which slots its renderers had, by the names that the new bake knows them by.
+pub(in crate::engine) fn name_slots(export: &Export, previous: &mut Manifest) {
+    if previous.prefab.is_some() && previous.tracking.renderers.is_empty() {
+        // Manifests of 0.1.0 lack the list, and a LOD may lack slots.
+        let names = Vec::from_iter(previous.materials.iter().map(|file| file.slot.clone()));
+        let mesh = previous.mesh.as_ref().and_then(|mesh| fbx::read(&export.site.dir.join(mesh)).ok());
+        previous.tracking.renderers = match mesh {
+            Some(mesh) => (mesh.lods.iter())
+                .map(|lod| lod.submeshes.iter().filter_map(|submesh| names.get(submesh.slot).cloned()).collect())
+                .collect(),
+            None => vec![names],
+        };
+    }
+    // Faces that had no material have got one. Their look had no name to belong to.
+    let (slots, tracking) = (&export.bake.material_slots, &mut previous.tracking);
+    let is_new =
+        |slot: &&String| previous.materials.iter().chain(&tracking.absent_materials).all(|file| file.slot != **slot);
+    if let Some(first) = slots.first().filter(is_new)
+        && !slots.iter().any(|slot| slot == DEFAULT_SLOT)
+    {
+        let names =
+            previous.materials.iter_mut().map(|file| &mut file.slot).chain(tracking.renderers.iter_mut().flatten());
+        names.filter(|name| *name == DEFAULT_SLOT).for_each(|name| name.clone_from(first));
+    }
+}
+
+/// Names the materials, the prefab and the presets.
 pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest, previous: Option<&Manifest>) -> Result<()> {
     // Read now, since they are never made or replaced, even with force.
     for path in export.materials.values() {
-        Material::read(path)
+        Material::read(&export.site.dir.join(export.external_path(path)))
             .map_err(|error| Error { remedy: "name an existing Unity material in the recipe".into(), ..error })?;
     }
-    let previous = previous.filter(|old| old.report.engine == Engine::Unity);
-    manifest.materials = material_files(export, previous.map_or(&[], |old| &old.materials));
+    manifest.materials = material_files(export, previous);
     // Scenes refer to it, so it stays where it is.
-    let file = safe_name(&export.report.name) + ".prefab";
-    let kept = previous.and_then(|old| old.prefab.clone()).filter(|path| path.rsplit('/').next() == Some(&file));
-    manifest.prefab = Some(kept.unwrap_or_else(|| export.path("unity", ".prefab")));
+    let kept = previous.and_then(|old| old.prefab.clone().or(old.tracking.absent_prefab.clone()));
+    manifest.prefab = Some(kept.unwrap_or_else(|| export.given_path("unity", ".prefab")));
+    manifest.presets = presets(manifest).map(|(ending, _)| export.path("unity", &ending)).collect();
     Ok(())
 }
 
+/// Has the manifest remember the materials, prefab and presets of the previous bake that this one does not use.
+pub(in crate::engine) fn carry_over(export: &Export, manifest: &mut Manifest, previous: &Manifest) {
+    let used = BTreeSet::from_iter(
+        manifest.materials.iter().map(|file| &file.path).chain(&manifest.prefab).chain(&manifest.presets),
+    );
+    let is_absent = |path: &&String| !used.contains(path) && export.site.dir.join(path).exists();
+    let (old, tracking) = (&previous.tracking, &mut manifest.tracking);
+    tracking.absent_materials = own_materials(previous).filter(|file| is_absent(&&file.path)).cloned().collect();
+    tracking.absent_prefab = previous.prefab.iter().chain(&old.absent_prefab).find(is_absent).cloned();
+    let presets = previous.presets.iter().filter(|path| path.ends_with(".preset")).chain(&old.absent_presets);
+    tracking.absent_presets = presets.filter(is_absent).cloned().collect();
+    tracking.renderers.clone_from(&old.renderers);
+    tracking.absent_assignments.clone_from(&old.absent_assignments);
+    for path in Vec::from_iter(manifest.absent_documents().cloned()) {
+        let (tracking, with_path) = (&mut manifest.tracking, |value: &String| (path.clone(), value.clone()));
+        tracking.unedited.extend(old.unedited.get(&path).map(with_path));
+        if manifest.report.engine != Engine::Unity {
+            tracking.guids.extend(old.guids.get(&path).map(with_path));
+        }
+    }
+}
+
+/// Returns what the user should know of this publication.
 pub(in crate::engine) fn put_files(
     publication: &mut Publication,
     export: &Export,
     manifest: &mut Manifest,
     previous: &Previous,
-) -> Result<()> {
-    let (Export { dir, bake, guid_salt, .. }, force) = (*export, export.settings.forces());
-    let (project, warnings) = (Project::around(dir), &mut manifest.report.warnings);
-    if let Some(project) =
-        project.as_ref().filter(|project| bake.playback.shader == Shader::Vatkit && !project.has_package())
-    {
+) -> Result<Vec<String>> {
+    let Export { site, bake, .. } = *export;
+    let (project, warnings) = (site.project.as_ref(), &mut manifest.report.warnings);
+    if let Some(project) = project.filter(|project| bake.playback.shader == Shader::Vatkit && !project.has_package()) {
         let root = project.root.file_name().unwrap_or_default().to_string_lossy();
         warnings.push(format!("the project lacks vatkit's shader; run `vatkit setup` on its folder, {root}"));
     }
-    if project.as_ref().is_some_and(Project::uses_gamma_space) && bake.textures.iter().any(|t| t.precision().is_hdr()) {
+    if project.is_some_and(Project::uses_gamma_space) && bake.textures.iter().any(|t| t.precision().is_hdr()) {
         warnings.push(GAMMA_WARNING.into());
     }
 
-    let name = safe_name(&manifest.report.name);
-    let mut writer = Writer { publication, dir, name, guid_salt, project: project.as_ref(), previous, force };
-    if manifest.plays() {
-        manifest.presets = presets(manifest).map(|(ending, _)| export.path("unity", &ending)).collect();
-    }
+    let mut writer = Writer::new(publication, site, previous, manifest.tracking.clone());
     for folder in folders(manifest) {
-        writer.put_meta(&folder, Importer::Folder)?;
+        writer.put_meta(folder, Importer::Folder)?;
     }
     let texture_guids = writer.put_textures(manifest)?;
-    let slots = writer.put_materials(bake, manifest, &texture_guids)?;
+    let mut patcher = Patcher::new(&writer, bake, &texture_guids)?;
+    let slots = patcher.put_listed(&mut writer, manifest)?;
     if let Some(mesh) = &manifest.mesh {
-        let mesh_guid = writer.put_mesh(manifest, mesh, &slots)?;
-        writer.put_prefab(bake, manifest, &mesh_guid, &slots)?;
+        let model = writer.put_mesh(manifest, mesh, &slots)?;
+        let prefab =
+            manifest.prefab.as_ref().map(|path| writer.put_prefab(path, bake, &model.guid, &slots)).transpose()?;
+        if manifest.texture(Role::Pos).is_some() {
+            let assigned = drawing::assigned_by(&site.dir, manifest, &model, prefab.as_ref());
+            let warnings = patcher.put_others(&mut writer, manifest, &assigned)?;
+            manifest.report.warnings.extend(warnings);
+        }
+    }
+    for file in &manifest.tracking.absent_materials {
+        writer.put_meta(&file.path, Importer::Material)?;
+    }
+    if let Some(path) = &manifest.tracking.absent_prefab {
+        writer.put_meta(path, Importer::Prefab)?;
+    }
+    for path in &manifest.tracking.absent_presets {
+        writer.put_meta(path, Importer::Preset)?;
     }
     for (path, (_, precision)) in manifest.presets.iter().zip(presets(manifest)) {
         writer.put_preset(path, precision)?;
@@ -74,7 +139,37 @@ pub(in crate::engine) fn put_files(
         writer.put_meta(&file.path, Importer::Json)?;
         writer.put_data(manifest, &file.path)?;
     }
-    writer.put_meta(&manifest::file_name(&manifest.report.name), Importer::Json).map(drop)
+    writer.put_meta(&site.file, Importer::Json)?;
+
+    let Writer { mut tracking, mut notes, .. } = writer;
+    tracking.place = site.place_of(&site.dir);
+    tracking.former_places.extend(site.place_of(&site.asked));
+    if let Some(old) = previous.manifest.filter(|_| !previous.is_copy) {
+        tracking.former_places.extend(old.tracking.former_places.iter().chain(&old.tracking.place).cloned());
+        notes.extend(change_of_slots(old, manifest));
+    }
+    tracking.former_places.retain(|place| Some(place) != tracking.place.as_ref());
+    manifest.tracking = tracking;
+    Ok(notes)
+}
+
+/// A slot that was renamed looks like one that went and one that came.
+fn change_of_slots(old: &Manifest, new: &Manifest) -> Option<String> {
+    let slots = BTreeSet::from_iter(new.materials.iter().map(|file| &file.slot));
+    let known = BTreeSet::from_iter(old.materials.iter().chain(&old.tracking.absent_materials).map(|file| &file.slot));
+    let gone = Vec::from_iter(old.materials.iter().filter(|file| !slots.contains(&file.slot)));
+    if gone.is_empty() || !new.plays() || old.report.engine != Engine::Unity {
+        return None;
+    }
+    let gone = text::some_of(gone.iter().map(|file| format!("{} ({})", file.slot, file.path)));
+    let mut note = format!("the source no longer has the slot {gone}, whose look is kept for its return");
+    let added = Vec::from_iter(slots.difference(&known));
+    if !added.is_empty() {
+        let added = text::some_of(added);
+        note +=
+            &format!("; {added} is new and has a blank material, so assign the old one if the slot was only renamed");
+    }
+    Some(note)
 }
 
 /// The ends of their names: one for the mesh, and one for each precision in use.
@@ -84,31 +179,42 @@ fn presets(manifest: &Manifest) -> impl Iterator<Item = (String, Option<Precisio
     [("_mesh.preset".to_owned(), None)].into_iter().chain(textures)
 }
 
-fn folders(manifest: &Manifest) -> BTreeSet<String> {
+/// Those of vatkit's own that hold any of the bake.
+pub(super) fn folders(manifest: &Manifest) -> BTreeSet<&str> {
     let paths = manifest.files.iter().map(|file| &file.path).chain(manifest.own_documents());
-    paths.filter_map(|path| Some(path.rsplit_once('/')?.0.to_owned())).collect()
+    paths.filter_map(|path| Some(path.rsplit_once('/')?.0)).filter(|folder| FOLDERS.contains(folder)).collect()
 }
 
 /// Each `.meta` before its asset.
-pub(in crate::engine) fn with_metas(manifest: &Manifest, assets: Vec<String>) -> Vec<String> {
-    let only_metas = folders(manifest).into_iter().chain([manifest::file_name(&manifest.report.name)]);
+pub(in crate::engine) fn with_metas(manifest: &Manifest, manifest_file: &str, assets: Vec<String>) -> Vec<String> {
+    let only_metas = folders(manifest).into_iter().chain([manifest_file]);
     let pairs = assets.into_iter().flat_map(|asset| [meta::path_of(&asset), asset]);
-    pairs.chain(only_metas.map(|path| meta::path_of(&path))).collect()
+    pairs.chain(only_metas.map(meta::path_of)).collect()
 }
 
-/// A slot keeps its file when the slots' order changes, because the artist's look is in that file.
-fn material_files(export: &Export, previous: &[MaterialFile]) -> Vec<MaterialFile> {
-    let (slots, mut taken) = (&export.bake.material_slots, UniqueNames::default());
-    let kept: Vec<_> = slots
-        .iter()
-        .map(|slot| previous.iter().find(|file| file.slot == *slot && !file.external && taken.reserve(&file.path)))
-        .collect();
-    let first = export.path("unity", "_mat.mat");
-    let files = slots.iter().zip(kept).enumerate().map(|(index, (slot, kept))| {
-        let path = match kept {
-            Some(file) => file.path.clone(),
+/// The `.mat` files that vatkit made, for this bake or an earlier one.
+fn own_materials(manifest: &Manifest) -> impl Iterator<Item = &MaterialFile> {
+    let listed = if manifest.report.engine == Engine::Unity { &manifest.materials[..] } else { &[] };
+    listed.iter().filter(|file| !file.external).chain(&manifest.tracking.absent_materials)
+}
+
+/// A slot keeps its file whatever becomes of the others, because the artist's look is in that file.
+fn material_files(export: &Export, previous: Option<&Manifest>) -> Vec<MaterialFile> {
+    let (mut taken, mut kept) = (UniqueNames::default(), BTreeMap::new());
+    for file in previous.into_iter().flat_map(own_materials) {
+        if taken.reserve(&file.path) {
+            kept.insert(&file.slot, &file.path);
+        }
+    }
+    for given in export.moved.values() {
+        taken.reserve(given);
+    }
+    let first = export.given_path("unity", "_mat.mat");
+    let files = export.bake.material_slots.iter().enumerate().map(|(index, slot)| {
+        let path = match kept.get(slot) {
+            Some(&path) => path.clone(),
             None if index == 0 && taken.reserve(&first) => first.clone(),
-            None => taken.numbered(&export.path("unity", &format!("_mat_{}", safe_name(slot))), ".mat"),
+            None => taken.numbered(&export.given_path("unity", &format!("_mat_{}", safe_name(slot))), ".mat"),
         };
         MaterialFile { slot: slot.clone(), path, external: false }
     });

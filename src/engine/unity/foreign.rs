@@ -6,15 +6,19 @@ use std::path::Path;
 use super::check::Findings;
 use super::export::GAMMA_WARNING;
 use super::importers::{self, Importer};
+use super::index::Index;
 use super::material::Material;
 use super::meta::{self, Meta};
 use super::project::Project;
+use super::slots::SlotMaterial;
 use super::writer::{Writer, stem};
 use crate::bake::Playback;
-use crate::engine::export::Previous;
+use crate::engine::Site;
+use crate::engine::previous::Previous;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::manifest::TextureFile;
 use crate::files::publish::Publication;
+use crate::files::tracking::Tracking;
 use crate::files::{mesh, read_existing};
 use crate::progress::Progress;
 use crate::texture::Role;
@@ -59,17 +63,10 @@ pub struct Foreign<'a> {
 impl Foreign<'_> {
     /// Returns how many files were written.
     pub fn adopt(&self, force: bool, progress: &Progress) -> Result<usize> {
-        let (mut publication, project) = (Publication::begin(self.dir, progress)?, Project::around(self.dir));
-        let name = self.name.to_owned();
-        let mut writer = Writer {
-            publication: &mut publication,
-            dir: self.dir,
-            name,
-            guid_salt: "",
-            project: project.as_ref(),
-            previous: &Previous::default(),
-            force,
-        };
+        let (mut publication, index) = (Publication::begin(self.dir, progress)?, Index::around_bake(self.dir));
+        let (site, previous) =
+            (Site::new(self.dir, self.name, &index, progress), Previous { force, ..Previous::default() });
+        let mut writer = Writer::new(&mut publication, &site, &previous, Tracking::default());
         self.put_all(&mut writer).map_err(|error| match error.kind {
             ErrorKind::Conflict => Error { remedy: REPLACE.into(), ..error },
             _ => error,
@@ -84,21 +81,21 @@ impl Foreign<'_> {
             writer.put_meta(folder, Importer::Folder)?;
         }
         self.data.map(|data| writer.put_meta(data, Importer::Json)).transpose()?;
-        let mut guids = Vec::new();
+        let (mut guids, project) = (Vec::new(), writer.site.project.as_ref());
         for texture in self.textures {
-            let importer = Importer::Texture(self.import_precision(texture), writer.project);
+            let importer = Importer::Texture(self.import_precision(texture), project);
             guids.push((texture.role, writer.put_meta(&texture.path, importer)?));
         }
 
         let material_guid = writer.put_meta(&self.material_path, Importer::Material)?;
         let path = self.dir.join(&self.material_path);
-        let existing = read_existing(&path, writer.force, Material::read)?;
+        let existing = read_existing(&path, writer.previous.force, Material::read)?;
         let start = existing.as_ref().or(self.material).cloned();
         let mut material = start.map_or_else(|| Material::new(&stem(&self.material_path), self.mode), Ok)?;
         // Houdini's choice of shader is not the artist's, and the project may not have it.
         let lacks_stock = |project: &&Project| project.has_package() && !project.lists_package("com.sidefx.vat");
-        if writer.project.filter(lacks_stock).is_some() && material.stock_mode().is_some() {
-            material.use_our_shader(writer.project);
+        if project.filter(lacks_stock).is_some() && material.stock_mode().is_some() {
+            material.use_our_shader(project);
         }
         // A colour slot that the export leaves free may hold the artist's own texture.
         for role in [Role::Col, Role::Col2] {
@@ -110,11 +107,11 @@ impl Foreign<'_> {
         }
 
         if self.has_model_importer() {
-            writer.put_edited_meta(self.mesh, None, Importer::Model, |meta| {
-                for name in self.mesh_materials {
-                    importers::remap_material(&mut meta.yaml.root, name, &material_guid, None);
-                }
-            })?;
+            let slot =
+                |name: &String| SlotMaterial { name: name.clone(), guid: material_guid.clone(), former: Vec::new() };
+            let slots = Vec::from_iter(self.mesh_materials.iter().map(slot));
+            let remap = |meta: &mut Meta| importers::remap_materials(&mut meta.yaml.root, self.mesh_materials, &slots);
+            writer.put_edited_meta(self.mesh, None, Importer::Model, remap)?;
         }
         Ok(())
     }
@@ -122,7 +119,7 @@ impl Foreign<'_> {
     /// What makes it play wrongly in Unity, and warnings.
     pub fn check(&self) -> (Vec<Error>, Vec<String>) {
         let (project, mut guids) = (Project::around(self.dir), Vec::new());
-        let mut metas = Findings { dir: self.dir, problems: Vec::new() };
+        let mut metas = Findings::new(self.dir);
         let mut problems = Vec::new();
         if self.has_model_importer() {
             metas.check_meta(self.mesh, Importer::Model);

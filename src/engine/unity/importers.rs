@@ -1,6 +1,9 @@
 //! The import settings that keep a bake's data exact. The same tables write them and check them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::project::Project;
+use super::slots::{SlotMaterial, material_reference};
 use super::wrong_value;
 use crate::error::Error;
 use crate::files::yaml::{self, Node};
@@ -219,22 +222,34 @@ fn correct_platforms(list: &mut Node, precision: Precision, project: Option<&Pro
     problems
 }
 
-/// Points the FBX material `name` at the material file with `guid`, unless the user has pointed it at another
-/// than the `former` one.
-pub fn remap_material(root: &mut Node, name: &str, guid: &str, former: Option<&str>) {
-    const KIND: &str = "UnityEngine:Material";
-    let remaps = root.entry("ModelImporter.externalObjects");
-    let says = |remap: &Node, path, text: &str| remap.get(path).is_some_and(|node| node.string() == text);
-    let is_ours = |remap: &Node| says(remap, "first.type", KIND) && says(remap, "first.name", name);
-    if !remaps.items().any(is_ours) {
+const REMAPS: &str = "ModelImporter.externalObjects";
+const MATERIAL_KIND: &str = "UnityEngine:Material";
+
+fn remapped_name(remap: &Node) -> Option<String> {
+    if remap.get("first.type")?.string() == MATERIAL_KIND { remap.get("first.name").map(Node::string) } else { None }
+}
+
+/// The GUIDs that the FBX materials point at.
+pub fn remapped_materials(root: &Node) -> Vec<String> {
+    let remaps = root.get(REMAPS).into_iter().flat_map(Node::items).filter(|remap| remapped_name(remap).is_some());
+    remaps.filter_map(|remap| remap.get("second")?.field("guid")).map(String::from).collect()
+}
+
+/// Points each FBX material of the `names` at its slot's material, unless the user has pointed it at another.
+pub fn remap_materials(root: &mut Node, names: &[String], slots: &[SlotMaterial]) {
+    let remaps = root.entry(REMAPS);
+    let listed = BTreeSet::from_iter(remaps.items().filter_map(remapped_name));
+    for name in names.iter().filter(|name| !listed.contains(*name)) {
         let remap = remaps.push_item();
-        remap.set("first.type", KIND);
+        remap.set("first.type", MATERIAL_KIND);
         remap.set("first.assembly", "UnityEngine.CoreModule");
         remap.set("first.name", &yaml::quote(name));
     }
-    for remap in remaps.items_mut().filter(|remap| is_ours(remap)) {
-        if remap.get("second").and_then(|target| target.field("guid")).is_none_or(|found| Some(found) == former) {
-            remap.set("second", &super::prefab::material_reference(guid));
+    let slots = BTreeMap::from_iter(names.iter().zip(slots));
+    for remap in remaps.items_mut() {
+        let Some(slot) = remapped_name(remap).and_then(|name| slots.get(&name).copied()) else { continue };
+        if remap.get("second").and_then(|target| target.field("guid")).is_none_or(|found| slot.is_ours(found)) {
+            remap.set("second", &material_reference(&slot.guid));
         }
     }
 }

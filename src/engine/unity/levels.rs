@@ -11,6 +11,8 @@ use crate::files::yaml::{Node, Yaml};
 use crate::limits::LODS;
 
 const GROUP: u64 = 20_500_000;
+/// What a new child takes from the finer level's object, or from the root.
+const INHERITED: [&str; 3] = ["m_Layer", "m_NavMeshLayer", "m_StaticEditorFlags"];
 
 /// The number of a level's object or component. LOD 0 takes over the root's filter and renderer.
 pub(super) fn of_level(part: u64, level: usize) -> u64 {
@@ -18,24 +20,30 @@ pub(super) fn of_level(part: u64, level: usize) -> u64 {
 }
 
 impl Prefab {
-    /// `offset` and `bounds` are in Unity's axes. Children stay once they exist, since scenes may refer to them.
-    pub fn arrange(&mut self, levels: usize, offset: Vec3, bounds: Aabb) -> Result<()> {
+    /// `offset` and `bounds` are in Unity's axes. Children stay once they exist, since scenes may refer to them, and so
+    /// does a level beyond the `levels` that holds any of the artist's work.
+    pub fn arrange(&mut self, levels: usize, offset: Vec3, bounds: Aabb, has_own_look: &[bool]) -> Result<()> {
         if levels == 1 && offset == Vec3::ZERO && self.part(of_level(OBJECT, 0)).is_none() {
             return Ok(());
         }
         for level in 0..LODS {
-            let [object, transform, filter, renderer] =
-                [OBJECT, TRANSFORM, FILTER, RENDERER].map(|part| of_level(part, level));
-            if level >= levels {
-                self.unlist(TRANSFORM, "m_Children", transform);
-                [object, transform, filter, renderer].iter().for_each(|id| self.0.remove_document(&format!("&{id}")));
-                continue;
-            }
-            if self.part(object).is_none() {
+            if level < levels && self.part(of_level(OBJECT, level)).is_none() {
                 self.add_child(level)?;
             }
-            self.part(transform).into_iter().for_each(|own| own.set("m_LocalPosition", &vector(offset)));
+            if let Some(transform) = self.part(of_level(TRANSFORM, level)) {
+                transform.set("m_LocalPosition", &vector(offset));
+            }
         }
+        self.group(levels, offset, bounds)?;
+        for level in (levels..LODS).rev() {
+            if !has_own_look[level] && self.is_as_added(level) {
+                self.remove_child(level);
+            }
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, levels: usize, offset: Vec3, bounds: Aabb) -> Result<()> {
         if levels == 1 {
             self.unlist(OBJECT, "m_Component", GROUP);
             self.0.remove_document(&format!("&{GROUP}"));
@@ -73,7 +81,25 @@ impl Prefab {
         let documents = &text[text.find("---").unwrap_or(0)..];
         let mut child = Prefab(Yaml::parse(documents)?);
         let (object, transform) = (of_level(OBJECT, level), of_level(TRANSFORM, level));
-        child.part(object).into_iter().for_each(|own| own.set("m_Name", &format!("LOD{level}")));
+        if let Some(own) = child.part(object) {
+            own.set("m_Name", &format!("LOD{level}"));
+            for (key, value) in self
+                .get(if level == 0 { OBJECT } else { of_level(OBJECT, level - 1) })
+                .into_iter()
+                .flat_map(Node::members)
+            {
+                if INHERITED.contains(&key) {
+                    own.entry(key).copy_from(value);
+                }
+            }
+        }
+        if level > 0
+            && let Some((own, finer)) =
+                child.part(of_level(RENDERER, level)).zip(self.get(of_level(RENDERER, level - 1)))
+        {
+            own.copy_from(finer);
+            own.set("m_GameObject", &reference(object));
+        }
         if let Some(own) = child.part(transform) {
             own.set("m_Father", &reference(TRANSFORM));
             own.set("m_RootOrder", &level.to_string());
@@ -89,6 +115,28 @@ impl Prefab {
             list.set_items(&Vec::from_iter(list.items().map(Node::string).chain([reference(transform)])));
         }
         self.0.append_documents(&child.0.to_string())
+    }
+
+    /// Whether a level has the settings that it would get if it were added again.
+    fn is_as_added(&self, level: usize) -> bool {
+        let is_setting = |key: &str| !["m_GameObject", "m_Materials", "m_Component", "m_Name"].contains(&key);
+        [OBJECT, RENDERER].into_iter().all(|part| {
+            let both = self.get(of_level(part, level)).zip(self.get(of_level(part, level - 1)));
+            both.is_some_and(|(own, finer)| {
+                own.members().all(|(key, value)| !is_setting(key) || finer.get(key) == Some(value))
+            })
+        })
+    }
+
+    /// Unless something refers to it, as a component or child that the artist added does.
+    fn remove_child(&mut self, level: usize) {
+        let (parts, mut without) =
+            ([OBJECT, TRANSFORM, FILTER, RENDERER].map(|part| of_level(part, level)), self.clone());
+        without.unlist(TRANSFORM, "m_Children", of_level(TRANSFORM, level));
+        parts.iter().for_each(|id| without.0.remove_document(&format!("&{id}")));
+        if !parts.iter().any(|&id| without.refers_to(&reference(id))) {
+            *self = without;
+        }
     }
 
     fn unlist(&mut self, holder: u64, list: &str, id: u64) {

@@ -1,12 +1,13 @@
 //! `.mat` files: made whole, then read and patched by the properties that belong to the bake.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::package;
 use super::project::{Pipeline, Project};
 use super::properties::{self, MODE_KEYWORDS, MODE_PROPERTY, SURFACE_SWITCHES, stock_shader_guid};
 use super::wrong_value;
-use crate::bake::{Playback, Shader};
+use crate::bake::{ClipRange, Playback, Shader};
 use crate::engine::property::Owner;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::yaml::{self, Node, Yaml};
@@ -16,8 +17,8 @@ use crate::vat3::Mode;
 const SHADER: &str = "Material.m_Shader";
 /// The shader within a Shader Graph asset.
 const GRAPH_ID: &str = "-6465566751694194690";
-const FLOATS: &str = "Material.m_SavedProperties.m_Floats";
-const TEXTURES: &str = "Material.m_SavedProperties.m_TexEnvs";
+pub(super) const FLOATS: &str = "Material.m_SavedProperties.m_Floats";
+pub(super) const TEXTURES: &str = "Material.m_SavedProperties.m_TexEnvs";
 const VALID_KEYWORDS: &str = "Material.m_ValidKeywords";
 const INVALID_KEYWORDS: &str = "Material.m_InvalidKeywords";
 /// Version 6 has this one string in place of the two lists.
@@ -87,6 +88,30 @@ impl Material {
     pub fn is_on_our_shader(&self) -> bool {
         let guid = self.shader_guid();
         [package::SHADER, package::HDRP_SHADER].iter().any(|path| guid == Some(&package::guid(path)))
+    }
+
+    /// The GUID of a shader that is neither ours nor a stock one.
+    pub fn own_shader(&self) -> Option<String> {
+        if self.is_on_our_shader() || self.stock_mode().is_some() { None } else { self.shader_guid().map(String::from) }
+    }
+
+    /// Unity saves every texture slot of a material's shader, empty or not.
+    pub fn has_vat_shader(&self) -> bool {
+        self.is_on_our_shader()
+            || self.stock_mode().is_some()
+            || self.0.root.get(&format!("{TEXTURES}._posTexture")).is_some()
+    }
+
+    /// Whether its position texture has one of these GUIDs.
+    pub fn has_positions(&self, guids: &BTreeSet<String>) -> bool {
+        self.texture_guid(Role::Pos).is_some_and(|guid| guids.contains(guid))
+    }
+
+    /// The clip that the artist has made it play in place of the first.
+    pub fn chosen_clip<'a>(&self, clips: &'a [ClipRange]) -> Option<&'a ClipRange> {
+        let number = |name| self.float(name)?.value().parse::<f32>().ok();
+        let range = (number("_clipFirstFrame")?, number("_clipFrameCount")?);
+        clips.iter().skip(1).find(|clip| (clip.first_frame as f32, clip.frame_count as f32) == range)
     }
 
     pub fn use_our_shader(&mut self, project: Option<&Project>) {
@@ -192,7 +217,7 @@ impl Material {
         (self.has_keyword(name) != on).then(|| wrong_value(&format!("keyword {name}"), Some(found), expected))
     }
 
-    fn use_stock_shader(&mut self, mode: Mode) {
+    pub(super) fn use_stock_shader(&mut self, mode: Mode) {
         self.set_shader(GRAPH_ID, stock_shader_guid(mode));
     }
 
@@ -223,7 +248,7 @@ impl Material {
         }
     }
 
-    fn list(&mut self, path: &str) -> &mut Node {
+    pub(super) fn list(&mut self, path: &str) -> &mut Node {
         let list = self.0.root.entry(path);
         if list.items().next().is_none() {
             list.set_items(&[]);
@@ -235,11 +260,15 @@ impl Material {
         self.0.root.get(list).map(Node::words).unwrap_or_default()
     }
 
+    pub(super) fn all_keywords(&self) -> BTreeSet<String> {
+        KEYWORD_LISTS.iter().flat_map(|list| self.keywords(list)).collect()
+    }
+
     fn has_keyword(&self, name: &str) -> bool {
         KEYWORD_LISTS.iter().any(|list| self.keywords(list).iter().any(|keyword| keyword == name))
     }
 
-    fn set_keyword(&mut self, name: &str, on: bool) {
+    pub(super) fn set_keyword(&mut self, name: &str, on: bool) {
         if on == self.has_keyword(name) {
             return;
         }

@@ -36,14 +36,19 @@ pub fn guid_from(identity: &str) -> String {
     format!("{:032x}", xxh3_128(identity.as_bytes()))
 }
 
-/// The GUID of a file that no longer parses, as after a merge conflict, so that references outlive its repair.
-pub fn salvage_guid(path: &Path) -> Option<String> {
-    let text = text::read(path).ok()?;
+/// Also from a `.meta` that no longer parses, as after a merge conflict, so that references outlive its repair.
+pub fn guid_of(asset: &Path) -> Option<String> {
+    let text = text::read(&asset.with_added_extension("meta")).ok()?;
     text.lines()
         .filter_map(|line| line.strip_prefix("guid:"))
         .map(str::trim)
         .find(|guid| is_guid(guid))
         .map(String::from)
+}
+
+/// Those that the text of any of Unity's files holds or refers to.
+pub fn guids_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split("guid:").skip(1).filter_map(|rest| rest.trim_start().get(..32)).filter(|guid| is_guid(guid))
 }
 
 fn is_guid(text: &str) -> bool {

@@ -1,25 +1,36 @@
 //! A bake as files for Unity: mesh, textures, materials and the import settings that keep them exact.
 
 mod check;
+mod drawing;
 mod export;
 mod foreign;
+mod identity;
 mod importers;
+mod index;
 mod levels;
 mod material;
 mod meta;
 mod package;
+mod patching;
 mod prefab;
 mod presets;
 mod project;
 pub mod properties;
 mod setup;
+mod slots;
 #[cfg(test)]
 mod tests;
+mod variant;
 mod writer;
 
 pub(super) use check::check;
-pub(super) use export::{plan, put_files, with_metas};
+pub(super) use drawing::own_shaders;
+pub use drawing::related_files;
+pub(super) use export::{carry_over, name_slots, plan, put_files, with_metas};
 pub use foreign::Foreign;
+pub use identity::{follow, manifest_of_moved};
+pub(super) use identity::{is_copy, moved_manifests};
+pub use index::{Index, Search};
 pub use material::Material;
 pub use meta::path_of as meta_path;
 pub use project::Project;

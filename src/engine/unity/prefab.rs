@@ -1,13 +1,19 @@
 //! The prefab of a published bake: an object with its mesh and materials.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use xxhash_rust::xxh64::xxh64;
+
 use super::levels::of_level;
-use super::package;
-use crate::bake::{ClipRange, Mesh};
-use crate::error::Result;
+use super::slots::{Look, Slots};
+use super::{package, wrong_value};
+use crate::bake::{Bake, ClipRange};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::tracking::Tracking;
 use crate::files::yaml::{self, Node, Yaml};
 use crate::files::{fbx, text};
+use crate::limits::LODS;
 
 /// Scenes refer to the objects of `templates/prefab.yaml` by these numbers, so they never change.
 pub(super) const OBJECT: u64 = 100_000;
@@ -20,24 +26,18 @@ pub(super) fn reference(id: u64) -> String {
     format!("{{fileID: {id}}}")
 }
 
-/// What Unity calls the mesh of an FBX node.
-fn mesh_id(node: &str) -> i64 {
-    xxhash_rust::xxh64::xxh64(format!("Type:Mesh->{node}0").as_bytes(), 0).cast_signed()
+/// A level that the bake lacks has no mesh.
+fn mesh_reference(guid: &str, level: usize, levels: usize) -> String {
+    if level >= levels {
+        return reference(0);
+    }
+    // What Unity calls the mesh of an FBX node.
+    let id = xxh64(format!("Type:Mesh->{}0", fbx::mesh_name(level, levels)).as_bytes(), 0).cast_signed();
+    format!("{{fileID: {id}, guid: {guid}, type: 3}}")
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Prefab(pub Yaml);
-
-/// What one material slot refers to.
-pub struct SlotMaterial {
-    pub guid: String,
-    /// The slot's place in the previous bake, and the GUID that vatkit gave it there.
-    pub previous: Option<(usize, String)>,
-}
-
-pub fn material_reference(guid: &str) -> String {
-    format!("{{fileID: 2100000, guid: {guid}, type: 2}}")
-}
 
 impl Prefab {
     pub fn new() -> Result<Self> {
@@ -50,6 +50,30 @@ impl Prefab {
 
     pub(super) fn part(&mut self, id: u64) -> Option<&mut Node> {
         self.0.document_mut(&format!("&{id}"))
+    }
+
+    pub(super) fn get(&self, id: u64) -> Option<&Node> {
+        self.0.document(&format!("&{id}"))
+    }
+
+    /// Whether it has the objects that vatkit keeps current, or is wholly the artist's.
+    pub fn has_our_objects(&self) -> bool {
+        [OBJECT, TRANSFORM].into_iter().all(|id| self.get(id).is_some())
+    }
+
+    /// Whether a GUID or a reference occurs anywhere in it, also in a nested prefab's overrides.
+    pub fn refers_to(&self, target: &str) -> bool {
+        self.0.to_string().contains(target)
+    }
+
+    /// Of every renderer that draws this mesh, also those that the artist added.
+    pub fn material_lists(&self, mesh_guid: &str) -> Vec<&Node> {
+        let object = |component: &Node| component.get("m_GameObject")?.field("fileID").map(String::from);
+        let has_mesh =
+            |component: &&Node| component.get("m_Mesh").and_then(|mesh| mesh.field("guid")) == Some(mesh_guid);
+        let objects = BTreeSet::from_iter(self.0.documents().filter(has_mesh).filter_map(object));
+        let components = self.0.documents().filter(|part| object(part).is_some_and(|own| objects.contains(&own)));
+        components.filter_map(|component| component.get("m_Materials")).collect()
     }
 
     pub(super) fn add_component(&mut self, id: u64, template: &str) -> Result<()> {
@@ -84,32 +108,82 @@ impl Prefab {
         Ok(())
     }
 
-    /// Keeps whatever the artist added, and any material that they assigned.
-    pub fn update(&mut self, name: &str, mesh_guid: &str, lods: &[Mesh], slots: &[SlotMaterial]) {
+    /// Keeps whatever the artist added or assigned. `tracking` says which slots the renderers had, and is brought up to date.
+    pub fn update(
+        &mut self,
+        name: &str,
+        mesh_guid: &str,
+        bake: &Bake,
+        slots: &Slots,
+        tracking: &mut Tracking,
+    ) -> Result<()> {
+        if !self.has_our_objects() {
+            return Ok(());
+        }
         if let Some(object) =
             self.part(OBJECT).filter(|object| object.get("m_Name").is_none_or(|own| own.string() != name))
         {
             object.set("m_Name", &yaml::quote(name));
         }
-        let list = self.part(RENDERER).map(|renderer| renderer.entry("m_Materials").clone());
-        let assigned = |slot: &SlotMaterial| {
-            let (index, ours) = slot.previous.as_ref()?;
-            let item = list.as_ref()?.items().nth(*index)?;
-            item.field("guid").filter(|guid| guid != ours).map(|_| item.string())
+        let slots_of = |level: usize| {
+            let submeshes = &bake.lods.get(level).unwrap_or(&bake.lods[0]).submeshes;
+            Vec::from_iter(submeshes.iter().map(|submesh| bake.material_slots[submesh.slot].clone()))
         };
-        let references =
-            Vec::from_iter(slots.iter().map(|slot| assigned(slot).unwrap_or_else(|| material_reference(&slot.guid))));
-        for (level, mesh) in lods.iter().enumerate() {
+        let had = |level: usize| tracking.renderers.get(level).cloned().unwrap_or_else(|| slots_of(level));
+        let mut looks: Vec<Look> = Vec::new();
+        for level in 0..LODS {
+            let finer = looks.last().cloned().unwrap_or_default();
+            let Some(list) = self.get(of_level(RENDERER, level)).and_then(|renderer| renderer.get("m_Materials"))
+            else {
+                looks.push(finer);
+                continue;
+            };
+            let mut look = slots.look(list, &had(level), level, tracking);
+            look.inherit(&had(level), &finer, &had(level.saturating_sub(1)));
+            looks.push(look);
+        }
+
+        let has_own_look = Vec::from_iter((0..LODS).map(|level| looks[level] != looks[level.saturating_sub(1)]));
+        self.arrange(bake.lods.len(), bake.target.point(bake.offset), bake.playback.bounds, &has_own_look)?;
+        (tracking.renderers, tracking.absent_assignments) = Default::default();
+        for (level, look) in looks.iter().enumerate() {
             if let Some(filter) = self.part(of_level(FILTER, level)) {
-                let id = mesh_id(&fbx::mesh_name(level, lods.len()));
-                filter.set("m_Mesh", &format!("{{fileID: {id}, guid: {mesh_guid}, type: 3}}"));
+                filter.set("m_Mesh", &mesh_reference(mesh_guid, level, bake.lods.len()));
             }
             let Some(renderer) = self.part(of_level(RENDERER, level)) else { continue };
-            let (list, own) =
-                (renderer.entry("m_Materials"), mesh.submeshes.iter().map(|submesh| references[submesh.slot].clone()));
-            if !list.items().map(Node::string).eq(own.clone()) {
-                list.set_items(&Vec::from_iter(own));
+            let names = slots_of(level);
+            tracking.absent_assignments.extend(slots.apply(look, renderer.entry("m_Materials"), &names, level));
+            tracking.renderers.resize(level, Vec::new());
+            tracking.renderers.push(names);
+        }
+        Ok(())
+    }
+
+    /// What a bake would correct. `slot_counts` has a number for each LOD.
+    pub fn problems(&self, mesh_guid: &str, slot_counts: &[usize], clips: &[ClipRange]) -> Vec<Error> {
+        let mut problems = Vec::new();
+        for (level, &count) in slot_counts.iter().enumerate() {
+            let mesh = self.get(of_level(FILTER, level)).and_then(|filter| filter.get("m_Mesh")).map(Node::string);
+            let expected = mesh_reference(mesh_guid, level, slot_counts.len());
+            let is_needed = mesh.is_some() || (level > 0 && self.get(of_level(OBJECT, level)).is_none());
+            if self.has_our_objects() && is_needed && mesh.as_ref() != Some(&expected) {
+                problems.push(wrong_value(&format!("the mesh of LOD {level}"), mesh.as_deref(), &expected));
+            }
+            let list = self.get(of_level(RENDERER, level)).and_then(|renderer| renderer.get("m_Materials"));
+            let filled = list.map(|list| list.items().take(count).filter(|item| item.field("guid").is_some()).count());
+            if let Some(filled) = filled.filter(|&filled| filled < count && self.has_our_objects()) {
+                let what = format!("the number of materials on LOD {level}");
+                problems.push(wrong_value(&what, Some(&filled.to_string()), &count.to_string()));
             }
         }
+        let mut current = self.clone();
+        if current.update_player(clips, false).is_ok() && current != *self {
+            problems.push(wrong_value("the VatPlayer's list of clips", Some("another"), "the bake's"));
+        }
+        if problems.is_empty() && !self.refers_to(mesh_guid) {
+            let remedy = "restore it, or delete it so that the next bake makes it again with the same GUID";
+            problems.push(Error::new(ErrorKind::Conflict, "the prefab no longer has the bake's mesh", remedy));
+        }
+        problems
     }
 }

@@ -1,11 +1,13 @@
 //! The Unity project around an output folder.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::package;
 use crate::files::{paths, text};
 
 const VERSION_FILE: &str = "ProjectSettings/ProjectVersion.txt";
+pub const IMPORTED: [&str; 2] = ["Assets", "Packages"];
 
 pub struct Project {
     pub root: PathBuf,
@@ -53,22 +55,32 @@ impl Project {
             .map_or(Pipeline::BuiltIn, |found| found.1)
     }
 
-    /// Whether the package's importer takes the recipes in this folder, given with its links resolved.
+    /// The project that imports what is in `dir`.
+    pub fn importing(dir: &Path) -> Option<Self> {
+        Self::around(dir).filter(|project| project.sees(&paths::absolute(dir)))
+    }
+
+    /// `folder` has its links resolved.
+    fn sees(&self, folder: &Path) -> bool {
+        folder
+            .strip_prefix(&self.root)
+            .is_ok_and(|within| IMPORTED.iter().any(|top| within.starts_with(top)) && !within.iter().any(is_ignored))
+    }
+
+    /// Whether the package's importer takes the recipes in this folder.
     pub fn imports_recipes_in(folder: &Path) -> bool {
-        let is_seen = |within: &Path| {
-            let ignored = |part: &std::ffi::OsStr| {
-                part.as_encoded_bytes().starts_with(b".") || part.as_encoded_bytes().ends_with(b"~")
-            };
-            (within.starts_with("Assets") || within.starts_with("Packages")) && !within.iter().any(ignored)
-        };
-        Self::around(folder)
-            .is_some_and(|project| folder.strip_prefix(&project.root).is_ok_and(is_seen) && project.has_package())
+        Self::importing(folder).is_some_and(|project| project.has_package())
     }
 
     pub fn uses_gamma_space(&self) -> bool {
         let settings = self.root.join("ProjectSettings/ProjectSettings.asset");
         setting(&settings, "m_ActiveColorSpace:").is_some_and(|space| space == "0")
     }
+}
+
+/// Whether Unity passes over a file or folder of this name.
+pub fn is_ignored(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name.as_encoded_bytes().ends_with(b"~")
 }
 
 /// None also for a project that keeps its settings in binary.

@@ -10,7 +10,7 @@ use super::importers::Importer;
 use super::meta::{self, Meta};
 use super::package;
 use super::project::{Pipeline, Project};
-use crate::engine::install::{self, Binaries, SetUp, library_name, numbers};
+use crate::engine::install::{self, Binaries, Installation, SetUp, library_name, numbers};
 use crate::error::{Error, Result};
 use crate::files::paths;
 use crate::files::publish::Publication;
@@ -19,6 +19,7 @@ use crate::report::Engine;
 
 /// Each platform has a folder in here, so a team's libraries live side by side.
 const NATIVE: &str = "Native";
+const LIST: &str = "InstalledFiles.json";
 
 pub(in crate::engine) fn setup(
     project: Project,
@@ -33,22 +34,18 @@ pub(in crate::engine) fn setup(
     let dir = project.package_folder();
     let installed = install::replaceable_version(&dir.join("package.json"), "version", force)?;
 
-    let mut publication = Publication::begin(&dir, progress)?;
+    let mut installation = Installation::begin(&dir, LIST, installed.as_deref(), progress)?;
     // Without HDRP its graph would not import.
     let mut files = package::files();
     files.retain(|(path, _)| project.pipeline() == Pipeline::Hdrp || !path.starts_with(package::HDRP_FOLDER));
-    install::put_files(&mut publication, &files)?;
     let leftovers = leftovers(&dir, &files);
-    for asset in &leftovers {
-        publication.remove(asset);
-        publication.remove(&meta::path_of(asset));
-    }
-    let library_path = put_native_files(&mut publication, &dir, binaries)?;
-    let changed_files = publication.commit()?;
-    leftovers.iter().for_each(|asset| _ = fs::remove_dir(dir.join(asset)));
-
+    let with_metas = Vec::from_iter(leftovers.iter().flat_map(|asset| [asset.clone(), meta::path_of(asset)]));
+    put_meta(&mut installation.publication, &dir, LIST, Importer::Json)?;
+    installation.put_files(&files, &with_metas)?;
+    let library_path = put_native_files(&mut installation.publication, &dir, binaries)?;
     let about = json!({ "unity_version": project.version, "pipeline": project.pipeline() });
-    let mut done = SetUp::new(Engine::Unity, &dir, about, changed_files);
+    let mut done = installation.commit(Engine::Unity, about)?;
+    leftovers.iter().for_each(|asset| _ = fs::remove_dir(dir.join(asset)));
     done.note_library(
         binaries,
         &dir.join(library_path),
@@ -67,7 +64,7 @@ fn leftovers(dir: &Path, current: &[(String, &[u8])]) -> Vec<String> {
     let is_leftover = |asset: &String| {
         let meta = meta::path_of(asset);
         let is_ours = || Meta::read(&dir.join(&meta)).is_ok_and(|meta| meta.guid == package::guid(asset));
-        !asset.starts_with(NATIVE) && current.iter().all(|(path, _)| *path != meta) && is_ours()
+        !asset.starts_with(NATIVE) && asset != LIST && current.iter().all(|(path, _)| *path != meta) && is_ours()
     };
     assets.map(|entry| paths::relative(entry.path(), dir)).filter(is_leftover).collect()
 }
@@ -83,14 +80,19 @@ fn put_native_files(publication: &mut Publication, dir: &Path, binaries: &Binari
     let binaries =
         binaries.into_iter().chain(library.map(|library| (library_path.clone(), Importer::Plugin, Some(library))));
     for (path, importer, source) in folders.into_iter().chain(binaries) {
-        // Unity rewrites these, so one that has the right GUID is left alone.
-        if !Meta::read(&dir.join(meta::path_of(&path))).is_ok_and(|meta| meta.guid == package::guid(&path)) {
-            publication.put_text(
-                &meta::path_of(&path),
-                &Meta::new(package::guid(&path), &importer.template())?.yaml.to_string(),
-            )?;
+        put_meta(publication, dir, &path, importer)?;
+        if let Some(source) = source {
+            install::put_copy(publication, &path, source)?;
         }
-        source.map(|source| install::put_copy(publication, &path, source)).transpose()?;
     }
     Ok(library_path)
+}
+
+/// Unity rewrites these, so one that has the right GUID is left alone.
+fn put_meta(publication: &mut Publication, dir: &Path, asset: &str, importer: Importer) -> Result<()> {
+    let (path, guid) = (meta::path_of(asset), package::guid(asset));
+    if Meta::read(&dir.join(&path)).is_ok_and(|meta| meta.guid == guid) {
+        return Ok(());
+    }
+    publication.put_text(&path, &Meta::new(guid, &importer.template())?.yaml.to_string())
 }

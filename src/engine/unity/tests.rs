@@ -9,7 +9,7 @@ use super::meta::Meta;
 use super::*;
 use crate::bake::{Bake, Mesh, Playback, Submesh};
 use crate::clip::Aabb;
-use crate::engine::{Export, Published, check, export, import};
+use crate::engine::{Export, Published, Site, check, export, import};
 use crate::error::{ErrorKind, Result};
 use crate::files::manifest::{self, Manifest, Origin};
 use crate::progress::Progress;
@@ -56,22 +56,23 @@ fn publish(dir: &Path, bake: &Bake, force: bool) -> Result<Published> {
     });
     let report = serde_json::from_value(report).unwrap();
     let origin = Origin { vatkit_version: "0".into(), recipe: json!({}), recipe_file: None, sources: Vec::new() };
-    export(
-        &Export {
-            dir,
-            bake,
-            report: &report,
-            origin: &origin,
-            guid_salt: "",
-            materials: &Default::default(),
-            settings: &crate::recipe::Settings::forced(force),
-        },
-        &Progress::default(),
-    )
+    let (index, progress, none) = (Index::around_bake(dir), Progress::default(), Default::default());
+    let (site, settings) = (&Site::new(dir, "旗: a", &index, &progress), &crate::recipe::Settings::forced(force));
+    export(&Export {
+        site,
+        bake,
+        report: &report,
+        origin: &origin,
+        materials: &Default::default(),
+        settings,
+        moved: &none,
+    })
 }
 
 fn problems(dir: &Path, manifest: &Manifest) -> Vec<String> {
-    check(dir, manifest, &Progress::default()).unwrap().into_iter().map(|problem| problem.message).collect()
+    let (index, progress) = (Index::around_bake(dir), Progress::default());
+    let found = check(&Site::new(dir, "旗: a", &index, &progress), manifest).unwrap();
+    found.into_iter().map(|problem| problem.message).collect()
 }
 
 fn edit(path: &Path, from: &str, to: &str) {

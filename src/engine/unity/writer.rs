@@ -1,20 +1,22 @@
 //! Puts an asset's files into a publication, patching those that exist.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::identity;
 use super::importers::{self, Importer};
-use super::material::Material;
 use super::meta::{self, Meta};
-use super::prefab::{Prefab, SlotMaterial};
+use super::prefab::Prefab;
 use super::presets;
-use super::project::Project;
+use super::slots::{SlotMaterial, Slots};
 use crate::bake::{Bake, Shader};
-use crate::engine::export::Previous;
-use crate::engine::mesh_material_names;
+use crate::engine::previous::{Previous, is_as_written, keep_altered};
+use crate::engine::{Site, mesh_material_names};
 use crate::error::Result;
-use crate::files::manifest::{Manifest, MaterialFile};
-use crate::files::publish::Publication;
-use crate::files::{paths, read_existing};
+use crate::files::manifest::Manifest;
+use crate::files::publish::{self, Publication};
+use crate::files::tracking::Tracking;
+use crate::files::{self, hash, read_existing};
 use crate::report::Engine;
 use crate::texture::Role;
 use crate::vat3::Precision;
@@ -22,176 +24,179 @@ use crate::vat3::Precision;
 /// Puts each `.meta` before its asset, or Unity could import the asset with a GUID and settings of its own.
 pub(super) struct Writer<'a, 'p> {
     pub publication: &'a mut Publication<'p>,
-    pub dir: &'a Path,
-    pub name: String,
-    pub guid_salt: &'a str,
-    pub project: Option<&'a Project>,
+    pub site: &'a Site<'a>,
     pub previous: &'a Previous<'a>,
-    pub force: bool,
+    /// For the new manifest.
+    pub tracking: Tracking,
+    /// What the user should know of this publication.
+    pub notes: Vec<String>,
+    /// The GUIDs of the previous bake, which no new file may take.
+    reserved: BTreeSet<&'a String>,
 }
 
-impl<'a> Writer<'a, '_> {
+impl<'a, 'p> Writer<'a, 'p> {
+    pub fn new(
+        publication: &'a mut Publication<'p>,
+        site: &'a Site,
+        previous: &'a Previous,
+        tracking: Tracking,
+    ) -> Self {
+        let reserved = previous.manifest.iter().flat_map(|manifest| manifest.tracking.guids.values()).collect();
+        Self { publication, site, previous, tracking, notes: Vec::new(), reserved }
+    }
+
     /// A file that changes its format, name or folder takes its GUID along from the one that goes.
     fn gone(&self, before: Option<&'a String>) -> Option<&'a str> {
         before.map(String::as_str).filter(|old| self.previous.obsolete.contains(old))
     }
 
     pub fn put_textures(&mut self, manifest: &Manifest) -> Result<Vec<(Role, String)>> {
-        let mut guids = Vec::new();
+        let (mut guids, project) = (Vec::new(), self.site.project.as_ref());
         for texture in &manifest.textures {
             let before = self.previous.manifest.and_then(|previous| previous.texture(texture.role));
-            let importer = Importer::Texture(texture.precision, self.project);
-            guids.push((
-                texture.role,
-                self.put_edited_meta(&texture.path, self.gone(before.map(|old| &old.path)), importer, |_| ())?,
-            ));
+            let (before, importer) =
+                (self.gone(before.map(|old| &old.path)), Importer::Texture(texture.precision, project));
+            guids.push((texture.role, self.put_edited_meta(&texture.path, before, importer, |_| ())?.guid));
             self.put_data(manifest, &texture.path)?;
         }
         for texture in &manifest.extra_textures {
-            self.put_meta(&texture.path, Importer::Texture(texture.precision, self.project))?;
+            self.put_meta(&texture.path, Importer::Texture(texture.precision, project))?;
             self.put_data(manifest, &texture.path)?;
         }
         Ok(guids)
     }
 
-    pub fn put_materials(
-        &mut self,
-        bake: &Bake,
-        manifest: &mut Manifest,
-        textures: &[(Role, String)],
-    ) -> Result<Vec<SlotMaterial>> {
-        let old_mode = self.previous.manifest.map(|previous| previous.report.mode).filter(|&mode| mode != bake.mode);
-        let (mut slots, mut written) = (Vec::new(), Vec::<(&String, String)>::new());
-        for MaterialFile { slot, path, external } in &manifest.materials {
-            // Several slots may share one of the user's materials.
-            let known = written.iter().find(|(own, _)| *own == path).map(|(_, guid)| guid.clone());
-            let guid = known.clone().map_or_else(|| self.put_meta(path, Importer::Material), Ok)?;
-            slots.push(SlotMaterial { guid: guid.clone(), previous: self.previous_material(slot) });
-            if known.is_some() {
-                continue;
-            }
-            written.push((path, guid));
-            let existing = read_existing(&self.dir.join(path), self.force, Material::read)?;
-            let mut material = existing.clone().map_or_else(|| Material::new(&stem(path), bake.mode), Ok)?;
-            if existing.is_none() && bake.playback.shader == Shader::Vatkit {
-                material.use_our_shader(self.project);
-            }
-            if !external {
-                material.set_name(&stem(path));
-            }
-            material.update(bake.mode, old_mode.is_some(), &bake.playback, textures);
-            if let (Some(old_mode), None, false) = (old_mode, material.stock_mode(), material.is_on_our_shader()) {
-                manifest.report.warnings.push(format!(
-                    "the mode changed from {old_mode} to {0}, but {path} keeps your own shader; give it one that plays {0}",
-                    bake.mode
-                ));
-            }
-            if existing.as_ref() != Some(&material) {
-                self.publication.put_text(path, &material.0.to_string())?;
-            }
-        }
-        Ok(slots)
-    }
-
-    fn previous_material(&self, slot: &str) -> Option<(usize, String)> {
-        let (index, file) = self.previous.manifest?.materials.iter().enumerate().find(|(_, file)| file.slot == slot)?;
-        Some((index, Meta::read(&self.dir.join(meta::path_of(&file.path))).ok()?.guid))
-    }
-
-    /// Returns its GUID.
-    pub fn put_mesh(&mut self, manifest: &Manifest, path: &str, slots: &[SlotMaterial]) -> Result<String> {
+    /// `slots` begin with the manifest's.
+    pub fn put_mesh(&mut self, manifest: &Manifest, path: &str, slots: &[SlotMaterial]) -> Result<Meta> {
         let before = self.gone(self.previous.manifest.and_then(|previous| previous.mesh.as_ref()));
         let names = mesh_material_names(Engine::Unity, manifest.materials.iter().map(|material| &material.slot));
-        let guid = self.put_edited_meta(path, before, Importer::Model, |meta| {
-            for (name, slot) in names.iter().zip(slots) {
-                importers::remap_material(
-                    &mut meta.yaml.root,
-                    name,
-                    &slot.guid,
-                    slot.previous.as_ref().map(|old| &*old.1),
-                );
-            }
-        })?;
+        let remap = |meta: &mut Meta| importers::remap_materials(&mut meta.yaml.root, &names, slots);
+        let meta = self.put_edited_meta(path, before, Importer::Model, remap)?;
         self.put_data(manifest, path)?;
-        Ok(guid)
+        Ok(meta)
     }
 
-    pub fn put_prefab(
-        &mut self,
-        bake: &Bake,
-        manifest: &Manifest,
-        mesh_guid: &str,
-        slots: &[SlotMaterial],
-    ) -> Result<()> {
-        let Some(path) = &manifest.prefab else { return Ok(()) };
+    pub fn put_prefab(&mut self, path: &str, bake: &Bake, mesh_guid: &str, slots: &[SlotMaterial]) -> Result<Prefab> {
         self.put_meta(path, Importer::Prefab)?;
-        let existing = read_existing(&self.dir.join(path), self.force, Prefab::read)?;
-        let mut prefab = existing.clone().map_or_else(Prefab::new, Ok)?;
-        prefab.arrange(bake.lods.len(), bake.target.point(bake.offset), bake.playback.bounds)?;
-        prefab.update(&stem(path), mesh_guid, &bake.lods, slots);
-        let report = &manifest.report;
-        prefab.update_player(&report.clips, report.clips.len() > 1 && report.shader == crate::bake::Shader::Vatkit)?;
-        if existing.as_ref() != Some(&prefab) {
-            self.publication.put_text(path, &prefab.0.to_string())?;
+        let file = self.site.dir.join(path);
+        let Previous { is_lost, is_copy, force, .. } = *self.previous;
+        let mut existing = read_existing(&file, force, Prefab::read)?;
+        if let Some(found) = existing.as_ref().filter(|found| !found.refers_to(mesh_guid)) {
+            let is_listed = self.previous.manifest.is_some_and(|old| old.outputs().any(|own| own == path)) || is_lost;
+            if force && !(is_listed && (found.has_our_objects() || is_copy)) {
+                self.notes.push(keep_altered(self.publication, path)?);
+                existing = None;
+            } else if !is_listed {
+                return Err(publish::foreign(&file));
+            }
         }
-        Ok(())
+        let (name, slots) = (stem(path), Slots::new(slots));
+        let update = |prefab: &mut Prefab, tracking: &mut Tracking| {
+            prefab.update(&name, mesh_guid, bake, &slots, tracking)?;
+            prefab.update_player(&bake.clips, bake.clips.len() > 1 && bake.playback.shader == Shader::Vatkit)
+        };
+        let (mut fresh, mut prefab) = (Prefab::new()?, existing.clone().map_or_else(Prefab::new, Ok)?);
+        update(&mut fresh, &mut Tracking::default())?;
+        update(&mut prefab, &mut self.tracking)?;
+        self.put_document(path, &prefab.0.to_string(), existing.as_ref() != Some(&prefab), prefab == fresh)?;
+        Ok(prefab)
     }
 
     /// For textures of a precision, or for the mesh. A preset that exists is the user's to change.
     pub fn put_preset(&mut self, path: &str, precision: Option<Precision>) -> Result<()> {
         self.put_meta(path, Importer::Preset)?;
-        match precision {
-            _ if self.dir.join(path).exists() => Ok(()),
-            Some(precision) => {
-                self.publication.put_text(path, &presets::for_texture(&stem(path), precision, self.project)?)
-            }
-            None => self.publication.put_text(path, &presets::for_mesh(&stem(path))?),
+        let fresh = match precision {
+            Some(precision) => presets::for_texture(&stem(path), precision, self.site.project.as_ref())?,
+            None => presets::for_mesh(&stem(path))?,
+        };
+        let file = self.site.dir.join(path);
+        if !files::is_present(&file) {
+            self.note_edits(path, fresh.as_bytes(), true);
+            return self.publication.put_text(path, &fresh);
+        }
+        let found = files::read(&file).unwrap_or_default();
+        self.note_edits(path, &found, hash::of_text(&found) == hash::of_text(fresh.as_bytes()));
+        Ok(())
+    }
+
+    /// An edited file keeps the hash that it no longer has, so that an edit alone does not change the manifest.
+    fn note_edits(&mut self, path: &str, text: &[u8], is_fresh: bool) {
+        let previous = self.previous.manifest;
+        if is_fresh || previous.is_some_and(|previous| is_as_written(&self.site.dir, previous, path)) {
+            self.tracking.unedited.insert(path.into(), hash::of_text(text));
+        } else if let Some(hash) = previous.and_then(|previous| previous.tracking.unedited.get(path)) {
+            self.tracking.unedited.insert(path.into(), hash.clone());
         }
     }
 
-    pub fn put_data(&mut self, manifest: &Manifest, path: &str) -> Result<()> {
-        let mut files = manifest.files.iter().filter(|file| file.path == path);
-        files.try_for_each(|file| self.publication.put_staged(file, self.previous.wrote(self.dir, file) || self.force))
+    /// Writes a material or prefab if it `has_changed`. It `is_fresh` if a first bake would make it so.
+    pub fn put_document(&mut self, path: &str, text: &str, has_changed: bool, is_fresh: bool) -> Result<()> {
+        self.note_edits(path, text.as_bytes(), is_fresh);
+        if files::is_blank(&self.site.dir.join(path)) {
+            self.notes.push(format!("{path} was empty, and is made again; restore it if you had edited it"));
+        }
+        if has_changed { self.publication.put_text(path, text) } else { Ok(()) }
     }
 
-    pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
-        self.put_edited_meta(asset, None, importer, |_| ())
+    pub fn put_data(&mut self, manifest: &Manifest, path: &str) -> Result<()> {
+        for file in manifest.files.iter().filter(|file| file.path == path) {
+            self.notes.extend(self.previous.replace(self.publication, &self.site.dir, file)?);
+        }
+        Ok(())
     }
 
     /// Returns the asset's GUID.
+    pub fn put_meta(&mut self, asset: &str, importer: Importer) -> Result<String> {
+        Ok(self.put_edited_meta(asset, None, importer, |_| ())?.guid)
+    }
+
     pub fn put_edited_meta(
         &mut self,
         asset: &str,
         moved_from: Option<&str>,
         importer: Importer,
         edit: impl FnOnce(&mut Meta),
-    ) -> Result<String> {
-        let path = meta::path_of(asset);
-        let target = self.dir.join(&path);
-        let existing = read_existing(&target, self.force, Meta::read)?;
-        let inherited = || Meta::read(&self.dir.join(meta::path_of(moved_from?))).ok();
-        let mut meta = match existing.clone().or_else(inherited) {
-            Some(meta) if !importer.has_settings() || meta.yaml.root.get(importer.key()).is_some() => meta,
-            Some(other_kind) => Meta::new(other_kind.guid, &importer.template())?,
-            None => {
-                Meta::new(meta::salvage_guid(&target).unwrap_or_else(|| self.new_guid(asset)), &importer.template())?
+    ) -> Result<Meta> {
+        self.site.progress.check()?;
+        let (dir, path) = (&self.site.dir, meta::path_of(asset));
+        let existing = read_existing(&dir.join(&path), self.previous.force, Meta::read)?;
+        let before = if existing.is_some() { asset } else { moved_from.unwrap_or(asset) };
+        let guid = self.guid(asset, before)?;
+        let mut meta = match existing.clone().or_else(|| Meta::read(&dir.join(meta::path_of(before))).ok()) {
+            Some(mut meta) if !importer.has_settings() || meta.yaml.root.get(importer.key()).is_some() => {
+                meta.yaml.root.set("guid", &guid);
+                Meta { guid, ..meta }
             }
+            _ => Meta::new(guid, &importer.template())?,
         };
         importer.correct(&mut meta.yaml.root);
         edit(&mut meta);
         if existing.as_ref() != Some(&meta) {
             self.publication.put_text(&path, &meta.yaml.to_string())?;
         }
-        Ok(meta.guid)
+        if before != asset {
+            self.publication.flush_first(&path);
+        }
+        self.tracking.guids.insert(asset.into(), meta.guid.clone());
+        Ok(meta)
     }
 
-    /// The same on every machine, and different for each path of a project.
-    fn new_guid(&self, asset: &str) -> String {
-        let place = match self.project {
-            Some(project) => paths::relative(&self.dir.join(asset), &project.root),
-            None => format!("{}:{asset}", self.name),
-        };
-        meta::guid_from(&(place + self.guid_salt))
+    /// That which the asset has or had at the path `before`, unless it is another's.
+    fn guid(&self, asset: &str, before: &str) -> Result<String> {
+        let (site, previous) = (self.site, self.previous);
+        let is_shared = |guid: &str| identity::other_holders(site, guid, before).map(|others| !others.is_empty());
+        let is_external = || previous.manifest.is_some_and(|old| old.external_materials().any(|path| path == asset));
+        if let Some(found) = meta::guid_of(&site.dir.join(before))
+            && !(previous.is_copy && is_shared(&found)? && !is_external())
+        {
+            return Ok(found);
+        }
+        if let Some(recorded) = previous.manifest.and_then(|old| old.tracking.guids.get(before))
+            && !is_shared(recorded)?
+        {
+            return Ok(recorded.clone());
+        }
+        identity::new_guid(site, asset, &self.reserved)
     }
 }
 

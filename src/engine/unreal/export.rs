@@ -8,18 +8,20 @@ use super::preset::{self, Preset};
 use super::{Project, properties};
 use crate::bake::Playback;
 use crate::engine::check::present;
-use crate::engine::export::{Export, Previous};
+use crate::engine::export::Export;
 use crate::engine::mesh_material_names;
+use crate::engine::previous::{Previous, is_as_written, keep_altered};
 use crate::engine::property::Owner;
 use crate::error::{Error, Result};
 use crate::files::manifest::{Manifest, MaterialFile};
-use crate::files::paths::safe_name;
-use crate::files::publish::Publication;
+use crate::files::paths::{self, safe_name};
+use crate::files::publish::{self, Publication};
+use crate::files::{self, hash};
 use crate::report::{Engine, Report};
 use crate::texture::Role;
 
 pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest) {
-    let (name, engine) = (safe_name(&export.report.name), export.report.engine);
+    let (name, engine) = (safe_name(&export.site.name), export.report.engine);
     let path = preset::path(engine, &name);
     let material = |slot: &String| MaterialFile { slot: slot.clone(), path: path.clone(), external: false };
     manifest.materials = export.bake.material_slots.iter().map(material).collect();
@@ -28,24 +30,40 @@ pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest) {
         let place = export.report.target.point(offset) + 0.0;
         manifest.report.warnings.push(format!("Unreal has no prefab to hold the offset; put the actor at {place}"));
     }
-    let project = Project::around(export.dir).filter(|_| engine == Engine::Unreal);
-    manifest.report.warnings.extend(project.and_then(|project| project.obstacle(export.dir)));
+    let project = Project::around(&export.site.dir).filter(|_| engine == Engine::Unreal);
+    manifest.report.warnings.extend(project.and_then(|project| project.obstacle(&export.site.dir)));
 }
 
-/// The preset comes last, because the editor imports the rest as soon as it changes.
+/// The preset comes last, because the editor imports the rest as soon as it changes. Returns what the user should know.
 pub(in crate::engine) fn put_files(
     publication: &mut Publication,
     export: &Export,
-    manifest: &Manifest,
+    manifest: &mut Manifest,
     previous: &Previous,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let (dir, mut notes) = (&export.site.dir, Vec::new());
     for file in &manifest.files {
-        publication.put_staged(file, previous.wrote(export.dir, file) || export.settings.forces())?;
+        notes.extend(previous.replace(publication, dir, file)?);
     }
-    let put = |path: &String| {
-        publication.put_text(path, &format!("{:#}\n", document(export.dir, manifest, &export.bake.playback)?))
-    };
-    manifest.presets.iter().try_for_each(put)
+    let Some(path) = manifest.presets.first().cloned() else { return Ok(notes) };
+    let text = format!("{:#}\n", document(dir, manifest, &export.bake.playback)?);
+    let (file, new_hash) = (dir.join(&path), hash::of_text(text.as_bytes()));
+    if files::is_present(&file) && hash::of_text(&files::read(&file)?) != new_hash {
+        match previous.manifest.filter(|old| old.presets.iter().any(|old| paths::is_same(&dir.join(old), &file))) {
+            Some(old) if is_as_written(dir, old, &old.presets[0]) => {}
+            None if !previous.is_lost && !previous.force => return Err(publish::foreign(&file)),
+            _ => notes.push(keep_altered(publication, &path)?),
+        }
+    }
+    publication.put_text(&path, &text)?;
+    manifest.tracking.unedited.insert(path, new_hash);
+    Ok(notes)
+}
+
+/// Whether the preset at `path` says what the manifest does, and no more.
+pub(in crate::engine) fn is_preset_of(dir: &Path, manifest: &Manifest, path: &str) -> bool {
+    let expected = playback(dir, manifest).and_then(|playback| document(dir, manifest, &playback));
+    expected.is_ok_and(|expected| preset::read(&dir.join(path)).is_ok_and(|found| found == expected))
 }
 
 fn document(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<Value> {

@@ -11,7 +11,7 @@ mod settings;
 mod setup;
 
 pub use adopt::Foreign;
-pub(super) use export::{check, plan, playback, put_files};
+pub(super) use export::{check, is_preset_of, plan, playback, put_files};
 pub use project::Project;
 pub(super) use setup::setup;
 

@@ -8,10 +8,8 @@ use serde_json::{Value, json};
 
 use super::preset;
 use super::project::{DESCRIPTOR, Project};
-use crate::engine::install::{self, Binaries, SetUp, library_name, numbers};
+use crate::engine::install::{self, Binaries, Installation, SetUp, library_name, numbers};
 use crate::error::{Error, Result};
-use crate::files::paths;
-use crate::files::publish::Publication;
 use crate::progress::Progress;
 use crate::report::Engine;
 
@@ -41,12 +39,8 @@ pub(in crate::engine) fn setup(
     files.retain(|(path, _)| path != DESCRIPTOR && !path.contains("__pycache__"));
     files.extend([(format!("{LIBRARY}/include/vatkit.h"), HEADER), (DESCRIPTOR.to_owned(), descriptor.as_bytes())]);
     files.retain(|(path, _)| has_code || !path.starts_with("Source/"));
-    let mut publication = Publication::begin(&dir, progress)?;
-    install::put_files(&mut publication, &files)?;
-    let (before, now) = (install::read_json(&dir.join(LIST)), Vec::from_iter(files.iter().map(|(path, _)| &**path)));
-    let listed = before.iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-    listed.filter(|old| paths::stays_inside(old) && !now.contains(old)).for_each(|old| publication.remove(old));
-    publication.put_text(LIST, &format!("{:#}\n", json!(now)))?;
+    let mut installation = Installation::begin(&dir, LIST, installed.as_deref(), progress)?;
+    installation.put_files(&files, &[])?;
 
     let platform = format!("{LIBRARY}/{OS}-{ARCH}");
     let import_library =
@@ -56,11 +50,13 @@ pub(in crate::engine) fn setup(
         (library_name(), binaries.library.as_ref()),
         (library_name() + ".lib", import_library.as_ref()),
     ];
-    for (name, source) in natives.iter().filter(|_| has_code) {
-        source.map(|source| install::put_copy(&mut publication, &format!("{platform}/{name}"), source)).transpose()?;
+    for (name, source) in natives {
+        if has_code && let Some(source) = source {
+            install::put_copy(&mut installation.publication, &format!("{platform}/{name}"), source)?;
+        }
     }
     let about = json!({ "unreal_version": version, "route": if has_code { "plugin" } else { "python" } });
-    let mut done = SetUp::new(Engine::Unreal, &dir, about, publication.commit()?);
+    let mut done = installation.commit(Engine::Unreal, about)?;
     if has_code {
         let library = dir.join(platform).join(library_name());
         done.note_library(binaries, &library, installed, "close the editor and build the project again");

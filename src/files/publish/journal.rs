@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind::CrossesDevices, ErrorKind::NotFound};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::state::State;
 use crate::error::{Error, IoContext, Result};
+use crate::files::replace::{flush, flush_folder};
 use crate::files::{hash, paths};
 use crate::held::Wait;
 use crate::progress::Progress;
@@ -28,13 +29,21 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Backs up what will be replaced, and then records the changes.
-    pub fn write(dir: &Path, state: &State, changes: Vec<Change>) -> Result<Self> {
+    /// Backs up what will be replaced, and then records the changes. The backups of `to_flush` outlast a power cut.
+    pub fn write(
+        dir: &Path,
+        state: &State,
+        changes: Vec<Change>,
+        to_flush: &BTreeSet<String>,
+        progress: &Progress,
+    ) -> Result<Self> {
         for change in changes.iter().filter(|change| change.new_hash.is_some()) {
-            let (target, backup) = (dir.join(&change.path), state.backup(&change.path));
+            progress.check()?;
+            let (target, backup) = (change.target(dir), state.backup(&change.path));
             if target.exists() {
                 // Moving it aside would leave the output missing for a moment.
-                Wait::Briefly.change("back up the file", &target, || duplicate(&target, &backup))?;
+                let back_up = || duplicate(&target, &backup, to_flush.contains(&change.path));
+                Wait::Briefly.change("back up the file", &target, back_up)?;
             }
         }
         let folders = changes
@@ -44,33 +53,36 @@ impl Journal {
         let new_folders = folders.filter(|folder| !dir.join(folder).is_dir()).map(String::from).collect();
         let journal = Self { new_folders, changes };
         let (draft, json) = (state.staging().join("journal"), serde_json::to_vec(&journal).map_err(Error::internal)?);
-        fs::write(&draft, json).or_cannot("write the journal", &state.journal())?;
+        fs::write(&draft, json).and_then(|()| flush(&draft)).or_cannot("write the journal", &state.journal())?;
+        flush_folder(&state.staging());
         Wait::Briefly.change("write the journal", &state.journal(), || fs::rename(&draft, state.journal()))?;
+        flush_folder(&super::state_folder(dir));
         Ok(journal)
     }
 
-    /// A journal that cannot be trusted, as after a power cut, lists nothing.
-    pub fn read(state: &State) -> Result<Option<Self>> {
+    /// A journal that cannot be trusted lists nothing.
+    pub fn read(dir: &Path, state: &State) -> Result<Option<Self>> {
         let json = match fs::read(state.journal()) {
             Err(cause) if cause.kind() == NotFound => return Ok(None),
             json => json.or_cannot("read the journal", &state.journal())?,
         };
-        let stays_inside = |journal: &Self| {
-            journal
-                .changes
-                .iter()
-                .map(|change| &change.path)
-                .chain(&journal.new_folders)
-                // A recipe's own materials are the only files patched outside the folder.
-                .all(|p| paths::stays_inside(p) || p.ends_with(".mat") || p.ends_with(".mat.meta"))
+        let is_credible = |journal: &Self| {
+            let listed = BTreeSet::from_iter(journal.changes.iter().map(|change| change.path.clone()));
+            // Outside the folder only Unity's assets are changed: the user's materials, and outputs that were moved.
+            let is_asset = |path: &String| {
+                let meta = format!("{path}.meta");
+                path.ends_with(".meta") || listed.contains(&meta) || dir.join(meta).is_file()
+            };
+            listed.iter().all(|path| paths::stays_inside(path) || is_asset(path))
+                && journal.new_folders.iter().all(|folder| paths::stays_inside(folder))
         };
-        Ok(Some(serde_json::from_slice(&json).ok().filter(stays_inside).unwrap_or_default()))
+        Ok(Some(serde_json::from_slice(&json).ok().filter(is_credible).unwrap_or_default()))
     }
 
     pub fn apply(&self, dir: &Path, state: &State, progress: &Progress) -> Result<()> {
         self.create_folders(dir)?;
         self.changes.iter().try_for_each(|change| change.apply(dir, state, progress))?;
-        close(state)
+        self.close(dir, state)
     }
 
     pub fn create_folders(&self, dir: &Path) -> Result<()> {
@@ -83,17 +95,27 @@ impl Journal {
         self.changes.iter().rev().try_for_each(|change| change.undo(dir, state))?;
         // A folder that someone has put a file in stays.
         self.new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(dir.join(folder))));
-        close(state)
+        self.close(dir, state)
+    }
+
+    fn close(&self, dir: &Path, state: &State) -> Result<()> {
+        let targets = self.changes.iter().map(|change| change.target(dir));
+        let folders = BTreeSet::from_iter(targets.filter_map(|target| target.parent().map(Path::to_owned)));
+        folders.iter().for_each(|folder| flush_folder(folder));
+        Wait::Briefly.change("remove the journal", &state.journal(), || fs::remove_file(state.journal()))?;
+        // A journal that came back without its backups would have the new files removed.
+        flush_folder(&super::state_folder(dir));
+        Ok(())
     }
 }
 
-fn close(state: &State) -> Result<()> {
-    Wait::Briefly.change("remove the journal", &state.journal(), || fs::remove_file(state.journal()))
-}
-
-fn duplicate(file: &Path, copy: &Path) -> io::Result<()> {
+fn duplicate(file: &Path, copy: &Path, must_last: bool) -> io::Result<()> {
     // On Windows a link could not be removed while someone held the file.
-    if !cfg!(windows) && fs::hard_link(file, copy).is_ok() { Ok(()) } else { fs::copy(file, copy).map(drop) }
+    if !cfg!(windows) && fs::hard_link(file, copy).is_ok() {
+        return Ok(());
+    }
+    fs::copy(file, copy)?;
+    if must_last { flush(copy) } else { Ok(()) }
 }
 
 /// Replaces `target` in one step, even if it is a user's material on another drive.
@@ -102,15 +124,24 @@ fn move_over(file: &Path, target: &Path) -> io::Result<()> {
         Err(cause) if cause.kind() == CrossesDevices => {
             // Hidden, so that no engine imports it.
             let draft = target.with_file_name(format!(".{}", file.file_name().unwrap_or_default().display()));
-            fs::copy(file, &draft).and_then(|_| fs::rename(&draft, target)).inspect_err(|_| _ = fs::remove_file(&draft))
+            fs::copy(file, &draft)
+                .and_then(|_| flush(&draft))
+                .and_then(|()| fs::rename(&draft, target))
+                .inspect_err(|_| _ = fs::remove_file(&draft))
         }
         moved => moved,
     }
 }
 
 impl Change {
+    /// A link is kept, and what it points at is replaced.
+    fn target(&self, dir: &Path) -> PathBuf {
+        let path = dir.join(&self.path);
+        if self.new_hash.is_some() && path.is_symlink() { paths::absolute(&path) } else { path }
+    }
+
     pub fn apply(&self, dir: &Path, state: &State, progress: &Progress) -> Result<()> {
-        let (target, wait) = (dir.join(&self.path), Wait::Patiently(progress));
+        let (target, wait) = (self.target(dir), Wait::Patiently(progress));
         match self.new_hash {
             Some(_) => wait.change("replace the file", &target, || move_over(&state.staged(&self.path), &target)),
             None => wait.change("remove the file", &target, || fs::rename(&target, state.backup(&self.path))),
@@ -119,7 +150,7 @@ impl Change {
 
     /// Leaves alone a file that the change never reached, or that someone has edited since.
     fn undo(&self, dir: &Path, state: &State) -> Result<()> {
-        let (target, backup) = (dir.join(&self.path), state.backup(&self.path));
+        let (target, backup) = (self.target(dir), state.backup(&self.path));
         // Undoing must not be cancelled along with the job.
         let progress = Progress::default();
         let found = match target.is_file().then(|| hash::of_file(&target, &progress)).transpose() {

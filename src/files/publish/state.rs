@@ -13,6 +13,8 @@ use crate::held::Wait;
 use crate::progress::Progress;
 
 const FOLDER: &str = ".vatkit-state";
+/// Where outputs that someone had altered are kept when a bake replaces them.
+pub const REPLACED: &str = ".vatkit-state/replaced";
 const LOCK: &str = "lock";
 const IGNORE: &str = ".gitignore";
 const STAGING: &str = "staging";

@@ -46,12 +46,20 @@ enum Label {
 
 impl Yaml {
     /// The document whose header ends in this anchor, such as `&400000`.
+    pub fn document(&self, anchor: &str) -> Option<&Node> {
+        self.documents().find(|document| document.has_anchor(anchor))
+    }
+
     pub fn document_mut(&mut self, anchor: &str) -> Option<&mut Node> {
-        self.root.children.iter_mut().find(|document| document.preamble.split_whitespace().any(|word| word == anchor))
+        self.root.children.iter_mut().find(|document| document.has_anchor(anchor))
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Node> {
+        self.root.children.iter()
     }
 
     pub fn remove_document(&mut self, anchor: &str) {
-        self.root.children.retain(|document| !document.preamble.split_whitespace().any(|word| word == anchor));
+        self.root.children.retain(|document| !document.has_anchor(anchor));
     }
 
     pub fn append_documents(&mut self, text: &str) -> Result<()> {
@@ -111,6 +119,20 @@ impl Node {
             node.children.clear();
             node.text = format!(" {value}\n");
         }
+    }
+
+    /// Each key of a map, or of a list of one-key maps, with its value.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.children.iter().map(Self::inside_item).filter_map(|child| match &child.label {
+            Label::Key(key) => Some((key.as_str(), child)),
+            Label::Root | Label::Item => None,
+        })
+    }
+
+    /// Takes the value of a node that lies equally deep.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.text.clone_from(&other.text);
+        self.children.clone_from(&other.children);
     }
 
     /// As written.
@@ -186,6 +208,10 @@ impl Node {
 
     fn position(&self, key: &str) -> Option<usize> {
         self.children.iter().position(|child| child.inside_item().has_key(key))
+    }
+
+    fn has_anchor(&self, anchor: &str) -> bool {
+        self.preamble.split_whitespace().any(|word| word == anchor)
     }
 
     fn has_key(&self, key: &str) -> bool {

@@ -594,8 +594,8 @@ namespace Vatkit.Editor.Native
     {
         public uint struct_size;
         /// <summary>
-        ///  The VatkitMode of the bake that this one replaces, which automatic mode keeps while it meets the tolerance.
-        ///  With 0 it is that of the bake in `out_dir`, if there is one.
+        ///  The VatkitMode that the user's shaders play, which automatic mode keeps while it meets the tolerance. With 0,
+        ///  the mode of a bake in `out_dir` is kept as the command line keeps it.
         /// </summary>
         public uint previous_mode;
         /// <summary>

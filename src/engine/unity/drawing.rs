@@ -1,0 +1,259 @@
+//! The materials that draw a bake: those that its manifest lists, those on its prefab and model, and any other that has
+//! its textures.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::identity::{holders, other_holders, other_manifests};
+use super::material::Material;
+use super::meta::{self, Meta};
+use super::prefab::Prefab;
+use super::{importers, variant};
+use crate::engine::Site;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::manifest::{self, Manifest};
+use crate::files::{self, paths};
+use crate::recipe::Recipe;
+use crate::texture::Role;
+
+/// A material that the prefab or the model names.
+pub struct Assigned {
+    pub guid: String,
+    /// Or else it is an extra pass, such as an outline.
+    pub fills_slot: bool,
+    pub by: PathBuf,
+}
+
+pub struct Other {
+    /// From the bake's folder.
+    pub path: String,
+    pub material: Material,
+}
+
+/// What draws a bake besides the materials that its manifest lists.
+#[derive(Default)]
+pub struct Others {
+    pub materials: Vec<Other>,
+    /// Those that cannot be kept current.
+    pub problems: Vec<Error>,
+    /// By GUID, those that the search does not find.
+    pub unfound: BTreeMap<String, Error>,
+    /// The names of those that fill a slot, and whose shaders move nothing.
+    pub still: Vec<String>,
+    /// Whether the prefab has none but such.
+    pub is_all_still: bool,
+}
+
+/// The GUIDs that the bake's position texture has, and had when it was published.
+pub fn position_guids(site: &Site, manifest: &Manifest) -> Result<BTreeSet<String>> {
+    let Some(texture) = manifest.texture(Role::Pos) else { return Ok(BTreeSet::new()) };
+    let mut guids = BTreeSet::from_iter(meta::guid_of(&site.dir.join(&texture.path)));
+    if let Some(recorded) = manifest.tracking.guids.get(&texture.path)
+        && other_holders(site, recorded, &texture.path)?.is_empty()
+    {
+        guids.insert(recorded.clone());
+    }
+    Ok(guids)
+}
+
+/// As the files of a bake in `dir` are now. What cannot be read assigns nothing.
+pub fn assigned(dir: &Path, manifest: &Manifest) -> Vec<Assigned> {
+    let Some(mesh) = &manifest.mesh else { return Vec::new() };
+    let Ok(model) = Meta::read(&dir.join(meta::path_of(mesh))) else { return Vec::new() };
+    let prefab = manifest.prefab.as_ref().and_then(|path| Prefab::read(&dir.join(path)).ok());
+    assigned_by(dir, manifest, &model, prefab.as_ref())
+}
+
+pub fn assigned_by(dir: &Path, manifest: &Manifest, model: &Meta, prefab: Option<&Prefab>) -> Vec<Assigned> {
+    let mut assigned = Vec::new();
+    if let Some((prefab, path)) = prefab.zip(manifest.prefab.as_ref()) {
+        for list in prefab.material_lists(&model.guid) {
+            for (index, item) in list.items().enumerate() {
+                let Some(guid) = item.field("guid") else { continue };
+                let fills_slot = index < manifest.materials.len();
+                assigned.push(Assigned { guid: guid.to_owned(), fills_slot, by: dir.join(path) });
+            }
+        }
+    }
+    // The prefab plays without these, which only draw a model that is placed by itself.
+    let by = dir.join(meta::path_of(manifest.mesh.as_deref().unwrap_or_default()));
+    let remapped = importers::remapped_materials(&model.yaml.root).into_iter();
+    assigned.extend(remapped.map(|guid| Assigned { guid, fills_slot: false, by: by.clone() }));
+    assigned
+}
+
+impl Others {
+    /// `listed` are the GUIDs of the manifest's materials, and `positions` those of its position texture.
+    pub fn find(
+        site: &Site,
+        listed: &BTreeSet<String>,
+        assigned: &[Assigned],
+        positions: &BTreeSet<String>,
+    ) -> Result<Self> {
+        let (mut others, mut known) = (Self::default(), listed.clone());
+        let mut moves = false;
+        for reference in assigned {
+            if known.insert(reference.guid.clone()) {
+                moves |= others.add_assigned(site, reference, positions)? && reference.fills_slot;
+            } else {
+                moves |= listed.contains(&reference.guid) && reference.fills_slot;
+            }
+        }
+        others.is_all_still = !moves && !others.still.is_empty();
+
+        // Variants name their parent, and not its textures.
+        let mut pending = Vec::from_iter(known.iter().chain(positions).cloned());
+        let mut seen = BTreeSet::new();
+        while let Some(guid) = pending.pop() {
+            for file in site.search.mentions(&guid, site.progress)? {
+                if !paths::has_extension(&file, "mat") || !seen.insert(file.clone()) {
+                    continue;
+                }
+                let own_guid = meta::guid_of(&file);
+                if own_guid.as_ref().is_some_and(|own| !known.insert(own.clone())) {
+                    continue;
+                }
+                match Material::read(&file) {
+                    Ok(material) if variant::flattened(site, &material)?.has_positions(positions) => {
+                        others.materials.push(Other { path: paths::relative_link(&file, &site.dir), material });
+                        pending.extend(own_guid);
+                    }
+                    Err(error) if positions.contains(&guid) => others.problems.push(unusable(error)),
+                    _ => {}
+                }
+            }
+        }
+        others.materials.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(others)
+    }
+
+    /// Returns whether it may move the mesh.
+    fn add_assigned(&mut self, site: &Site, reference: &Assigned, positions: &BTreeSet<String>) -> Result<bool> {
+        let Assigned { guid, fills_slot, by } = reference;
+        // Unity's own resources have no file.
+        if guid.starts_with("0000000000000000") {
+            if *fills_slot {
+                self.still.push("a material of Unity's own".to_owned());
+            }
+            return Ok(false);
+        }
+        let Some(file) = holders(site, guid)?.into_iter().find(|file| file.exists()) else {
+            if *fills_slot {
+                self.unfound.insert(guid.clone(), unfound(site, guid).in_file(by));
+            }
+            return Ok(true);
+        };
+        if !paths::has_extension(&file, "mat") {
+            if *fills_slot {
+                let message = format!("its material is part of {}, so it cannot take the bake", file.display());
+                let remedy = "make a .mat file of that material, and assign it";
+                self.problems.push(Error::new(ErrorKind::Conflict, message, remedy).in_file(by));
+            }
+            return Ok(true);
+        }
+        let material = match Material::read(&file) {
+            Ok(material) => material,
+            Err(error) => {
+                self.problems.push(unusable(error));
+                return Ok(true);
+            }
+        };
+        let (whole, path) = (variant::flattened(site, &material)?, paths::relative_link(&file, &site.dir));
+        if !whole.has_vat_shader() {
+            if *fills_slot {
+                self.still.push(path);
+            }
+            return Ok(false);
+        }
+        match rival_claim(site, &file, &whole, positions)? {
+            Some(conflict) => self.problems.push(conflict),
+            None => self.materials.push(Other { path, material }),
+        }
+        Ok(true)
+    }
+}
+
+fn unusable(error: Error) -> Error {
+    if error.kind != ErrorKind::Input {
+        return error;
+    }
+    let remedy = "restore this material, or delete it and assign another";
+    Error { kind: ErrorKind::Conflict, remedy: remedy.into(), ..error.about("it draws the bake, and cannot be read") }
+}
+
+fn unfound(site: &Site, guid: &str) -> Error {
+    let (place, remedy) = match site.project {
+        Some(_) => ("the project", "restore that material, or assign another or None to its slot"),
+        None => {
+            ("the output folder", "bake into the Unity project, or name that material in the recipe's \"materials\"")
+        }
+    };
+    let message = format!("its material {guid} is not in {place}, so it cannot be kept current");
+    Error::new(ErrorKind::Conflict, message, remedy)
+}
+
+/// The error for a material that holds another bake, which still draws with it. `whole` has what it inherits.
+pub fn rival_claim(site: &Site, file: &Path, whole: &Material, positions: &BTreeSet<String>) -> Result<Option<Error>> {
+    let Some(texture) = whole.texture_guid(Role::Pos).filter(|guid| !positions.contains(*guid)) else {
+        return Ok(None);
+    };
+    let mut rivals = other_manifests(site, texture)?;
+    // Those of 0.1.0 record no GUIDs.
+    rivals.extend(holders(site, texture)?.iter().filter_map(|file| manifest::find(file).ok()?));
+    let own = paths::absolute(&site.manifest_path());
+    let Some(rival) = rivals.into_iter().find(|rival| *rival != own && claims(rival, file)) else { return Ok(None) };
+    let message = format!("{} draws with this material too, and it can hold only one bake", rival.display());
+    Ok(Some(Error::new(ErrorKind::Conflict, message, "give one of the two a copy of the material").in_file(file)))
+}
+
+fn claims(manifest_path: &Path, material: &Path) -> bool {
+    let (Ok(manifest), Some(dir)) = (Manifest::read(manifest_path), manifest_path.parent()) else { return false };
+    let (guid, material) = (meta::guid_of(material), paths::absolute(material));
+    let is_it = |path: &String| {
+        paths::absolute(&dir.join(path)) == material
+            || (guid.is_some() && manifest.tracking.guids.get(path) == guid.as_ref())
+    };
+    if let Some(listed) = manifest.materials.iter().find(|listed| is_it(&listed.path)) {
+        let recipe = manifest
+            .origin
+            .recipe_file
+            .as_ref()
+            .and_then(|file| Recipe::load(&dir.join(file), &Default::default()).ok());
+        // A file that the recipe names in vain may be this one, moved.
+        let is_another = |named: &PathBuf| named.exists() && paths::absolute(named) != material;
+        let is_given_up = listed.external && recipe.is_some_and(|recipe| recipe.materials.values().all(is_another));
+        return !is_given_up;
+    }
+    assigned(dir, &manifest).iter().any(|assigned| Some(&assigned.guid) == guid.as_ref())
+}
+
+/// The files elsewhere whose change may keep the bake from playing: what has its GUIDs or textures, and what its prefab names.
+pub fn related_files(site: &Site, manifest: &Manifest) -> Result<BTreeSet<PathBuf>> {
+    let prefab =
+        manifest.prefab.as_ref().and_then(|path| files::text::read(&site.dir.join(path)).ok()).unwrap_or_default();
+    let own = manifest.tracking.guids.values().map(String::as_str);
+    let mut related = BTreeSet::new();
+    for guid in BTreeSet::from_iter(own.chain(meta::guids_in(&prefab))) {
+        for file in site.search.mentions(guid, site.progress)? {
+            if paths::has_extension(&file, "meta") {
+                related.insert(file.with_extension(""));
+            }
+            related.insert(file);
+        }
+    }
+    Ok(related)
+}
+
+/// The GUIDs of the shaders that draw a published bake, and that vatkit cannot give another mode.
+pub fn own_shaders(site: &Site, manifest: &Manifest) -> Result<BTreeSet<String>> {
+    let files = Vec::from_iter(manifest.materials.iter().map(|file| site.dir.join(&file.path)));
+    let listed = files.iter().filter_map(|file| meta::guid_of(file)).collect();
+    let others = Others::find(site, &listed, &assigned(&site.dir, manifest), &position_guids(site, manifest)?)?;
+    let mut shaders = BTreeSet::new();
+    for file in files {
+        site.progress.check()?;
+        shaders.extend(Material::read(&file).ok().and_then(|material| material.own_shader()));
+    }
+    shaders.extend(others.materials.iter().filter_map(|other| other.material.own_shader()));
+    Ok(shaders)
+}
