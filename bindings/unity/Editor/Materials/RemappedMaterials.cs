@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
@@ -17,12 +18,30 @@ namespace Vatkit.Editor
                 var report = VatImportReport.Of(path);
                 if (report == null)
                     continue;
-                foreach (var slot in report.slots.Where(slot => slot.remapped != null))
-                    Update(path, slot, report.mode == "sprite");
+                bool sprites = report.mode == "sprite";
+                foreach (var slot in report.slots.Where(slot => slot.remapped != null && CanTake(path, slot)))
+                    Update(slot.generated, slot.remapped, sprites, false);
+                if (report.slots.Length > 0)
+                    foreach (var copy in UsersOf(path).Except(report.slots.Select(slot => slot.remapped)))
+                        Update(report.slots[0].generated, copy, sprites, true);
             }
         }
 
-        static void Update(string recipePath, VatImportReport.Slot slot, bool sprites)
+        /// <summary>The path of the asset that the material has its position texture from.</summary>
+        static string BakeOf(Material material)
+        {
+            var positions = material.GetTexture(VatMaterials.PositionTexture);
+            return positions is null ? "" : AssetDatabase.GetAssetPath(positions);
+        }
+
+        /// <summary>The material files that have the recipe's textures, such as copies on instances in scenes.</summary>
+        static IEnumerable<Material> UsersOf(string recipePath) =>
+            AssetDatabase.FindAssets("t:Material").Select(AssetDatabase.GUIDToAssetPath)
+                .Where(path => path.EndsWith(".mat") && AssetDatabase.GetDependencies(path, false).Contains(recipePath))
+                .Select(AssetDatabase.LoadAssetAtPath<Material>)
+                .Where(material => VatMaterials.IsVat(material) && BakeOf(material) == recipePath);
+
+        static bool CanTake(string recipePath, VatImportReport.Slot slot)
         {
             var material = slot.remapped;
             string path = AssetDatabase.GetAssetPath(material);
@@ -30,14 +49,20 @@ namespace Vatkit.Editor
             {
                 Debug.LogWarning($"{recipePath}: {path} cannot take the bake, since it is read-only or its shader " +
                     $"lacks the VAT properties; give the slot {slot.name} a .mat file on a VAT shader", material);
-                return;
+                return false;
             }
-            var before = material.GetTexture(VatMaterials.PositionTexture);
-            string owner = before == null ? "" : AssetDatabase.GetAssetPath(before);
-            if (Recipe.IsRecipe(owner) && owner != recipePath)
-                Debug.LogWarning($"{recipePath}: {path} held the bake of {owner}, and a material holds only one; " +
-                    "if both use it, give one of them a copy", material);
-            if (!VatMaterials.CopyBake(slot.generated, material, sprites))
+            string owner = BakeOf(material);
+            var rival = owner != recipePath && Recipe.IsRecipe(owner) ? VatImportReport.Of(owner) : null;
+            if (rival == null || rival.slots.All(theirs => theirs.remapped != material))
+                return true;
+            Debug.LogError($"{recipePath}: {owner} draws with {path} too, and a material can hold only one bake; " +
+                "give one of the two a copy", material);
+            return false;
+        }
+
+        static void Update(Material generated, Material material, bool sprites, bool keepsItsClip)
+        {
+            if (!VatMaterials.CopyBake(generated, material, sprites, keepsItsClip))
                 return;
             EditorUtility.SetDirty(material);
             // Saving is an error until the refresh has ended.

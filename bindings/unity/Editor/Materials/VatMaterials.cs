@@ -33,6 +33,9 @@ namespace Vatkit.Editor
             "_flipbookColumns", "_flipbookRows",
         };
 
+        /// <summary>What a material that plays another clip than the first has of its own.</summary>
+        static readonly string[] ClipFloats = { "_clipFirstFrame", "_clipFrameCount", "_B_clipLoops", "_houdiniFPS" };
+
         /// <summary>The artist's, unless the bake gives them this value.</summary>
         static readonly (string name, float value)[] Insisted =
         {
@@ -51,7 +54,7 @@ namespace Vatkit.Editor
         }
 
         /// <summary>Returns whether anything differed. Equal values are left, so a variant gains no overrides.</summary>
-        public static bool CopyBake(Material from, Material to, bool sprites)
+        public static bool CopyBake(Material from, Material to, bool sprites, bool keepsItsClip = false)
         {
             bool changed = false;
 
@@ -82,8 +85,10 @@ namespace Vatkit.Editor
                 to.SetTexture(name, wanted);
                 changed = true;
             }
+            bool hasOwnClip = keepsItsClip && to.HasProperty(ClipFloats[0]) && to.GetFloat(ClipFloats[0]) != 0;
             foreach (string name in Array.FindAll(Floats, from.HasProperty))
-                Float(name, from.GetFloat(name));
+                if (!hasOwnClip || Array.IndexOf(ClipFloats, name) < 0)
+                    Float(name, from.GetFloat(name));
             foreach (var (name, value) in Insisted)
                 if (from.HasProperty(name) && from.GetFloat(name) == value && (sprites || name == "_BakedColor"))
                     Float(name, value);

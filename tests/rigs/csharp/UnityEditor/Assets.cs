@@ -52,12 +52,15 @@ namespace UnityEditor
         static void NotImporting() { if (importing) throw new InvalidOperationException("not allowed during an import"); }
         public static bool IsAssetImportWorkerProcess() => Worker;
         public static void RegisterCustomDependency(string dependency, Hash128 hashOfValue) { NotImporting(); Custom[dependency] = hashOfValue.ToString(); }
-        public static void CreateAsset(Object asset, string path) { NotImporting(); (Assets[path] = asset).AssetPath = path; }
+        public static void CreateAsset(Object asset, string path) { NotImporting(); (Assets[path] = asset).AssetPath = Guids[Hash128.Compute(path).ToString()] = path; }
         public static void SaveAssetIfDirty(Object obj) { NotImporting(); Saved.Add(obj); }
         public static bool DeleteAsset(string path) { Directory.Delete(path, true); Refresh(); return true; }
         public static string GetAssetPath(Object assetObject) => assetObject.AssetPath;
         public static string GUIDToAssetPath(string guid) => Guids.GetValueOrDefault(guid, "");
-        public static string[] FindAssets(string filter) => Guids.Keys.Where(guid => Imports.ContainsKey(Guids[guid])).ToArray();
+        public static string[] FindAssets(string filter) => Guids.Keys.Where(guid => Imports.ContainsKey(Guids[guid])
+            || (filter == "t:Material" && Assets.GetValueOrDefault(Guids[guid]) is Material)).ToArray();
+        public static string[] GetDependencies(string pathName, bool recursive) => Assets.GetValueOrDefault(pathName) is Material material
+            ? material.Textures.Values.Append<Object>(material.parent).Select(used => used?.AssetPath).ToArray() : new string[0];
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object => LoadAllAssetsAtPath(assetPath).OfType<T>().FirstOrDefault();
         public static Object LoadMainAssetAtPath(string assetPath) => Imports[assetPath].Main;
         public static Object[] LoadAllAssetsAtPath(string assetPath) => Imports.TryGetValue(assetPath, out var import)

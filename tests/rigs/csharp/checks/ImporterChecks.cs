@@ -204,6 +204,27 @@ public class ImporterChecks
         }
     }
 
+    [Test]
+    public void ACopyStaysCurrentAndAMaterialServesOneRecipe()
+    {
+        Import();
+        var (copy, shared) = (new Material(Used), new Material(Used));
+        AssetDatabase.CreateAsset(copy, "Assets/copy.mat");
+        AssetDatabase.CreateAsset(shared, "Assets/shared.mat");
+        copy.SetFloat("_clipFirstFrame", 1);
+        const string named = "'materials': {'default': 'shared.mat'}";
+        Import("'frames': '1-3', " + named);
+        AreEqual((3f, 1f), (copy.GetFloat("_frameCount"), copy.GetFloat("_clipFirstFrame")));
+
+        File.WriteAllText("Assets/b.vatkit", File.ReadAllText(RecipePath).Replace("1-3", "1-2"));
+        AssetDatabase.ImportAsset("Assets/b.vatkit", ImportAssetOptions.Default);
+        Logged("error", "b.vatkit", "a.vatkit", "shared.mat", "only one bake");
+        AreEqual(3f, shared.GetFloat("_frameCount"));
+        Import();
+        AssetDatabase.ImportAsset("Assets/b.vatkit", ImportAssetOptions.Default);
+        AreEqual((2f, 4f), (shared.GetFloat("_frameCount"), copy.GetFloat("_frameCount")));
+    }
+
     public static void UnusableLibrary(string cause)
     {
         AutoReimport.Start();

@@ -149,6 +149,47 @@ static void KeepsTheUsersMaterials()
 	EXPECT(!Drop(Recipe("typo", "wall", ", \"materials\": {\"insid\": \"a.uasset\"}")) && Logged({"typo.vatkit", "insid", "outside"}));
 }
 
+static void KeepsEachSlotsLook()
+{
+	const std::string Short = ", \"frames\": \"1-5\"";
+	UVatKitRecipe* Made = Drop(Recipe("slots", "flag", Short));
+	Instance* Fabric = &Look(Made);
+	Instance* Theirs = Make<Instance>(u"/Game/Looks/MI_Silk");
+	MeshOf(Made).GetStaticMaterials()[0].MaterialInterface = Theirs;
+	Recipe("slots", "arm", Short);
+	EXPECT(Reimport(Made) && &Look(Made) == At<Instance>(u"/Game/VAT/MI_slots_skin") && &Look(Made) != Fabric);
+	Recipe("slots", "flag", Short);
+	EXPECT(Reimport(Made) && &Look(Made) == Theirs);
+
+	UVatKitRecipe* Rival = Drop(Recipe("rival", "flag", ", \"frames\": \"1-7\""));
+	MeshOf(Rival).GetStaticMaterials()[0].MaterialInterface = Theirs;
+	EXPECT(!Reimport(Rival) && Logged({"MI_Silk", "SM_slots", "only one bake"}) && Theirs->StandInScalars[u"Frame Count"] == 5);
+	MeshOf(Made).GetStaticMaterials()[0].MaterialInterface = Fabric;
+	EXPECT(Reimport(Rival) && Theirs->StandInScalars[u"Frame Count"] == 7);
+
+	Instance* Copy = Make<Instance>(u"/Game/Looks/MI_OnAnActor");
+	Copy->Parent = Fabric->Parent, Copy->TextureParameterValues = Fabric->TextureParameterValues, Copy->StandInScalars = Fabric->StandInScalars;
+	Copy->StandInScalars.Add(u"Clip First Frame", 2);
+	Recipe("slots", "flag", ", \"frames\": \"1-9\"");
+	EXPECT(Reimport(Made) && Copy->StandInScalars[u"Frame Count"] == 9 && Copy->StandInScalars[u"Clip First Frame"] == 2);
+}
+
+static void KeepsAModeOnlyForTheUsersParent()
+{
+	const auto ModeOf = [](UVatKitRecipe* Made, const char* Cache, const char* More = "")
+	{
+		Recipe("modes", Cache, std::string(", \"frames\": \"1-5\"") + More);
+		return Reimport(Made) ? Made->Mode : FString();
+	};
+	UVatKitRecipe* Made = Drop(Recipe("modes", "splash", ", \"frames\": \"1-5\""));
+	EXPECT(Made->Mode == u"fluid" && ModeOf(Made, "spinner") == u"rigid" && ModeOf(Made, "spinner", ", \"mode\": \"soft\"") == u"soft");
+	UMaterial* Base = Make<UMaterial>(u"/Game/Looks/M_Soft");
+	Cast<UMaterialExpressionMaterialFunctionCall>(UMaterialEditingLibrary::CreateMaterialExpression(Base, UMaterialExpressionMaterialFunctionCall::StaticClass()))
+		->SetMaterialFunction(At<UMaterialFunction>(u"/Game/VatKit/MF_VatKit_Soft"));
+	Look(Made).Parent = Base;
+	EXPECT(ModeOf(Made, "spinner") == u"soft" && ModeOf(Made, "splash") == u"fluid" && ModeOf(Made, "spinner") == u"soft");
+}
+
 static void NeverTakesAnotherAsset()
 {
 	UTexture2D* Theirs = Make<UTexture2D>(u"/Game/VAT/T_taken_pos");
@@ -278,6 +319,8 @@ int main(int Count, char** Arguments)
 	Check("float textures import", [] { ImportsAndReimports("wall-float", "wall", ", \"precision\": \"float\""); });
 	Check("the optional textures import", ImportsTheOptionalTextures);
 	Check("the user's materials are kept", KeepsTheUsersMaterials);
+	Check("a look belongs to its slot, and an instance to one bake", KeepsEachSlotsLook);
+	Check("a mode is kept only for the user's parent", KeepsAModeOnlyForTheUsersParent);
 	Check("no other asset is taken", NeverTakesAnotherAsset);
 	Check("failures and cancelling change nothing", FailsAndCancelsWithoutHarm);
 	Check("SideFX's function is wired", WiresSideFX);

@@ -21,6 +21,7 @@ NODE_INPUTS = {
 def start(project: Path, interchange: bool = True) -> None:
     vars(state).update(project=project, interchange=interchange, switched_off=set(), assets={}, nodes=[], complaints=[])
     vars(state).update(imported=[], saved=set(), ticks=[], playing=False, cancels=False, command_line="", slots=[])
+    state.has_searched = False
     for path in ("/Engine/EngineResources/WhiteSquareTexture", "/Engine/EngineMaterials/DefaultNormal"):
         create(path, unreal.Texture2D)
 
@@ -124,8 +125,39 @@ class AssetRegistryHelpers:
 
 
 class AssetRegistry:
+    """It is empty in a commandlet until it has searched."""
+
     def is_loading_assets(_):
         return False
+
+    def search_all_assets(_, synchronous):
+        state.has_searched = synchronous
+
+    def get_assets_by_class(_, class_path):
+        assert class_path._arguments[0] == "/Script/Engine"
+        entries = []
+        for path, asset in _registered().items():
+            if type(asset).__name__ == class_path._arguments[1]:
+                entries.append(unreal.AssetData())
+                entries[-1]._values["package_name"], entries[-1]._asset = path, asset
+        return entries
+
+    def get_referencers(_, package, options):
+        def refers(asset):
+            values = asset._values.get("texture_parameter_values", [])
+            return any(value.parameter_value._path == package for value in values)
+
+        return [path for path, asset in _registered().items() if path in state.saved and refers(asset)]
+
+
+def _registered():
+    return state.assets if state.has_searched or "-run=" not in state.command_line else {}
+
+
+class AssetData:
+    def get_tag_value(this, name):
+        file = vars(this._asset).get("_file")
+        return f'[{{"RelativeFilename": "../{file.name}"}}]' if file and name == "AssetImportData" else None
 
 
 class EditorAssetLibrary:
@@ -239,6 +271,9 @@ class MaterialEditingLibrary:
 
     def set_material_instance_scalar_parameter_value(_, instance, name, value):
         vars(instance).setdefault("_parameters", {})[name] = value
+
+    def get_material_instance_scalar_parameter_value(_, instance, name):
+        return vars(instance).get("_parameters", {}).get(name, 0.0)
 
     def set_material_instance_texture_parameter_value(_, instance, name, texture):
         value, info = unreal.TextureParameterValue(), unreal.MaterialParameterInfo()

@@ -114,6 +114,51 @@ def the_artists_work_is_kept() -> None:
     require(theirs._parameters["Houdini FPS"] == look()._parameters["Houdini FPS"] == 48, "the rate is old")
 
 
+def a_look_belongs_to_its_slot() -> None:
+    bake("flag.abc")
+    headless()
+    fabric, theirs = look(), editor.create("/Game/MI_Silk", unreal.MaterialInstanceConstant)
+    state.assets["/Game/VAT/a/SM_a"].set_material(0, theirs)
+    bake("arm.abc")
+    headless()
+    require(look() is not fabric and look().get_name() == "MI_a_skin", look().get_name())
+    bake("flag.abc", "--fps", "48")
+    headless()
+    require(look() is theirs and theirs._parameters["Houdini FPS"] == 48, "the assignment was lost")
+
+
+def an_instance_serves_one_bake() -> None:
+    bake("flag.abc")
+    headless()
+    theirs = look()
+    shutil.move("VAT/a", "VAT/b")
+    headless()
+    state.assets["/Game/VAT/b/SM_a"].set_material(0, theirs)
+    refused("/Game/VAT/a/MI_a", "/Game/VAT/a/SM_a", "only one bake")
+    state.assets["/Game/VAT/a/SM_a"].set_material(0, None)
+    headless()
+
+
+def moved_assets_and_copies_stay_current() -> None:
+    state.command_line = "Game.uproject -run=pythonscript"
+    bake("flag.abc")
+    headless()
+    own, copy = look(), editor.create("/Game/MI_OnAnActor", unreal.MaterialInstanceConstant)
+    copy._values, copy._parameters = dict(own._values), {**own._parameters, "Clip First Frame": 2}
+    state.saved.add(copy._path)
+    # No redirector is left.
+    for path in [path for path in state.assets if path.startswith("/Game/VAT/")]:
+        asset = state.assets.pop(path)
+        asset._path = path.replace("/VAT/a/", "/Props/Old_")
+        state.assets[asset._path] = asset
+    before, state.has_searched = set(state.assets), False
+    bake("flag.abc", "--fps", "48")
+    headless()
+    require(set(state.assets) == before, set(state.assets) - before)
+    frames = [instance._parameters["Frame Count"] for instance in (own, copy)]
+    require(frames == [11, 11] and copy._parameters["Clip First Frame"] == 2, frames)
+
+
 def a_renewed_function_keeps_its_pins() -> None:
     bake("spinner.abc")
     headless()
@@ -219,6 +264,9 @@ def main() -> int:
         every_mode_imports_in_place,
         bytes_import_without_interchange,
         the_artists_work_is_kept,
+        a_look_belongs_to_its_slot,
+        an_instance_serves_one_bake,
+        moved_assets_and_copies_stay_current,
         a_renewed_function_keeps_its_pins,
         the_editor_follows_a_rebake,
         an_unnamed_slot_is_filled,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -28,11 +28,32 @@ def path_of(asset: unreal.Object) -> str:
 
 
 def load(path: str, kind: type[Asset]) -> Asset | None:
-    """Follows a renamed asset, and needs no asset registry, which a commandlet has not filled."""
+    """Follows the redirector of a renamed asset."""
     asset = unreal.load_asset(path)
     if asset is None or isinstance(asset, kind):
         return asset
     raise Problem(path, f"it is a {type(asset).__name__}, not a {kind.__name__}", "Rename or move it")
+
+
+def imported_from(file_stem: str, kind: type[Asset]) -> list[Asset]:
+    """Those of a class of the engine whose source file has this name, in any folder and format."""
+    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    entries: Iterable[unreal.AssetData] = (
+        registry.get_assets_by_class(unreal.TopLevelAssetPath("/Script/Engine", kind.__name__)) or []
+    )
+    named = (
+        entry for entry in entries if f"{file_stem}." in (entry.get_tag_value(unreal.Name("AssetImportData")) or "")
+    )
+    return [asset for entry in named if (asset := load(str(entry.package_name), kind))]
+
+
+def referencers(asset: unreal.Object, kind: type[Asset]) -> list[Asset]:
+    """The saved assets of this kind that refer to it."""
+    registry = unreal.AssetRegistryHelpers.get_asset_registry()
+    packages: Iterable[unreal.Name] = (
+        registry.get_referencers(unreal.Name(path_of(asset)), unreal.AssetRegistryDependencyOptions()) or []
+    )
+    return [other for package in packages if isinstance(other := unreal.load_asset(str(package)), kind)]
 
 
 def load_or_create(path: str, kind: type[Asset], factory: unreal.Factory) -> Asset:

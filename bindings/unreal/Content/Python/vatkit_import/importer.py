@@ -36,9 +36,9 @@ def destination_of(preset: Path, root: Path, destination: str = "/Game") -> str:
 
 
 def _texture(source: Source, owner: Owner) -> unreal.Texture2D:
-    texture, path = owner.find(source.asset, unreal.Texture2D)
+    texture, path = owner.find(source.asset, unreal.Texture2D, source.path)
     if texture is None or assets.tag(texture, SOURCE_TAG) != source.digest:
-        texture = owner.mark(assets.import_texture(source.path, path))
+        texture = owner.mark(assets.import_texture(source.path, path), source.asset)
     settings = source.entry["settings"]
     # A change of group resets the compression, the filter and the mips.
     assets.assign(texture, {name: value for name, value in settings.items() if name == "lod_group"})
@@ -73,13 +73,13 @@ def _set_build_settings(mesh: unreal.StaticMesh, source: Source) -> None:
 def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[str], None]) -> str:
     # Whatever can be refused is, before anything changes.
     version = f"{parents.plugin_version()} {preset.digest}"
-    mesh, path = owner.find(preset.mesh.asset, unreal.StaticMesh)
+    mesh, path = owner.find(preset.mesh.asset, unreal.StaticMesh, preset.mesh.path)
     if only_if_changed and mesh and assets.tag(mesh, APPLIED_TAG) == version:
         return path
     for source in preset.textures:
-        owner.find(source.asset, unreal.Texture2D)
-    for entry in preset.materials:
-        instances.find(entry, owner)
+        owner.find(source.asset, unreal.Texture2D, source.path)
+    held = instances.held_materials(mesh) if mesh else {}
+    instances.refuse_claimed(mesh, held, preset, owner)
     step("materials")
     parent = parents.parent_for(preset)
     if mesh:
@@ -91,9 +91,8 @@ def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[
         textures[source.entry["parameter"]] = _texture(source, owner)
 
     step(preset.mesh.path.name)
-    held = instances.held_materials(mesh) if mesh else {}
     if mesh is None or assets.tag(mesh, SOURCE_TAG) != preset.mesh.digest:
-        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path))
+        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path), preset.mesh.asset)
     _set_build_settings(mesh, preset.mesh)
     instances.fill_slots(mesh, held, instances.Look(preset, parent, textures), owner)
     # Only a project with C++ has the player that reads them.
@@ -146,6 +145,8 @@ def import_bakes(folder: str | Path = "", destination: str = "") -> list[str]:
     files = sorted(filter(None, walk(root, project)))
     if not files and folder:
         raise Problem(root, "there is no unreal/*.import.json below it", "Bake or adopt with --engine unreal")
+    # A commandlet starts with an empty registry, in which moved assets and copies are looked up.
+    unreal.AssetRegistryHelpers.get_asset_registry().search_all_assets(True)
     base, content = (root, destination) if destination else (project, "/Game")
     meshes = [try_import(file, destination_of(file, base, content)) for file in files]
     if None in meshes:

@@ -16,6 +16,10 @@ Library = unreal.MaterialEditingLibrary
 
 MODE_TAG = "VatKitMode"
 REQUESTS_TAG = "VatKitExisting"
+HELD_TAG = "VatKitHeld"
+MESH_TAG = "VatKitMesh"
+SLOT_TAG = "VatKitSlot"
+CLIP_PARAMETERS = {"Clip First Frame", "Clip Frame Count", "Clip Loops", "Houdini FPS"}
 TEXTURE_PARAMETERS = {
     "Position Texture",
     "Position Texture 2",
@@ -40,8 +44,14 @@ def _slot_names(mesh: unreal.StaticMesh) -> list[str]:
     return [str(slot.get_editor_property("imported_material_slot_name")) for slot in mesh.static_materials]
 
 
+def _in_slots(mesh: unreal.StaticMesh) -> dict[str, unreal.MaterialInterface | None]:
+    return {name: mesh.get_material(index) for index, name in enumerate(_slot_names(mesh))}
+
+
 def held_materials(mesh: unreal.StaticMesh) -> dict[str, unreal.MaterialInterface]:
-    slots = {name: mesh.get_material(index) for index, name in enumerate(_slot_names(mesh))}
+    """Also of the slots that the source has lacked since."""
+    absent = json.loads(assets.tag(mesh, HELD_TAG) or "{}")
+    slots = {name: assets.load(path, unreal.MaterialInterface) for name, path in absent.items()} | _in_slots(mesh)
     return {name: held for name, held in slots.items() if held and held.get_name() != "WorldGridMaterial"}
 
 
@@ -59,7 +69,7 @@ def _entries(preset: Preset, slots: list[str]) -> list[Properties | None]:
     return [entry or next(spare, None) for entry in named]
 
 
-def _update(instance: unreal.MaterialInstanceConstant, look: Look) -> None:
+def _update(instance: unreal.MaterialInstanceConstant, look: Look, keeps_its_clip: bool = False) -> None:
     preset, parent, textures = look
     name, old_mode = assets.path_of(instance), assets.tag(instance, MODE_TAG)
     # The artist may have set any of these. The rest are new, with the instance or with its mode.
@@ -80,8 +90,10 @@ def _update(instance: unreal.MaterialInstanceConstant, look: Look) -> None:
     # These setters return false even when they work.
     for parameter, texture in textures.items():
         Library.set_material_instance_texture_parameter_value(instance, unreal.Name(parameter), texture)
+    start = Library.get_material_instance_scalar_parameter_value(instance, unreal.Name("Clip First Frame"))
+    theirs = CLIP_PARAMETERS if keeps_its_clip and start else set()
     for entry in preset.parameters:
-        if entry["owned"] or entry["name"] not in known:
+        if (entry["owned"] and entry["name"] not in theirs) or entry["name"] not in known:
             key, value = unreal.Name(entry["name"]), entry["value"]
             if isinstance(value, bool):
                 Library.set_material_instance_static_switch_parameter_value(instance, key, value)
@@ -92,10 +104,19 @@ def _update(instance: unreal.MaterialInstanceConstant, look: Look) -> None:
     assets.save(instance)
 
 
-def find(entry: Properties, owner: Owner) -> unreal.MaterialInterface | None:
+def _own_name(entry: Properties, owner: Owner) -> str:
+    """An only slot's instance has no slot in its name, unless another slot's look is there already."""
+    name: str = entry["asset"]
+    there = owner.find(name, unreal.MaterialInstanceConstant)[0]
+    # The look of faces that had no material belongs to no name.
+    is_anothers = there and assets.tag(there, SLOT_TAG) not in ("", "default", entry["slot"])
+    return f"{name}_{entry['slot']}" if is_anothers else name
+
+
+def _find(entry: Properties, owner: Owner) -> unreal.MaterialInterface | None:
     """The material that the preset names for a slot, or None if it is yet to be made."""
     if "existing" not in entry:
-        return owner.find(entry["asset"], unreal.MaterialInstanceConstant)[0]
+        return owner.find(_own_name(entry, owner), unreal.MaterialInstanceConstant)[0]
     existing = assets.load(entry["existing"], unreal.MaterialInterface)
     if existing is None:
         raise Problem(entry["existing"], "there is no such material", "Correct its path in the bake's settings")
@@ -103,8 +124,30 @@ def find(entry: Properties, owner: Owner) -> unreal.MaterialInterface | None:
 
 
 def _create(entry: Properties, owner: Owner) -> unreal.MaterialInstanceConstant:
-    path, factory = f"{owner.destination}/{entry['asset']}", unreal.MaterialInstanceConstantFactoryNew()
-    return owner.mark(assets.load_or_create(path, unreal.MaterialInstanceConstant, factory))
+    name, factory = _own_name(entry, owner), unreal.MaterialInstanceConstantFactoryNew()
+    return owner.mark(
+        assets.load_or_create(f"{owner.destination}/{name}", unreal.MaterialInstanceConstant, factory), name
+    )
+
+
+def refuse_claimed(
+    mesh: unreal.StaticMesh | None, held: dict[str, unreal.MaterialInterface], preset: Preset, owner: Owner
+) -> None:
+    """Raises Problem if a slot's material is missing, or holds the bake of another mesh that still draws with it."""
+    requests = json.loads((assets.tag(mesh, REQUESTS_TAG) if mesh else "") or "{}")
+    for entry in preset.materials:
+        slot, named = entry["slot"], _find(entry, owner)
+        material = held[slot] if slot in held and requests.get(slot) == entry.get("existing") else named
+        path = assets.tag(material, MESH_TAG) if material else ""
+        other = unreal.load_asset(path) if path else None
+        if (
+            material
+            and isinstance(other, unreal.StaticMesh)
+            and other != mesh
+            and material in _in_slots(other).values()
+        ):
+            cause = f"{path} draws with it too, and it can hold only one bake"
+            raise Problem(assets.path_of(material), cause, "Give one of the two a copy")
 
 
 def fill_slots(mesh: unreal.StaticMesh, held: dict[str, unreal.MaterialInterface], look: Look, owner: Owner) -> None:
@@ -118,13 +161,17 @@ def fill_slots(mesh: unreal.StaticMesh, held: dict[str, unreal.MaterialInterface
                 assets.warn(preset.path, f'it has no material for the slot "{slot}". Assign one in the mesh.')
             continue
         is_kept = slot in held and requests.get(slot) == entry.get("existing")
-        material = held[slot] if is_kept else find(entry, owner) or _create(entry, owner)
+        material = held[slot] if is_kept else _find(entry, owner) or _create(entry, owner)
         requests[slot] = entry.get("existing")
         if mesh.get_material(index) != material:
             mesh.set_material(index, material)
         if not isinstance(material, unreal.MaterialInstanceConstant):
             assets.warn(assets.path_of(material), "only an instance can take the bake's parameters. Use one of it.")
             continue
+        if "Position Texture" in map(str, Library.get_texture_parameter_names(material)) or material.parent is None:
+            assets.set_tag(material, MESH_TAG, assets.path_of(mesh))
+        if owner.owns(material) and assets.tag(material, SLOT_TAG) in ("", "default"):
+            assets.set_tag(material, SLOT_TAG, entry["slot"])
         # The user's instance may be a child of ours, which then has to follow the mode.
         lineage = [material]
         while isinstance(ancestor := lineage[-1].parent, unreal.MaterialInstanceConstant):
@@ -133,4 +180,12 @@ def fill_slots(mesh: unreal.StaticMesh, held: dict[str, unreal.MaterialInterface
             if instance not in updated and (instance == material or owner.owns(instance)):
                 _update(instance, look)
                 updated.append(instance)
+    # Copies, such as those on actors, and the instances of absent slots.
+    positions = look.textures["Position Texture"]
+    for instance in assets.referencers(positions, unreal.MaterialInstanceConstant):
+        if instance not in updated and any(
+            value.parameter_value == positions for value in instance.texture_parameter_values
+        ):
+            _update(instance, look, keeps_its_clip=True)
     assets.set_tag(mesh, REQUESTS_TAG, json.dumps(requests))
+    assets.set_tag(mesh, HELD_TAG, json.dumps({slot: assets.path_of(held[slot]) for slot in held if slot not in slots}))

@@ -11,6 +11,7 @@ from .assets import Asset
 from .preset import Problem
 
 PRESET_TAG = "VatKitPreset"
+NAME_TAG = "VatKitName"
 
 
 class Owner:
@@ -21,10 +22,21 @@ class Owner:
     def owns(self, asset: unreal.Object) -> bool:
         return self.project / assets.tag(asset, PRESET_TAG) == self.preset
 
-    def find(self, name: str, kind: type[Asset]) -> tuple[Asset | None, str]:
+    def _moved(self, name: str, kind: type[Asset], file: Path) -> Asset | None:
+        """Fixing up redirectors leaves no trail but the name of the file that an asset was imported from."""
+        candidates = assets.imported_from(file.stem, kind)
+        found = [asset for asset in candidates if self.owns(asset) and assets.tag(asset, NAME_TAG) == name]
+        if len(found) > 1:
+            paths = " or ".join(sorted(map(assets.path_of, found)))
+            raise Problem(name, f"it could be {paths}", f"Move the right one back to {self.destination}/{name}")
+        return found[0] if found else None
+
+    def find(self, name: str, kind: type[Asset], file: Path | None = None) -> tuple[Asset | None, str]:
         """The asset if it exists, and its path, which the user may have changed."""
         path = f"{self.destination}/{name}"
         asset = assets.load(path, kind)
+        if asset is None and file:
+            asset = self._moved(name, kind, file)
         if asset is None:
             return None, path
         other = assets.tag(asset, PRESET_TAG)
@@ -32,9 +44,10 @@ class Owner:
             raise Problem(path, "it was not imported from a preset", "Move or delete it, or rename the bake")
         if (self.project / other).exists() and not (self.project / other).samefile(self.preset):
             raise Problem(path, f"it belongs to {other}", "Rename one of the bakes")
-        return self.mark(asset), assets.path_of(asset)
+        return self.mark(asset, name), assets.path_of(asset)
 
-    def mark(self, asset: Asset) -> Asset:
+    def mark(self, asset: Asset, name: str) -> Asset:
+        assets.set_tag(asset, NAME_TAG, name)
         inside = self.preset.is_relative_to(self.project)
         assets.set_tag(asset, PRESET_TAG, (self.preset.relative_to(self.project) if inside else self.preset).as_posix())
         return asset

@@ -22,7 +22,13 @@ void FillClips(UStaticMesh& Mesh, const FJsonObject& Holder);
 /** The parent in /Game/VatKit for the bake's mode and shader, made or renewed if need be. */
 UMaterial* ParentFor(const FBake& Bake, TArray<FString>& Warnings);
 
-/** There is a texture for each of the bake's. Sets only what the bake owns, and what the instance did not have. */
+/** By name, which a move keeps and a user's copy does not. */
+bool IsOurParent(const UMaterialInterface& Material);
+
+/**
+ * There is a texture for each of the bake's. Sets only what the bake owns, and what the instance did not have.
+ * With `bKeepsItsClip`, one that plays another clip than the first goes on doing so.
+ */
 void FillInstance(UMaterialInstanceConstant& Instance, UMaterial& Parent, const FBake& Bake,
-	const TArray<UTexture2D*>& Textures, TArray<FString>& Warnings);
+	const TArray<UTexture2D*>& Textures, TArray<FString>& Warnings, bool bKeepsItsClip = false);
 }

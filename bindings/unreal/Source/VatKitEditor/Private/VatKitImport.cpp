@@ -7,110 +7,13 @@
 #include "Materials/Material.h"
 #include "Materials/MaterialInstanceConstant.h"
 #include "Misc/ConfigCacheIni.h"
-#include "Misc/PackageName.h"
 #include "VatKitAssets.h"
 #include "VatKitBuilders.h"
 #include "VatKitRecipe.h"
+#include "VatKitSlots.h"
 
 namespace VatKit
 {
-static const TCHAR* const RecipeTag = TEXT("VatKitRecipe");
-
-/** One asset of a recipe. */
-template <typename T>
-struct TOutput
-{
-	FString Role;
-	FString Path;
-	T* Asset = nullptr;
-
-	/** False if its path is taken by an asset that this recipe did not make. */
-	bool Find(const UVatKitRecipe& Recipe, const FString& InRole, const FString& Name)
-	{
-		Role = InRole;
-		Path = FPackageName::GetLongPackagePath(PathOf(Recipe)) / Name;
-		Asset = Cast<T>(Recipe.Outputs.FindRef(Role).LoadSynchronous());
-		// A copy of a recipe refers to the original's assets, which stay the original's. A moved one takes them along.
-		UVatKitRecipe* Maker = nullptr;
-		const FString MakerPath = Asset ? TagOf(*Asset, RecipeTag) : FString();
-		if (Asset && (MakerPath.IsEmpty() || !Load(MakerPath, Maker) || !Maker || Maker == &Recipe))
-		{
-			return true;
-		}
-		return Load(Path, Asset)
-			&& (!Asset || TagOf(*Asset, RecipeTag) == PathOf(Recipe)
-				|| Refuse(Path, TEXT("this recipe did not make it"), TEXT("Move or delete it, or rename the recipe")));
-	}
-
-	T* Claim(UVatKitRecipe& Recipe)
-	{
-		Asset = Asset ? Asset : Create<T>(Path);
-		SetTag(*Asset, RecipeTag, PathOf(Recipe));
-		Recipe.Outputs.Add(Role, TSoftObjectPtr<UObject>(Asset));
-		return Asset;
-	}
-};
-
-struct FSlotPlan
-{
-	TOutput<UMaterialInstanceConstant> Own;
-	/** What the slot is to hold, if not `Own`. */
-	UMaterialInterface* Chosen = nullptr;
-	FString Named;
-};
-
-/** A slot keeps what it holds, unless the recipe has come to name another material for it. */
-static bool PlanSlot(const UVatKitRecipe& Recipe, UStaticMesh* Mesh, const FBakedSlot& Slot, bool bOnlySlot, FSlotPlan& Plan)
-{
-	const FString Name = TEXT("MI_") + Recipe.GetName() + (bOnlySlot ? FString() : TEXT("_") + Slot.Name);
-	if (!Plan.Own.Find(Recipe, TEXT("material ") + Slot.Name, Name))
-	{
-		return false;
-	}
-	if (!Slot.MaterialFile.IsEmpty()
-		&& !(FPackageName::TryConvertFilenameToLongPackageName(Slot.MaterialFile, Plan.Named) && Load(Plan.Named, Plan.Chosen) && Plan.Chosen))
-	{
-		return Refuse(Slot.MaterialFile, TEXT("it is no material of this project"), TEXT("Correct \"materials\" in the recipe"));
-	}
-	const int32 Old = Mesh ? Mesh->GetMaterialIndexFromImportedMaterialSlotName(FName(*Slot.Name)) : INDEX_NONE;
-	if (Old != INDEX_NONE && Mesh->GetStaticMaterials()[Old].MaterialInterface && Recipe.NamedMaterials.FindRef(Slot.Name) == Plan.Named)
-	{
-		Plan.Chosen = Mesh->GetStaticMaterials()[Old].MaterialInterface;
-	}
-	return true;
-}
-
-static bool InheritsFrom(UMaterialInterface* Material, const UMaterialInterface* Ancestor)
-{
-	const UMaterialInstanceConstant* Instance = Cast<UMaterialInstanceConstant>(Material);
-	return Instance && (Instance == Ancestor || InheritsFrom(Instance->Parent, Ancestor));
-}
-
-static UMaterialInterface* FillSlot(UVatKitRecipe& Recipe, FSlotPlan& Plan, UMaterial& Parent, const FBake& Bake,
-	const TArray<UTexture2D*>& Textures)
-{
-	if (Plan.Own.Asset || !Plan.Chosen)
-	{
-		FillInstance(*Plan.Own.Claim(Recipe), Parent, Bake, Textures, Recipe.Warnings);
-	}
-	if (!Plan.Chosen)
-	{
-		return Plan.Own.Asset;
-	}
-	if (UMaterialInstanceConstant* Theirs = Cast<UMaterialInstanceConstant>(Plan.Chosen))
-	{
-		if (!InheritsFrom(Theirs, Plan.Own.Asset))
-		{
-			FillInstance(*Theirs, Parent, Bake, Textures, Recipe.Warnings);
-		}
-	}
-	else
-	{
-		Recipe.Warnings.Add(PathOf(*Plan.Chosen) + TEXT(" cannot take the bake's parameters; use an instance of it"));
-	}
-	return Plan.Chosen;
-}
-
 /** Without a default, so that the compiler names a role that is left out. */
 static const TCHAR* SuffixOf(VatkitRole Role)
 {
@@ -127,6 +30,17 @@ static const TCHAR* SuffixOf(VatkitRole Role)
 	return TEXT("other");
 }
 
+/** The mode that the user's own parent materials play, even if an export has forced another since. */
+static FString NeededMode(const UVatKitRecipe& Recipe)
+{
+	const FString Parents = OwnParents(Recipe);
+	if (Parents.IsEmpty())
+	{
+		return FString();
+	}
+	return Parents == Recipe.ShaderParents && !Recipe.ShaderMode.IsEmpty() ? Recipe.ShaderMode : Recipe.Mode;
+}
+
 static void RecordBake(const FBake& Bake, const FString& File, UVatKitRecipe& Recipe)
 {
 	if (!Recipe.AssetImportData)
@@ -134,6 +48,9 @@ static void RecordBake(const FBake& Bake, const FString& File, UVatKitRecipe& Re
 		Recipe.AssetImportData = NewObject<UAssetImportData>(&Recipe, TEXT("AssetImportData"));
 	}
 	Recipe.AssetImportData->Update(File);
+	const bool bStated = Bake.Report->GetStringField(TEXT("mode_reason")) == TEXT("set by --mode");
+	Recipe.ShaderMode = bStated ? FString() : NeededMode(Recipe);
+	Recipe.ShaderParents = OwnParents(Recipe);
 	Recipe.Mode = Bake.Report->GetStringField(TEXT("mode"));
 	Recipe.ModeReason = Bake.Report->GetStringField(TEXT("mode_reason"));
 	Recipe.FrameCount = Bake.Report->GetIntegerField(TEXT("frame_count"));
@@ -160,7 +77,7 @@ FOutcome BakeRecipe(const FString& File, const UVatKitRecipe* Previous)
 	}
 	FRequest Request;
 	Request.File = File;
-	Request.PreviousMode = Previous ? Previous->Mode : FString();
+	Request.PreviousMode = Previous ? NeededMode(*Previous) : FString();
 	return RunBake(Request);
 }
 
@@ -196,13 +113,8 @@ bool Apply(const FBake& Bake, const FString& File, UVatKitRecipe& Recipe)
 		Textures.Add(Images[Index].Claim(Recipe));
 		FillTexture(*Textures[Index], Bake.Textures[Index]);
 	}
-	TArray<UMaterialInterface*> Materials;
-	for (int32 Index = 0; Index < Plans.Num(); ++Index)
-	{
-		Materials.Add(FillSlot(Recipe, Plans[Index], *Parent, Bake, Textures));
-		Recipe.NamedMaterials.Add(Bake.Slots[Index].Name, Plans[Index].Named);
-	}
 	Recipe.Mesh = TSoftObjectPtr<UStaticMesh>(Mesh.Claim(Recipe));
+	const TArray<UMaterialInterface*> Materials = FillSlots(Recipe, *Mesh.Asset, Plans, *Parent, Bake, Textures);
 	if (!FillMesh(*Mesh.Asset, Bake, Materials))
 	{
 		return false;

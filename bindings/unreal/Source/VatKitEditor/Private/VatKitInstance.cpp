@@ -8,8 +8,7 @@
 
 namespace VatKit
 {
-/** By name, which a move keeps and a user's copy does not. */
-static bool IsOurParent(const UMaterialInterface& Material)
+bool IsOurParent(const UMaterialInterface& Material)
 {
 	const FString Name = Material.GetName().Replace(TEXT("_SideFX"), TEXT(""));
 	const TArray<FString> Ours = {TEXT("M_VatKit_Soft"), TEXT("M_VatKit_Rigid"), TEXT("M_VatKit_Fluid"), TEXT("M_VatKit_Sprite")};
@@ -29,7 +28,7 @@ static void SetTextures(UMaterialInstanceConstant& Instance, const FBake& Bake, 
 }
 
 void FillInstance(UMaterialInstanceConstant& Instance, UMaterial& Parent, const FBake& Bake,
-	const TArray<UTexture2D*>& Textures, TArray<FString>& Warnings)
+	const TArray<UTexture2D*>& Textures, TArray<FString>& Warnings, bool bKeepsItsClip)
 {
 	const TCHAR* ModeTag = TEXT("VatKitMode");
 	const FString Mode = Bake.Report->GetStringField(TEXT("mode"));
@@ -55,9 +54,12 @@ void FillInstance(UMaterialInstanceConstant& Instance, UMaterial& Parent, const 
 	}
 
 	SetTextures(Instance, Bake, Textures);
+	const TArray<FName> OfClip = {TEXT("Clip First Frame"), TEXT("Clip Frame Count"), TEXT("Clip Loops"), TEXT("Houdini FPS")};
+	const bool bHasOwnClip = bKeepsItsClip && UMaterialEditingLibrary::GetMaterialInstanceScalarParameterValue(&Instance, OfClip[0]) != 0.f;
 	for (const FBakedParameter& Parameter : Bake.Parameters)
 	{
-		if (!Parameter.bOwned && (Scalars.Contains(Parameter.Name) || Switches.Contains(Parameter.Name)))
+		const bool bTheirs = !Parameter.bOwned || (bHasOwnClip && OfClip.Contains(Parameter.Name));
+		if (bTheirs && (Scalars.Contains(Parameter.Name) || Switches.Contains(Parameter.Name)))
 		{
 			continue;
 		}

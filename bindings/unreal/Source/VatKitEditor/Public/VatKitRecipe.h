@@ -49,6 +49,17 @@ public:
 	UPROPERTY()
 	TMap<FString, FString> NamedMaterials;
 
+	/** What each slot held before the last import, also one that the source has lacked since. */
+	UPROPERTY()
+	TMap<FString, TSoftObjectPtr<UObject>> HeldMaterials;
+
+	/** The mode that the user's own parent materials were made for, and their paths. */
+	UPROPERTY()
+	FString ShaderMode;
+
+	UPROPERTY()
+	FString ShaderParents;
+
 	/** Of the bake that the assets hold. */
 	UPROPERTY()
 	FString Digest;

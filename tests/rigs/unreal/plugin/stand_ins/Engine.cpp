@@ -191,6 +191,15 @@ float Library::GetMaterialInstanceScalarParameterValue(UMaterialInstanceConstant
 	return Names.Contains(Name) ? Instance->StandInScalars.FindRef(Name) : 0;
 }
 
+bool IAssetRegistry::GetReferencers(FName PackageName, TArray<FName>& OutReferencers) const
+{
+	const auto IsInIt = [&](const FTextureParameterValue& Value) { return FName(*Value.ParameterValue->GetPackage()->GetName()) == PackageName; };
+	for (UObject* Object : StandIn::Objects)
+		if (auto* Instance = Cast<UMaterialInstanceConstant>(Object); Instance && Instance->TextureParameterValues.ContainsByPredicate(IsInIt))
+			OutReferencers.Add(FName(*Instance->GetPackage()->GetName()));
+	return true;
+}
+
 UTexture* Library::GetMaterialInstanceTextureParameterValue(UMaterialInstanceConstant* Instance, FName Name)
 {
 	for (const auto& Value : Instance->TextureParameterValues) if (Value.ParameterInfo.Name == Name) return Value.ParameterValue;

@@ -106,6 +106,7 @@ struct FAssetData { UObject* StandInAsset; UObject* GetAsset() const { return St
 struct IAssetRegistry
 {
 	bool IsLoadingAssets() const { return false; }
+	bool GetReferencers(FName PackageName, TArray<FName>& OutReferencers) const;
 	bool GetAssetsByClass(FTopLevelAssetPath Path, TArray<FAssetData>& Out, bool = false) const
 	{
 		for (UObject* Object : StandIn::Objects) if (Object->StandIn.bAlive && Object->StandIn.bRegistered && Object->IsA(Path.Class)) Out.Add({Object});
