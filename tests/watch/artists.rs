@@ -306,6 +306,6 @@ fn no_sequence_of_actions_loses_work_or_leaves_it_stale() {
 
 #[test]
 #[ignore = "slow"]
-fn nor_do_many_more() {
+fn many_more_sequences_lose_nothing() {
     run(4..44, 40);
 }
