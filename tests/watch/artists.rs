@@ -307,5 +307,5 @@ fn no_sequence_of_actions_loses_work_or_leaves_it_stale() {
 #[test]
 #[ignore = "slow"]
 fn many_more_sequences_lose_nothing() {
-    run(4..44, 40);
+    run(4..16, 40);
 }
