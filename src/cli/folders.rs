@@ -22,7 +22,7 @@ pub struct Folders {
 pub fn run(Folders { folder, out, force }: Folders, task: Task, poll: bool, json: bool) -> Result<Outcome> {
     let watcher = Watcher::new(Options { task, folder, out, force, poll })?;
     let stopper = watcher.stopper();
-    _ = ctrlc::set_handler(move || stopper.stop());
+    super::interrupt::on_signal(move || stopper.stop());
     if task.is_continuous() {
         let line =
             |event: Event| if json { serde_json::to_string(&event).unwrap_or_default() } else { event.to_string() };

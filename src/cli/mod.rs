@@ -2,6 +2,7 @@
 
 mod arguments;
 mod folders;
+mod interrupt;
 mod print;
 mod terminal;
 

@@ -15,8 +15,7 @@ const REDRAW: Duration = Duration::from_millis(80);
 pub fn run<T: Send>(job: impl FnOnce(&Progress) -> Result<T> + Send) -> Result<T> {
     let progress = Arc::new(Progress::default());
     let to_cancel = progress.clone();
-    // Without a handler Ctrl-C ends the process at once, which publishing survives too.
-    _ = ctrlc::set_handler(move || to_cancel.cancel());
+    super::interrupt::on_signal(move || to_cancel.cancel());
 
     let style = ProgressStyle::with_template("{msg:24} [{bar:32}] {percent:>3}%");
     let bar = ProgressBar::no_length()

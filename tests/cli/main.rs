@@ -19,6 +19,7 @@ mod formats;
 mod garments;
 mod generated_uvs;
 mod geometry;
+mod interrupts;
 mod layout;
 mod limits;
 mod lods;
