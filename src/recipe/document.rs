@@ -124,14 +124,18 @@ fn syntax_error(cause: serde_json::Error) -> Error {
 
 fn unknown_key(key: &str, known: &[String]) -> Error {
     let spelt = key.trim_start_matches('-').to_lowercase().replace('-', "_");
-    let likeness = |other: &&String| (strsim::jaro_winkler(&spelt, other) * 1000.0) as u32;
-    let remedy = match known.iter().max_by_key(likeness) {
+    let slips = |other: &&String| strsim::damerau_levenshtein(&spelt, other);
+    let is_alike = |other: &&String| {
+        let is_part = spelt.len() >= 3 && (other.contains(&spelt) || spelt.starts_with(other.as_str()));
+        is_part || slips(other) <= spelt.len().max(other.len()) / 3
+    };
+    let remedy = match known.iter().filter(is_alike).min_by_key(slips) {
         _ if !known.contains(&spelt) && Kind::Recipe.keys().contains(&spelt) => {
             "put it in the asset's recipe instead".into()
         }
         _ if !known.contains(&spelt) && Kind::Folder.keys().contains(&spelt) => "put it in vatkit.json instead".into(),
-        Some(nearest) if likeness(&nearest) > 700 => format!("did you mean \"{nearest}\"?"),
-        _ => format!("the keys are {}", known.join(", ")),
+        Some(nearest) => format!("did you mean \"{nearest}\"?"),
+        None => format!("the keys are {}", known.join(", ")),
     };
     Error::settings(format!("unknown key \"{key}\""), remedy)
 }

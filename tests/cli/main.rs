@@ -35,6 +35,7 @@ mod released;
 mod repairs;
 mod rigid;
 mod settings;
+mod slips;
 mod sprites;
 mod summaries;
 mod surfaces;
