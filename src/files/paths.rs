@@ -75,10 +75,14 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// With forward slashes. Absolute only if no relative path exists, as between two drives.
 pub fn relative(path: &Path, base_dir: &Path) -> String {
+    slashed(&relative_path(path, base_dir))
+}
+
+pub fn relative_path(path: &Path, base_dir: &Path) -> PathBuf {
     let (path, base_dir) = (absolute(path), absolute(base_dir));
     let same_root = path.components().next() == base_dir.components().next();
     let shortest = pathdiff::diff_paths(&path, &base_dir).filter(|_| same_root).unwrap_or(path);
-    if shortest.as_os_str().is_empty() { ".".into() } else { slashed(&shortest) }
+    if shortest.as_os_str().is_empty() { ".".into() } else { shortest }
 }
 
 /// Whether a path that a file lists stays below that file's folder, on every platform.

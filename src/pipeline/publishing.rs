@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::manifest::{self, HashedFile, Manifest, Origin};
 use crate::files::{self, paths, publish};
 use crate::progress::Progress;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, recorded_path};
 use crate::report::Engine;
 use crate::text;
 use crate::vat3::Mode;
@@ -62,7 +62,7 @@ pub fn origin(recipe: &Recipe, fingerprint: Option<&Fingerprint>, dir: &Path) ->
     Origin {
         vatkit_version: env!("CARGO_PKG_VERSION").to_owned(),
         recipe: recipe.record(dir),
-        recipe_file: recipe.file.as_ref().map(|file| paths::relative(file, dir)),
+        recipe_file: recipe.file.as_ref().map(|file| recorded_path::relative(file, dir)),
         sources: files
             .map(|(file, hash)| HashedFile { path: recipe.path_from(file, dir), hash: hash.clone() })
             .collect(),

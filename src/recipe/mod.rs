@@ -6,6 +6,7 @@ mod document;
 mod filter;
 pub mod groups;
 pub mod objects;
+pub mod recorded_path;
 mod roots;
 #[cfg(test)]
 mod schema;
@@ -65,7 +66,7 @@ impl Recipe {
         if document.source.is_none() && document.settings.clips.is_some() {
             document.settings.name = document.settings.name.or(crate::source::stem(path));
         }
-        let recipe = Self::resolved(document, folder, folder, |own| flags.over(own).over(&shared));
+        let recipe = Self::resolved(document, typed_path, folder, folder, |own| flags.over(own).over(&shared));
         Ok(Self { file: Some(path.to_owned()), folder_file, ..recipe.map_err(|error| error.in_file(path))? })
     }
 
@@ -76,24 +77,31 @@ impl Recipe {
     /// The recipe that a manifest in `dir` records.
     pub fn recorded(origin: &Origin, dir: &Path) -> Result<Self> {
         let document = Document::parse(&origin.recipe.to_string(), Kind::Recipe)?;
-        let file = origin.recipe_file.as_ref().map(|file| paths::absolute(&dir.join(file)));
-        let recipe =
-            Self::resolved(document, dir, file.as_deref().and_then(Path::parent).unwrap_or(dir), Settings::clone)?;
+        let file = origin.recipe_file.as_ref().map(|file| paths::absolute(&dir.join(recorded_path::parse(file))));
+        let home = file.as_deref().and_then(Path::parent).unwrap_or(dir);
+        let recipe = Self::resolved(document, recorded_path::parse, dir, home, Settings::clone)?;
         Ok(Self { file, source: paths::absolute(&recipe.source), ..recipe })
     }
 
-    /// Paths start at `base`, and roots are looked up from `home`.
-    fn resolved(document: Document, base: &Path, home: &Path, layered: impl Fn(&Settings) -> Settings) -> Result<Self> {
+    /// Paths are read by `parse` and start at `base`, and roots are looked up from `home`.
+    fn resolved(
+        document: Document,
+        parse: fn(&str) -> PathBuf,
+        base: &Path,
+        home: &Path,
+        layered: impl Fn(&Settings) -> Settings,
+    ) -> Result<Self> {
         let (Document { mut settings, source, materials, .. }, mut roots) = (document, Roots::default());
         let first_clip = || settings.clips.as_ref()?.first()?.source.clone();
         let source = source.or_else(first_clip);
         let source =
             source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
-        let source = roots.resolve(&source, base, home)?;
+        let source = roots.resolve(&parse(&source), base, home)?;
         for path in settings.paths_mut() {
-            *path = roots.resolve(path, base, home)?.to_string_lossy().into_owned();
+            *path = roots.resolve(&parse(path), base, home)?.to_string_lossy().into_owned();
         }
-        let material = |(slot, path): (String, String)| Ok((slot, Roots::default().resolve(&path, base, home)?));
+        let material =
+            |(slot, path): (String, String)| Ok((slot, Roots::default().resolve(&parse(&path), base, home)?));
         let materials = materials.into_iter().map(material).collect::<Result<_>>()?;
         Ok(Self { materials, roots, ..Self::new(source, layered(&settings))? })
     }
@@ -135,12 +143,13 @@ impl Recipe {
 
     /// A file that the bake depends on, as a manifest in `dir` holds it.
     pub fn path_from(&self, file: &Path, dir: &Path) -> String {
-        self.roots.spell(file).unwrap_or_else(|| paths::relative(file, dir))
+        self.roots.spell(file).unwrap_or_else(|| recorded_path::relative(file, dir))
     }
 
     /// The inverse of [`Self::path_from`].
     pub fn file_at(&self, written: &str, dir: &Path) -> PathBuf {
-        paths::absolute(&self.roots.locate(written).unwrap_or_else(|| dir.join(written)))
+        let path = recorded_path::parse(written);
+        paths::absolute(&self.roots.locate(&path).unwrap_or_else(|| dir.join(path)))
     }
 
     /// As a manifest in `dir` holds it: a valid recipe, less what does not change the bake.
@@ -151,11 +160,19 @@ impl Recipe {
         settings.files.force = None;
         settings.paths_mut().for_each(|path| *path = self.path_from(Path::new(path), dir));
         keys.extend(settings.stated());
-        let materials: Map<_, _> =
-            self.materials.iter().map(|(slot, path)| (slot.clone(), paths::relative(path, dir).into())).collect();
+        let materials: Map<_, _> = self
+            .materials
+            .iter()
+            .map(|(slot, path)| (slot.clone(), recorded_path::relative(path, dir).into()))
+            .collect();
         keys.extend((!materials.is_empty()).then(|| ("materials".to_owned(), materials.into())));
         keys.into()
     }
+}
+
+/// A recipe may have either slash.
+fn typed_path(text: &str) -> PathBuf {
+    text.replace('\\', "/").into()
 }
 
 pub fn is_settings_file(path: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Kind;
-use super::{FOLDER_FILE, LOCAL_FILE, nearest};
+use super::{FOLDER_FILE, LOCAL_FILE, nearest, recorded_path, typed_path};
 use crate::error::{Error, Result};
 use crate::files::paths;
 
@@ -12,40 +12,40 @@ use crate::files::paths;
 pub struct Roots(Vec<(String, PathBuf)>);
 
 /// The root's name, and the rest.
-fn split(path: &str) -> Option<(&str, &str)> {
-    path.strip_prefix("${")?.split_once('}').map(|(root, rest)| (root, rest.trim_start_matches('/')))
+fn split(path: &Path) -> Option<(String, PathBuf)> {
+    let text = recorded_path::spell(path);
+    let (root, rest) = text.strip_prefix("${")?.split_once('}')?;
+    Some((root.to_owned(), recorded_path::parse(rest.trim_start_matches('/'))))
 }
 
-fn join(folder: &Path, rest: &str) -> PathBuf {
-    if rest.is_empty() { folder.to_owned() } else { folder.join(rest) }
+fn join(folder: &Path, rest: &Path) -> PathBuf {
+    if rest.as_os_str().is_empty() { folder.to_owned() } else { folder.join(rest) }
 }
 
 impl Roots {
-    /// A path as a recipe writes it: with either slash, and relative to `base` or to a root, which is looked up from
-    /// the folder `home`.
-    pub fn resolve(&mut self, written: &str, base: &Path, home: &Path) -> Result<PathBuf> {
-        let path = written.replace('\\', "/");
-        let Some((root, rest)) = split(&path) else { return Ok(base.join(path)) };
-        let folder = look_up(root, home)?;
-        self.0.push((root.to_owned(), folder.clone()));
-        Ok(join(&folder, rest))
+    /// The path is relative to `base` or to a root, which is looked up from the folder `home`.
+    pub fn resolve(&mut self, path: &Path, base: &Path, home: &Path) -> Result<PathBuf> {
+        let Some((root, rest)) = split(path) else { return Ok(base.join(path)) };
+        let folder = look_up(&root, home)?;
+        self.0.push((root, folder.clone()));
+        Ok(join(&folder, &rest))
     }
 
     /// A file by the first root that holds it.
     pub fn spell(&self, file: &Path) -> Option<String> {
         self.0.iter().find_map(|(root, folder)| {
             // As written if it can be, since a link below the root may lead elsewhere on each machine.
-            let written = file.strip_prefix(folder).ok().map(|rest| rest.to_string_lossy().replace('\\', "/"));
-            let rest =
-                written.or_else(|| Some(paths::relative(file, folder)).filter(|rest| paths::stays_inside(rest)))?;
+            let written = file.strip_prefix(folder).ok().map(recorded_path::spell);
+            let is_inside = |rest: &String| paths::stays_inside(&rest.replace('\\', "_"));
+            let rest = written.or_else(|| Some(recorded_path::relative(file, folder)).filter(is_inside))?;
             Some(format!("${{{root}}}/{rest}").trim_end_matches('/').to_owned())
         })
     }
 
     /// The inverse of [`Self::spell`].
-    pub fn locate(&self, written: &str) -> Option<PathBuf> {
+    pub fn locate(&self, written: &Path) -> Option<PathBuf> {
         let (root, rest) = split(written)?;
-        self.0.iter().find(|(known, _)| known == root).map(|(_, folder)| join(folder, rest))
+        self.0.iter().find(|(known, _)| *known == root).map(|(_, folder)| join(folder, &rest))
     }
 }
 
@@ -57,7 +57,7 @@ fn look_up(root: &str, home: &Path) -> Result<PathBuf> {
         if let Some((holder, document)) = nearest(home, name, kind)?
             && let Some(folder) = document.roots.get(root)
         {
-            return Ok(holder.join(folder.replace('\\', "/")));
+            return Ok(holder.join(typed_path(folder)));
         }
     }
     let remedy =

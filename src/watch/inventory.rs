@@ -51,7 +51,8 @@ impl Stray {
     /// `None` for a bake of something outside the watched folder, which is someone else's.
     fn new(manifest_path: &Path, manifest: Manifest, options: &Options) -> Option<Self> {
         let (dir, origin) = (manifest_path.parent()?, &manifest.origin);
-        let maker = paths::absolute(&dir.join(origin.recipe_file.as_deref().or(origin.recipe["source"].as_str())?));
+        let maker = origin.recipe_file.as_deref().or(origin.recipe["source"].as_str())?;
+        let maker = paths::absolute(&dir.join(crate::recipe::recorded_path::parse(maker)));
         let orphan = Orphan {
             asset: slashed(maker.strip_prefix(&options.folder).ok()?),
             out: slashed(dir.strip_prefix(&options.out).ok()?),

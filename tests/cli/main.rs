@@ -24,6 +24,7 @@ mod layout;
 mod limits;
 mod lods;
 mod loops;
+mod names;
 mod outputs;
 mod precision;
 mod preview;
