@@ -35,7 +35,7 @@ impl Bake {
 
     /// The frames of all clips. A still counts once, though the textures repeat it.
     pub fn frame_count(&self) -> usize {
-        self.clips.iter().map(|clip| clip.frame_count).sum()
+        self.clips.last().map_or(0, |last| last.first_frame + last.frame_count)
     }
 }
 

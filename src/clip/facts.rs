@@ -16,7 +16,7 @@ const DEFAULT_SLOT: &str = "default";
 pub struct Facts {
     /// Paths of what cannot be baked, each with its kind.
     pub skipped: IndexSet<(String, String)>,
-    pub material_slots: Vec<String>,
+    pub material_slots: IndexSet<String>,
     pub stated_fps: Option<f64>,
     /// From the file's axes to those of source space.
     pub axes: DMat3,
@@ -40,7 +40,7 @@ impl Default for Facts {
     fn default() -> Self {
         Self {
             skipped: IndexSet::new(),
-            material_slots: vec![DEFAULT_SLOT.to_owned()],
+            material_slots: [DEFAULT_SLOT.to_owned()].into(),
             stated_fps: None,
             axes: DMat3::IDENTITY,
             doubtful_axes: None,
@@ -60,11 +60,9 @@ impl Facts {
 
     /// The number of the material slot with this name, which is added if it is new.
     pub fn slot(&mut self, name: &str) -> u32 {
-        let (slots, name) = (&mut self.material_slots, if name.is_empty() { DEFAULT_SLOT } else { name });
-        slots.iter().position(|known| known == name).unwrap_or_else(|| {
-            slots.push(name.to_owned());
-            slots.len() - 1
-        }) as u32
+        let name = if name.is_empty() { DEFAULT_SLOT } else { name };
+        self.material_slots.get_index_of(name).unwrap_or_else(|| self.material_slots.insert_full(name.to_owned()).0)
+            as u32
     }
 
     pub fn skip(&mut self, path: &str, kind: &str) {

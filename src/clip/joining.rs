@@ -14,9 +14,6 @@ impl Clip {
     /// Adds the only part of `other` after this clip's last frame.
     pub fn append(&mut self, mut other: Self) -> Result<()> {
         let (first, added) = (&self.parts[0].name, &other.parts[0].name);
-        if self.parts.iter().any(|part| part.name == *added) {
-            return Err(Error::settings(format!("two clips are named {added}"), "give each its own \"name\""));
-        }
         let order = matching(&self.objects, &other.objects).ok_or_else(|| {
             let [ours, theirs] = [&*self, &other].map(|clip| text::some_of(clip.objects().map(|object| &object.path)));
             Error::input(format!("the clip {first} has the objects {ours}, but {added} has {theirs}"), SAME_MESH)

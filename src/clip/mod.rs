@@ -10,6 +10,7 @@ mod hierarchy;
 mod joining;
 pub mod lanes;
 mod mirror_images;
+mod monotone;
 pub mod names;
 pub mod nearest;
 pub mod paint;
@@ -32,6 +33,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
+use indexmap::IndexSet;
 
 pub use aabb::Aabb;
 pub use aliases::Alias;
@@ -150,7 +152,7 @@ impl Clip {
     pub fn derived(
         self,
         objects: Vec<Object>,
-        material_slots: Vec<String>,
+        material_slots: IndexSet<String>,
         make: impl Fn(&Self, f64, &[&str]) -> Result<Frame> + Send + Sync + 'static,
     ) -> Self {
         let derived = |part: &Part| {
@@ -197,7 +199,7 @@ impl Clip {
         self.parts.last().map_or(0, |part| part.frames().end)
     }
 
-    pub fn material_slots(&self) -> &[String] {
+    pub fn material_slots(&self) -> &IndexSet<String> {
         &self.facts.material_slots
     }
 

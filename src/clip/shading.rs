@@ -7,6 +7,8 @@ use glam::{Vec2, Vec3, Vec4};
 use super::groups::{Groups, Sets};
 use super::triangulate::Triangles;
 use super::{Frame, names};
+use crate::error::Result;
+use crate::progress::Progress;
 
 /// The cosine of 60.1°, so that the edges of a hexagonal prism do not fall either side of 60° by rounding.
 pub const CUSP_COSINE: f32 = 0.498_488;
@@ -47,12 +49,14 @@ impl Shading {
         uvs: Vec<Vec2>,
         weights: Weights,
         normal_class: impl Fn(usize) -> Option<u64>,
-    ) -> Self {
+        progress: &Progress,
+    ) -> Result<Self> {
         let mut cusps = Cusps::default();
         let smooth = by_point.split(|corners, labels| match normal_class(corners[0] as usize) {
             Some(_) => labels.extend(corners.iter().map(|&corner| normal_class(corner as usize).unwrap_or(0))),
             None => cusps.label(&triangles, corners, labels),
         });
+        progress.check()?;
 
         let (u_directions, signs): (Vec<Vec2>, Vec<i8>) = (uvs.as_chunks().0.iter())
             .map(|&[a, b, c]| {
@@ -62,6 +66,7 @@ impl Shading {
             })
             .unzip();
         let by_uv = smooth.split_by_key(|corner| (uvs[corner] + 0.0).to_array().map(f32::to_bits));
+        progress.check()?;
         // A triangle without UV area has no orientation of its own and goes with its neighbours.
         let sign_among =
             |corners: &[u32]| corners.iter().map(|&c| signs[c as usize / 3]).find(|&s| s != 0).unwrap_or(1);
@@ -69,8 +74,9 @@ impl Shading {
             let usual = sign_among(corners);
             labels.extend(corners.iter().map(|&corner| signs[corner as usize / 3] == -usual));
         });
+        progress.check()?;
         let handedness = tangents.iter().map(|corners| f32::from(sign_among(corners))).collect();
-        Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights }
+        Ok(Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights })
     }
 
     /// The group of [`Self::smooth`] that one of [`Self::tangents`] is part of.

@@ -3,9 +3,14 @@
 use std::collections::BTreeMap;
 
 use earcut::Earcut;
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
-use super::{Frame, Placed, Site};
+use super::{Frame, Placed, Site, monotone};
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// Ear cutting costs the square of the corners or more, and cannot be cancelled, so larger polygons are swept.
+const MOST_EAR_CORNERS: usize = 256;
 
 /// The faces of several objects as one mesh. Triangle `t` owns the corners `3t` to `3t + 2`.
 #[derive(Clone, Default)]
@@ -46,7 +51,7 @@ impl Part {
 impl Triangles {
     /// Triangulates the frame's faces as they lie in `points`. Triangles that repeat a point are left out, and so
     /// are those without area unless `may_open` says that other frames could give them some.
-    pub fn new(frame: &Frame, points: &[Vec3], parts: &[Part], may_open: bool) -> Self {
+    pub fn new(frame: &Frame, points: &[Vec3], parts: &[Part], may_open: bool, progress: &Progress) -> Result<Self> {
         let present = frame.objects.iter().zip(parts).filter(|(_, part)| **part != Part::Absent);
         let most: usize = present.map(|(object, _)| object.shape.topology.triangle_count()).sum();
         let mut mesh = Self {
@@ -64,11 +69,16 @@ impl Triangles {
             let reversed = topology.clockwise != (parts[object] == Part::Mirrored);
             let faces = topology.faces().enumerate();
             for (face, range) in faces.filter(|(_, range)| parts[object] != Part::Absent && range.len() >= 3) {
+                progress.check()?;
                 outline.clear();
                 outline.extend(topology.corners[range.clone()].iter().map(|&point| points[start + point as usize]));
                 let normal = area_vector(&outline).normalize_or_zero();
                 cut.clear();
-                cut_polygon(&outline, normal, &mut cut);
+                if outline.len() > MOST_EAR_CORNERS && normal != Vec3::ZERO {
+                    monotone::triangulate(&flattened(&outline, normal), &mut cut, progress)?;
+                } else {
+                    cut_polygon(&outline, normal, &mut cut);
+                }
                 for &[a, b, c] in &cut {
                     let corners = if reversed { [c, b, a] } else { [a, b, c] }.map(|corner| range.start + corner);
                     let [p, q, r] = corners.map(|corner| topology.corners[corner]);
@@ -84,7 +94,7 @@ impl Triangles {
                 }
             }
         }
-        mesh
+        Ok(mesh)
     }
 
     /// Puts each corner on its point's host. Its site stays its own.
@@ -134,6 +144,13 @@ impl Triangles {
 /// Twice the polygon's area, along its normal.
 fn area_vector(outline: &[Vec3]) -> Vec3 {
     outline[1..].windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0])).sum()
+}
+
+/// As seen against the normal. In f64, since rounding could make close corners cross.
+fn flattened(outline: &[Vec3], normal: Vec3) -> Vec<DVec2> {
+    let (across, up) = normal.as_dvec3().normalize().any_orthonormal_pair();
+    let offsets = outline.iter().map(|point| point.as_dvec3() - outline[0].as_dvec3());
+    offsets.map(|offset| DVec2::new(offset.dot(across), offset.dot(up))).collect()
 }
 
 /// Appends triangles that keep the outline's direction and use every one of its corners.

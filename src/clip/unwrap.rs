@@ -102,6 +102,10 @@ pub fn complete(
                 } else if std::mem::replace(&mut spread_by[point as usize], seed) == seed {
                     continue;
                 }
+                // Each of the many islands around a hub would try all of its faces.
+                if around.len() > MOST_TESTS {
+                    continue;
+                }
                 let [from, to] = [corner, (corner + 1) % 3].map(|end| triangles.points[3 * triangle + end]);
                 let shares_edge = |next: usize| {
                     (0..3).any(|end| [end, (end + 1) % 3].map(|end| triangles.points[3 * next + end]) == [to, from])

@@ -5,7 +5,9 @@ use std::ops::{Add, Mul};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::groups::Sets;
+use super::groups::{Groups, Sets};
+use crate::error::Result;
+use crate::progress::Progress;
 
 pub struct Welded {
     /// Each point's vertex, and each vertex's first point.
@@ -20,11 +22,12 @@ pub struct Welded {
 
 impl Welded {
     /// Joins the points that are in one place in each of the poses.
-    pub fn new(triangles: &[[u32; 3]], poses: &[&[Vec3]]) -> Self {
+    pub fn new(triangles: &[[u32; 3]], poses: &[&[Vec3]], progress: &Progress) -> Result<Self> {
         let mut vertex_of = vec![0; poses[0].len()];
         let mut point_of = Vec::new();
         for pose in poses {
             let mut known = FxHashMap::default();
+            progress.check()?;
             point_of.clear();
             for (point, (vertex, &place)) in (0..).zip(vertex_of.iter_mut().zip(*pose)) {
                 *vertex = *known.entry((*vertex, (place + 0.0).to_array().map(f32::to_bits))).or_insert_with(|| {
@@ -35,14 +38,21 @@ impl Welded {
         }
         let joined = triangles.iter().map(|triangle| triangle.map(|point| vertex_of[point as usize]));
         let kept = Vec::from_iter(joined.filter(|&[a, b, c]| a != b && b != c && c != a));
-        let mut edges =
-            Vec::from_iter(kept.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a), (b, a), (c, b), (a, c)]));
-        edges.sort_unstable();
-        edges.dedup();
-        let starts =
-            (0..=point_of.len() as u32).map(|vertex| edges.partition_point(|edge| edge.0 < vertex) as u32).collect();
-        let (dropped, neighbours) = (triangles.len() - kept.len(), edges.iter().map(|edge| edge.1).collect());
-        Self { vertex_of, point_of, triangles: kept, dropped, starts, neighbours }
+        let (by_vertex, mut around) = (Groups::by_key(kept.as_flattened(), point_of.len()), Vec::new());
+        let (mut starts, mut neighbours) = (vec![0], Vec::new());
+        for corners in by_vertex.iter() {
+            progress.check()?;
+            let vertex = kept.as_flattened()[corners[0] as usize];
+            around.clear();
+            around.extend(corners.iter().flat_map(|&corner| kept[corner as usize / 3]).filter(|&next| next != vertex));
+            around.sort_unstable();
+            around.dedup();
+            starts.resize(vertex as usize + 1, neighbours.len() as u32);
+            neighbours.extend(&around);
+        }
+        starts.resize(point_of.len() + 1, neighbours.len() as u32);
+        let dropped = triangles.len() - kept.len();
+        Ok(Self { vertex_of, point_of, triangles: kept, dropped, starts, neighbours })
     }
 
     pub fn len(&self) -> usize {
@@ -102,10 +112,11 @@ impl Welded {
     }
 
     /// Each pass moves every value half way to its neighbours' mean. Only those near a value that is not 0 are visited.
-    pub fn smoothed<T: Blend>(&self, mut values: Vec<T>, passes: usize) -> Vec<T> {
+    pub fn smoothed<T: Blend>(&self, mut values: Vec<T>, passes: usize, progress: &Progress) -> Result<Vec<T>> {
         let mut is_reached = Vec::from_iter(values.iter().map(|value| *value != T::default()));
         let (mut reached, mut spread) = (Vec::from_iter((0..self.len()).filter(|&vertex| is_reached[vertex])), 0);
         for _ in 0..passes {
+            progress.check()?;
             for index in std::mem::replace(&mut spread, reached.len())..reached.len() {
                 let around = self.around(reached[index]).iter().map(|&next| next as usize);
                 reached.extend(around.filter(|&next| !std::mem::replace(&mut is_reached[next], true)));
@@ -114,8 +125,27 @@ impl Welded {
                 Vec::from_iter(reached.iter().map(|&vertex| (values[vertex] + self.mean(vertex, &values)) * 0.5));
             reached.iter().zip(next).for_each(|(&vertex, value)| values[vertex] = value);
         }
-        values
+        Ok(values)
     }
+}
+
+/// The edges that no triangle has the other way round, in rising order.
+pub fn open_edges(triangles: &[[u32; 3]], vertex_count: usize, progress: &Progress) -> Result<Vec<(u32, u32)>> {
+    let (mut open, mut onward, mut back) = (Vec::new(), Vec::new(), Vec::new());
+    for corners in Groups::by_key(triangles.as_flattened(), vertex_count).iter() {
+        progress.check()?;
+        let ahead = |corner: u32, steps: usize| triangles[corner as usize / 3][(corner as usize + steps) % 3];
+        for (ends, steps) in [(&mut onward, 1), (&mut back, 2)] {
+            ends.clear();
+            ends.extend(corners.iter().map(|&corner| ahead(corner, steps)));
+            ends.sort_unstable();
+            ends.dedup();
+        }
+        open.extend(
+            onward.iter().filter(|end| back.binary_search(end).is_err()).map(|&end| (ahead(corners[0], 0), end)),
+        );
+    }
+    Ok(open)
 }
 
 pub trait Blend: Copy + Default + PartialEq + Add<Output = Self> + Mul<f32, Output = Self> {}

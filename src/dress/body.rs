@@ -5,6 +5,7 @@ use glam::{DAffine3, Vec3};
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Aabb, Clip};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::weights::Skinned;
 
 pub struct Joint {
@@ -23,7 +24,7 @@ pub struct Body {
 
 impl Body {
     /// Of objects that are named as LODs, only the finest count.
-    pub fn of(clip: &Clip) -> Result<Self> {
+    pub fn of(clip: &Clip, progress: &Progress) -> Result<Self> {
         let (frame, space) = (clip.frame(0, &[])?, clip.source_space(0));
         let levels =
             clip.objects().filter(|object| object.skin.is_some()).filter_map(|object| named_lod(object.name()));
@@ -69,7 +70,7 @@ impl Body {
                 "export it with its skeleton, as FBX, glTF or USD",
             ));
         }
-        let triangles = Triangles::new(&frame, &points, &parts, true).triples().to_vec();
+        let triangles = Triangles::new(&frame, &points, &parts, true, progress)?.triples().to_vec();
         Ok(Self { skinned: Skinned { points, triangles, influences }, joints })
     }
 

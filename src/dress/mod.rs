@@ -37,7 +37,7 @@ pub struct Garment {
 }
 
 impl Garment {
-    pub fn new(name: String, file: PathBuf, clip: Clip, settings: &Transfer) -> Result<Self> {
+    pub fn new(name: String, file: PathBuf, clip: Clip, settings: &Transfer, progress: &Progress) -> Result<Self> {
         let mask_name = settings.inpaint_mask.as_deref().unwrap_or(MASK);
         let attributes =
             Vec::from_iter(clip.objects().flat_map(|object| &object.attributes).map(|info| info.name.as_str()));
@@ -51,7 +51,8 @@ impl Garment {
             &points,
             &Vec::from_iter(frame.objects.iter().map(|object| Part::of(object, true))),
             true,
-        );
+            progress,
+        )?;
         if triangles.len() == 0 || !points.iter().all(|point| point.is_finite()) {
             return Err(Error::input("a garment needs faces with finite points", "export it as a polygon mesh"));
         }

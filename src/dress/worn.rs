@@ -21,7 +21,7 @@ struct Piece {
 pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], keeps_body: bool) -> Clip {
     let correction = Correction::new(skinned);
     let (mut objects, mut slots, mut pieces) =
-        (Vec::from_iter(clip.objects().filter(|_| keeps_body).cloned()), clip.material_slots().to_vec(), Vec::new());
+        (Vec::from_iter(clip.objects().filter(|_| keeps_body).cloned()), clip.material_slots().clone(), Vec::new());
     for garment in garments {
         let used = std::collections::BTreeSet::from_iter(garment.triangles.materials.iter().copied());
         let own_slots = Vec::from_iter((0..).zip(garment.clip.material_slots()).map(|(slot, own)| {

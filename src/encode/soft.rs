@@ -114,6 +114,7 @@ impl<'a> Soft<'a> {
         let Batch { frames, posed, .. } = batch;
         frames.truncate(range.len());
         for (lane, index) in range.enumerate() {
+            self.job.progress.check()?;
             let frame = self.job.clip.frame(index, attributes)?;
             if frame.point_starts() != self.point_starts {
                 return Err(Error::changed());
@@ -279,6 +280,7 @@ impl Encoder for Soft<'_> {
             );
             let mut misses = vec![Miss::default(); frames.len()];
             for run in batches(self.vertices.len(), RUN) {
+                self.job.progress.check()?;
                 self.shade(&self.vertices[run.clone()], frames, expected);
                 for (lane, ((moment, shown), miss)) in shown.iter().zip(&mut misses).enumerate() {
                     let (points, normals) = (moment.points(run.clone()), moment.normals(run.clone()));
@@ -316,6 +318,7 @@ impl Encoder for Soft<'_> {
             };
             let mut miss = Miss::default();
             for &time in times {
+                self.job.progress.check()?;
                 let (source, moment) = (self.job.clip.frame_like(time, &self.point_starts)?, player.at(time));
                 let Some(source) = source else { continue };
                 let points = source.world_points();

@@ -58,7 +58,7 @@ impl<'a> Study<'a> {
         progress: &'a Progress,
     ) -> Result<Self> {
         let target = settings.target()?;
-        let (clip, garments) = dressing::dress(open::joined(takes, mode)?, &takes[0], settings, progress)?;
+        let (clip, garments) = dressing::dress(open::joined(takes, mode, progress)?, &takes[0], settings, progress)?;
         if must_fit {
             open::refuse_lost_motion(takes, &clip)?;
             encode::size::foresee(&clip, settings, progress)?;
@@ -72,7 +72,7 @@ impl<'a> Study<'a> {
         attributes::choose(&mut clip, settings, as_particles)?;
         let companions = &takes[0].companions;
         companions.pass_on_warnings(&clip.warnings);
-        let deck = companions::deck(companions, settings)?;
+        let deck = companions::deck(companions, settings, progress)?;
         if as_particles && let Some(source) = clip.at_source_rate() {
             clip.unidentified = Some(Slots::assign(&source, progress)?.unidentified);
         }
@@ -244,7 +244,7 @@ pub fn certain_refusal(take: &Take, progress: &Progress) -> Option<Error> {
     // Garments may be smaller than the body that they replace.
     (settings.transfer.without_body != Some(true)).then_some(())?;
     let refusal = |mode| {
-        let clip = open::joined(std::slice::from_ref(take), mode);
+        let clip = open::alone(take, mode);
         let fits = clip.and_then(|clip| encode::size::foresee(&clip, settings, progress));
         fits.err().filter(|error| error.kind == ErrorKind::Limit)
     };

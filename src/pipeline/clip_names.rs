@@ -1,5 +1,6 @@
 //! What `--clip` chooses among.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
@@ -12,13 +13,22 @@ pub struct ClipNames {
     pub all: Vec<usize>,
     /// A pattern gives its matches in the first of these that has any.
     tiers: Vec<Vec<usize>>,
+    by_name: FxHashMap<String, Vec<usize>>,
 }
 
 impl ClipNames {
+    fn new(names: Vec<String>, all: Vec<usize>, tiers: Vec<Vec<usize>>) -> Self {
+        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, name) in names.iter().enumerate() {
+            by_name.entry(name.clone()).or_default().push(index);
+        }
+        Self { names, all, tiers, by_name }
+    }
+
     /// Those of a recipe's entries.
     pub fn listed(names: Vec<String>) -> Self {
         let all = Vec::from_iter(0..names.len());
-        Self { names, tiers: vec![all.clone()], all }
+        Self::new(names, all.clone(), vec![all])
     }
 
     pub fn of(scene: &Scene) -> Self {
@@ -33,14 +43,13 @@ impl ClipNames {
         let (copies, originals) =
             (0..takes.own_count).partition(|&own| takes.animations[own].standing == Standing::Copy);
         let tiers = vec![originals, copies, (takes.own_count..names.len()).collect()];
-        Self { names, all: takes.clips.clone(), tiers }
+        Self::new(names, takes.clips.clone(), tiers)
     }
 
     /// By the exact name, else in any case and without the rig's name that Blender puts before it, else as a pattern.
     pub fn find(&self, wanted: &str) -> Vec<usize> {
-        let exact = Vec::from_iter((0..self.names.len()).filter(|&index| self.names[index] == wanted));
-        if !exact.is_empty() {
-            return exact;
+        if let Some(exact) = self.by_name.get(wanted) {
+            return exact.clone();
         }
         if wanted == "all" {
             return self.all.clone();
@@ -56,7 +65,7 @@ impl ClipNames {
 
     /// In the order asked for, each once.
     pub fn choose(&self, patterns: &[String]) -> Result<Vec<usize>> {
-        let mut chosen = Vec::new();
+        let mut chosen = IndexSet::<usize>::new();
         for pattern in patterns {
             let found = self.find(pattern);
             if found.is_empty() && !(self.names.is_empty() && ["all", "*"].contains(&&**pattern)) {
@@ -68,8 +77,8 @@ impl ClipNames {
                 };
                 return Err(Error::settings(format!("there is no clip named {pattern}"), remedy));
             }
-            chosen.extend(Vec::from_iter(found.into_iter().filter(|index| !chosen.contains(index))));
+            chosen.extend(found);
         }
-        Ok(chosen)
+        Ok(Vec::from_iter(chosen))
     }
 }

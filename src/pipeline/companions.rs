@@ -84,7 +84,7 @@ pub fn lods(companions: &Companions, job: &Job, mode: Mode) -> Result<Vec<Given>
         return Err(Error::limit(format!("a mesh has {} LODs at most", limits::LODS), "give --lod-mesh fewer files"));
     }
     let read = |take: &Take| {
-        let mut clip = open::joined(std::slice::from_ref(take), Some(mode))?;
+        let mut clip = open::alone(take, Some(mode))?;
         dress(&mut clip, job.settings);
         clip.shift(job.clip.offset());
         let survey = Survey::new(&clip, false, false, job.progress)?;
@@ -93,7 +93,7 @@ pub fn lods(companions: &Companions, job: &Job, mode: Mode) -> Result<Vec<Given>
     takes.iter().map(|take| read(take).map_err(|error| error.in_file(&take.file))).collect()
 }
 
-pub fn deck(companions: &Companions, settings: &Settings) -> Result<Deck> {
+pub fn deck(companions: &Companions, settings: &Settings, progress: &Progress) -> Result<Deck> {
     let (sprite, attributes) = (&settings.sprite, &settings.attributes);
     let colors = [(&attributes.vertex_color, "--vertex-color"), (&attributes.vertex_alpha, "--vertex-alpha")];
     let Some(take) = &companions.card else {
@@ -112,7 +112,7 @@ pub fn deck(companions: &Companions, settings: &Settings) -> Result<Deck> {
             &[&Deck::attributes(sprite)[..], &[names::UV, names::VERTEX_COLOR, names::VERTEX_ALPHA]].concat(),
         )?;
         fill_outlines(&mut frame, &take.scene.facts.lines)?;
-        Deck::custom(&frame, sprite)
+        Deck::custom(&frame, sprite, progress)
     };
     read().map_err(|error| error.in_file(&take.file))
 }

@@ -26,7 +26,7 @@ fn fitted(
     progress: &Progress,
 ) -> Result<(Vec<Joint>, Vec<Garment>, Vec<Fitting>)> {
     let (Companions { garments, simulation, .. }, settings) = (&take.companions, &settings.transfer);
-    let body = Body::of(clip).and_then(|body| match settings.body_lod {
+    let body = Body::of(clip, progress).and_then(|body| match settings.body_lod {
         None | Some(0) => Ok(body),
         Some(level) => {
             let scene = source::open_lod(&take.file, level as usize, progress)?;
@@ -40,17 +40,19 @@ fn fitted(
                     format!("put it in an FBX LOD group, or end its name in LOD{level}"),
                 ));
             }
-            body.with_mesh_of(Body::of(&open::clip_of(
-                &Take::plain(String::new(), take.file.clone(), scene.into(), take.settings.clone()),
-                chosen,
-            )?)?)
+            body.with_mesh_of(Body::of(
+                &open::clip_of(
+                    &Take::plain(String::new(), take.file.clone(), scene.into(), take.settings.clone()),
+                    chosen,
+                )?,
+                progress,
+            )?)
         }
     });
     let Body { skinned, joints } = body.map_err(|error| error.in_file(&take.file))?;
     let garment = |take: &Take| {
-        let (name, clip) =
-            (source::stem(&take.file).unwrap_or_default(), open::joined(std::slice::from_ref(take), None)?);
-        Garment::new(name, take.file.clone(), clip, settings).map_err(|error| error.in_file(&take.file))
+        let (name, clip) = (source::stem(&take.file).unwrap_or_default(), open::alone(take, None)?);
+        Garment::new(name, take.file.clone(), clip, settings, progress).map_err(|error| error.in_file(&take.file))
     };
     let meshes =
         (garments.iter().map(garment).collect::<Result<_>>()?, simulation.as_deref().map(garment).transpose()?);
@@ -64,7 +66,7 @@ pub fn dress(clip: Clip, take: &Take, settings: &Settings, progress: &Progress) 
         return Ok((clip, Vec::new()));
     }
     let (_, garments, fittings) = fitted(&clip, take, settings, TransferTarget::Render, progress)?;
-    let body = Body::of(&clip)?;
+    let body = Body::of(&clip, progress)?;
     Ok((dress::worn(clip, body, &garments, settings.transfer.without_body != Some(true)), fittings))
 }
 
@@ -88,7 +90,7 @@ pub fn transfer_weights(recipe: &Recipe, out: &Path, progress: &Progress) -> Res
     if !takes[0].companions.has_garments() {
         return Err(Error::settings("there is nothing to skin", "name a mesh with --garment"));
     }
-    let clip = open::joined(&takes[..1], None)?;
+    let clip = open::alone(&takes[0], None)?;
     let (joints, garments, fittings) = fitted(&clip, &takes[0], &recipe.settings, TransferTarget::Both, progress)?;
     files::replace_own(
         out,

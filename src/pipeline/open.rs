@@ -1,30 +1,42 @@
 //! From a scene and settings to the clip that is baked.
 
 use glam::{DAffine3, DMat3};
+use rustc_hash::FxHashSet;
 
 use super::takes::Take;
 use crate::clip::{Clip, Facts, ObjectKind, Scene, TimeSettings, Unit};
 use crate::error::{Error, Result};
 use crate::prepare::looping;
+use crate::progress::Progress;
 use crate::recipe::{Settings, Up, objects};
 use crate::text;
 use crate::vat3::Mode;
 
 /// The takes end to end. `mode` only decides between a file's meshes and its points.
-pub fn joined(takes: &[Take], mode: Option<Mode>) -> Result<Clip> {
-    let mut whole: Option<Clip> = None;
+pub fn joined(takes: &[Take], mode: Option<Mode>, progress: &Progress) -> Result<Clip> {
+    if let [only] = takes {
+        return alone(only, mode);
+    }
+    let (mut whole, mut names) = (None::<Clip>, FxHashSet::default());
     for take in takes {
-        let about = |error: Error| if takes.len() > 1 { error.about(&format!("clip {}", take.name)) } else { error };
-        let clip = clip_for(take, mode, takes.len() == 1).and_then(|mut clip| {
-            (take.settings.loops == Some(true)).then(|| looping::close(&mut clip)).transpose().map(|_| clip)
-        });
-        let clip = clip.map_err(|error| about(error).in_file(&take.file))?;
+        progress.check()?;
+        let clip = clip_for(take, mode, false)
+            .map_err(|error| error.about(&format!("clip {}", take.name)).in_file(&take.file))?;
+        if !names.insert(&take.name) {
+            let message = format!("two clips are named {}", take.name);
+            return Err(Error::settings(message, "give each its own \"name\"").in_file(&take.file));
+        }
         match &mut whole {
             Some(whole) => whole.append(clip).map_err(|error| error.in_file(&take.file))?,
             None => whole = Some(clip),
         }
     }
     whole.ok_or_else(|| Error::internal("there is no clip"))
+}
+
+/// A take that no other is joined to.
+pub fn alone(take: &Take, mode: Option<Mode>) -> Result<Clip> {
+    clip_for(take, mode, true).map_err(|error| error.in_file(&take.file))
 }
 
 /// The objects that `mode` bakes: points for sprites, else meshes, and whatever there is if that kind is missing.
@@ -60,8 +72,11 @@ fn clip_for(take: &Take, mode: Option<Mode>, is_alone: bool) -> Result<Clip> {
     if !scene.facts.skipped.is_empty() {
         warnings.push(format!("skipped, because only meshes and points can be baked: {}", skipped(scene)));
     }
-    let clip = clip_of(take, taken)?;
+    let mut clip = clip_of(take, taken)?;
     warnings.into_iter().for_each(|warning| clip.warnings.add(warning));
+    if settings.loops == Some(true) {
+        looping::close(&mut clip)?;
+    }
     Ok(clip)
 }
 

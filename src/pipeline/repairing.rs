@@ -19,7 +19,7 @@ use crate::text;
 fn rest_pose(clip: &Clip, companions: &Companions, settings: &Settings) -> Result<Vec<Vec3>> {
     let first = clip.frame(0, &[])?.world_points().into_owned();
     if let Some(take) = &companions.rest {
-        let points = open::joined(std::slice::from_ref(take), None)?.frame(0, &[])?.world_points().into_owned();
+        let points = open::alone(take, None)?.frame(0, &[])?.world_points().into_owned();
         let message = format!("the rest pose has {} points, and the cache {}", points.len(), first.len());
         let fits = points.len() == first.len() && points.iter().all(|point| point.is_finite());
         return if fits {
@@ -72,7 +72,7 @@ pub fn repair(
     }
     let rest = rest_pose(&clip, companions, settings)?;
     let prop = |take: &super::takes::Take| {
-        Prop::new(open::joined(std::slice::from_ref(take), None)?, &rest).map_err(|error| error.in_file(&take.file))
+        Prop::new(open::alone(take, None)?, &rest, progress).map_err(|error| error.in_file(&take.file))
     };
     let props = companions.colliders.iter().map(prop).collect::<Result<_>>()?;
     let repair = Arc::new(Repair::new(&clip, &rest, is_repaired, props, &settings.repair, progress)?);

@@ -1,7 +1,10 @@
 //! The animations that a recipe asks for.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::clip_names::ClipNames;
 use super::companions::Companions;
@@ -32,6 +35,18 @@ impl Take {
     }
 }
 
+/// A file, from which many takes may come.
+struct Opened {
+    whole: Arc<Scene>,
+    clips: ClipNames,
+}
+
+impl Opened {
+    fn new(whole: Arc<Scene>) -> Self {
+        Self { clips: ClipNames::of(&whole), whole }
+    }
+}
+
 /// The recipe's source, of any size.
 pub fn open(recipe: &Recipe, progress: &Progress) -> Result<Vec<Take>> {
     open_all(recipe, None, false, progress)
@@ -44,16 +59,20 @@ pub fn open_to_bake(recipe: &Recipe, in_memory: Option<Scene>, progress: &Progre
 
 fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress: &Progress) -> Result<Vec<Take>> {
     let settings = &recipe.settings;
-    let mut opened = Vec::from_iter(in_memory.map(|scene| (recipe.source.clone(), Arc::new(scene))));
+    let mut opened =
+        FxHashMap::from_iter(in_memory.map(|scene| (recipe.source.clone(), Rc::new(Opened::new(scene.into())))));
     let mut scene_of = |file: &Path, entry: &ClipSettings| {
-        if let Some((_, known)) = opened.iter().find(|(known, _)| known == file) {
+        if let Some(known) = opened.get(file) {
             return Ok(known.clone());
         }
-        let refusal = |sketch| baking::certain_refusal(&take_of(recipe, entry.clone(), sketch, file).ok()?, progress);
+        let refusal = |sketch| {
+            baking::certain_refusal(&take_of(recipe, entry.clone(), &Opened::new(sketch), file).ok()?, progress)
+        };
         let screening =
             must_fit.then(|| Screening { time: open::time_of(&settings_of(recipe, entry)), refusal: &refusal });
-        let scene = Arc::new(open_scene(file, settings, screening, progress).map_err(|error| error.in_file(file))?);
-        opened.push((file.to_owned(), scene.clone()));
+        let scene = open_scene(file, settings, screening, progress).map_err(|error| error.in_file(file))?;
+        let scene = Rc::new(Opened::new(scene.into()));
+        opened.insert(file.to_owned(), scene.clone());
         Ok::<_, Error>(scene)
     };
     let entries = match (&settings.clips, settings.clip.as_deref().filter(|names| !names.is_empty())) {
@@ -67,7 +86,7 @@ fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress:
         }
         (None, None) => vec![ClipSettings::default()],
         (None, Some(patterns)) => {
-            let clips = ClipNames::of(&*scene_of(&recipe.source, &ClipSettings::default())?);
+            let clips = &scene_of(&recipe.source, &ClipSettings::default())?.clips;
             let (names, chosen) =
                 (&clips.names, clips.choose(patterns).map_err(|error| error.in_file(&recipe.source))?);
             let entry = |index: usize| ClipSettings { clip: Some(names[index].clone()), ..ClipSettings::default() };
@@ -76,10 +95,11 @@ fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress:
     };
     let mut takes = Vec::new();
     for entry in entries {
+        progress.check()?;
         let file = entry.source.as_ref().map_or(recipe.source.clone(), PathBuf::from);
         let scene = scene_of(&file, &entry)?;
-        takes.push(take_of(recipe, entry, scene.clone(), &file).map_err(|error| error.in_file(&file))?);
-        if scene.refusal.is_some() {
+        takes.push(take_of(recipe, entry, &scene, &file).map_err(|error| error.in_file(&file))?);
+        if scene.whole.refusal.is_some() {
             return Ok(takes);
         }
     }
@@ -96,8 +116,8 @@ fn open_scene(file: &Path, settings: &Settings, screening: Option<Screening>, pr
     }
 }
 
-fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path) -> Result<Take> {
-    let (clips, settings) = (ClipNames::of(&whole), settings_of(recipe, &entry));
+fn take_of(recipe: &Recipe, entry: ClipSettings, Opened { whole, clips }: &Opened, file: &Path) -> Result<Take> {
+    let settings = settings_of(recipe, &entry);
     let chosen = match &entry.clip {
         Some(pattern) => match clips.choose(std::slice::from_ref(pattern))?[..] {
             [only] => Some(only),
@@ -118,7 +138,7 @@ fn take_of(recipe: &Recipe, entry: ClipSettings, whole: Arc<Scene>, file: &Path)
     let name = entry.name.or(own_file).or(named.map(|index| names[index].clone()));
     let scene = match (&whole.takes, chosen) {
         (Some(takes), Some(index)) if chosen != default => Arc::new((takes.open)(index)),
-        _ => whole,
+        _ => whole.clone(),
     };
     Ok(Take { warning, ..Take::plain(name.unwrap_or_else(|| recipe.name.clone()), file.to_owned(), scene, settings) })
 }
@@ -145,7 +165,8 @@ pub fn every_clip(take: &Take, first: &Clip) -> Result<Vec<ClipRange>> {
     let mut clips: Vec<ClipRange> = Vec::new();
     let ClipNames { names, all, .. } = ClipNames::of(&take.scene);
     for index in all {
-        let (scene, first_frame) = (Arc::new((others.open)(index)), clips.iter().map(|clip| clip.frame_count).sum());
+        let scene = Arc::new((others.open)(index));
+        let first_frame = clips.last().map_or(0, |last| last.first_frame + last.frame_count);
         let everything = Vec::from_iter(0..scene.objects.len());
         let other = Take::plain(names[index].clone(), take.file.clone(), scene, Settings::default());
         let ranges = ClipRange::all_of(&open::clip_of(&other, everything)?);

@@ -11,6 +11,7 @@ use crate::clip::shading::source_uvs;
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Aabb, Frame};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::recipe::choices::Card as Preset;
 use crate::recipe::groups::Sprite;
 
@@ -56,9 +57,9 @@ impl Deck {
     }
 
     /// From flat faces, read with their UVs, vertex colours and [`Self::attributes`].
-    pub fn custom(frame: &Frame, settings: &Sprite) -> Result<Self> {
+    pub fn custom(frame: &Frame, settings: &Sprite, progress: &Progress) -> Result<Self> {
         let points = frame.world_points();
-        let mesh = Triangles::new(frame, &points, &vec![Part::Plain; frame.objects.len()], false);
+        let mesh = Triangles::new(frame, &points, &vec![Part::Plain; frame.objects.len()], false, progress)?;
         if mesh.len() == 0 {
             return Err(Error::input(
                 "there is no face or closed outline for a card",

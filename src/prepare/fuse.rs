@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::clip::triangulate::Triangles;
 use crate::clip::{Frame, names};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::recipe::choices::Overlaps;
 use crate::recipe::groups::Fluid;
 
@@ -15,7 +17,13 @@ pub fn is_asked(settings: &Fluid) -> bool {
 }
 
 /// The frame must have been read with [`names::FUSED`].
-pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings: &Fluid) {
+pub fn clean(
+    triangles: &mut Triangles,
+    frame: &Frame,
+    points: &[Vec3],
+    settings: &Fluid,
+    progress: &Progress,
+) -> Result<()> {
     if let Some(distance) = settings.fuse {
         let groups = Vec::from_iter(frame.objects.iter().map(|object| object.shape.attribute(names::FUSED)));
         let mut is_free = vec![false; points.len()];
@@ -23,7 +31,7 @@ pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings
             let member = groups[site.object as usize].is_some_and(|group| group.scalar(site) != 0.0);
             is_free[point as usize] |= member || settings.fuse_group.is_none();
         }
-        triangles.merge_points(&hosts(points, is_free, distance.metres()));
+        triangles.merge_points(&hosts(points, is_free, distance.metres(), progress)?);
     }
     let sorted = Vec::from_iter(triangles.triples().iter().map(|&(mut corners)| {
         corners.sort_unstable();
@@ -31,6 +39,7 @@ pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings
     }));
     let mut alike: FxHashMap<[u32; 3], (usize, usize)> = FxHashMap::default();
     sorted.iter().enumerate().for_each(|(number, &key)| alike.entry(key).or_insert((number, 0)).1 += 1);
+    progress.check()?;
     triangles.retain(|number| {
         let ([a, b, c], (first, count)) = (sorted[number], alike[&sorted[number]]);
         a != b
@@ -41,14 +50,16 @@ pub fn clean(triangles: &mut Triangles, frame: &Frame, points: &[Vec3], settings
                 Some(Overlaps::Keep) | None => true,
             }
     });
+    Ok(())
 }
 
 /// Each free point in turn takes in those around it, so that none moves further than `distance`.
-fn hosts(points: &[Vec3], mut is_free: Vec<bool>, distance: f32) -> Vec<u32> {
+fn hosts(points: &[Vec3], mut is_free: Vec<bool>, distance: f32, progress: &Progress) -> Result<Vec<u32>> {
     let free = (0..points.len()).filter(|&point| is_free[point]);
     let tree = RTree::bulk_load(free.map(|point| GeomWithData::new(points[point].to_array(), point)).collect());
     let mut hosts = Vec::from_iter(0..points.len() as u32);
     for host in 0..points.len() {
+        progress.check()?;
         if is_free[host] {
             for near in tree.locate_within_distance(points[host].into(), distance * distance) {
                 if std::mem::take(&mut is_free[near.data]) {
@@ -57,5 +68,5 @@ fn hosts(points: &[Vec3], mut is_free: Vec<bool>, distance: f32) -> Vec<u32> {
             }
         }
     }
-    hosts
+    Ok(hosts)
 }

@@ -15,6 +15,10 @@ use crate::progress::Progress;
 /// Any smooth surface is nearly rigid in small enough patches, so parts of one island must fit this much better
 /// than whole islands, as true hinged parts do.
 const HINGE_TIGHTNESS: f64 = 0.1;
+/// A region does not spread through a point with more triangles, or each of a fan's regions would try them all.
+const MOST_VALENCE: usize = 256;
+/// A hinged part is complete after a few fits. A bending sheet may gain a triangle with each, and never end.
+const MOST_FITS: usize = 64;
 
 /// How far a piece may be from rigid.
 #[derive(Clone, Copy)]
@@ -167,30 +171,36 @@ impl Partition<'_> {
             let fits = probes.iter().map(|probe| body.fit(|point| probe.points[point as usize]));
             fits.map(|(motion, residual)| (residual <= slack).then_some(motion)).collect()
         };
-        if !triangles.iter().all(|&triangle| motions(&self.body(&[triangle])).is_some()) {
-            return Ok(None);
+        for &triangle in triangles {
+            self.progress.check()?;
+            if motions(&self.body(&[triangle])).is_none() {
+                return Ok(None);
+            }
         }
 
         let mut around: FxHashMap<[u32; 3], Vec<u32>> = FxHashMap::default();
         let place = |point: u32| self.rest.points[point as usize].to_array().map(f32::to_bits);
-        triangles
-            .iter()
-            .for_each(|&t| corners(t).into_iter().for_each(|point| around.entry(place(point)).or_default().push(t)));
+        for &triangle in triangles {
+            self.progress.check()?;
+            corners(triangle).into_iter().for_each(|point| around.entry(place(point)).or_default().push(triangle));
+        }
+        around.values_mut().filter(|fan| fan.len() > MOST_VALENCE).for_each(Vec::clear);
         let area = |triangle: u32| {
             let [a, b, c] = corners(triangle).map(|point| self.rest.points[point as usize]);
             (b - a).cross(c - a).length()
         };
-        let mut seeds = triangles.to_vec();
-        seeds.sort_by(|&a, &b| area(b).total_cmp(&area(a)));
+        let mut seeds = Vec::from_iter(triangles.iter().map(|&triangle| (area(triangle), triangle)));
+        seeds.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.progress.check()?;
         let mut free: rustc_hash::FxHashSet<u32> = triangles.iter().copied().collect();
         let mut parts = Vec::new();
-        for seed in seeds {
+        for (_, seed) in seeds {
             if !free.remove(&seed) {
                 continue;
             }
             let mut part = vec![seed];
             // A small region predicts distant points badly, so it is fitted again each time it doubles.
-            loop {
+            for _ in 0..MOST_FITS {
                 self.progress.check()?;
                 let (body, fitted_size) = (self.body(&part), part.len());
                 let Some(motions) = motions(&body) else { break };
@@ -203,6 +213,7 @@ impl Partition<'_> {
                 };
                 let mut next = 0;
                 while next < part.len() && part.len() < 2 * fitted_size {
+                    self.progress.check()?;
                     for &neighbour in corners(part[next]).iter().flat_map(|&point| &around[&place(point)]) {
                         if free.contains(&neighbour) && corners(neighbour).into_iter().all(follows) {
                             free.remove(&neighbour);

@@ -86,7 +86,7 @@ impl<'a> Rest<'a> {
         if !hidden.is_empty() && survey.visible.len() == clip.frame_count() {
             clip.warnings.add(format!("left out because they are hidden on every frame: {}", text::some_of(hidden)));
         }
-        let triangles = Arc::new(Triangles::new(&first, &points, &parts, true));
+        let triangles = Arc::new(Triangles::new(&first, &points, &parts, true, progress)?);
         if triangles.len() == 0 {
             return Err(no_faces());
         }
@@ -144,8 +144,14 @@ impl<'a> Rest<'a> {
                 None => clip.object(site.object as usize).edges.class(site),
             }
         };
-        let mut shading =
-            Shading::new(self.triangles.clone(), &by_point, uvs, geometry.normal_weights.unwrap_or_default(), class);
+        let mut shading = Shading::new(
+            self.triangles.clone(),
+            &by_point,
+            uvs,
+            geometry.normal_weights.unwrap_or_default(),
+            class,
+            self.progress,
+        )?;
         match geometry.binormal {
             Some(Handedness::Cross) => shading.handedness.fill(1.0),
             Some(Handedness::Negated) => shading.handedness.fill(-1.0),
@@ -235,6 +241,7 @@ impl<'a> Rest<'a> {
             let rests_here = |site| self.tracks.rest_frame[point(site)] as usize == index;
             frames.take_source_normals(0, &self.clip.frame(index, &[names::NORMAL])?, shading, rests_here);
         }
+        self.progress.check()?;
         frames.generate_tangents(shading);
         if self.clip.has(names::KEPT_TANGENT) {
             frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);

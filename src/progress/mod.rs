@@ -1,5 +1,6 @@
 //! Progress, cancellation and warnings of one job.
 
+mod cancellable;
 mod parallel;
 mod threads;
 mod warnings;
@@ -7,6 +8,7 @@ mod warnings;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
+pub use cancellable::Cancellable;
 pub use parallel::{batches, fill_gaps};
 pub use threads::{catching_panics, lock, lower_priority, no_thread, thread, thread_count};
 pub use warnings::{Warning, Warnings};

@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::tree::{Posed, Tree, pierces};
 use crate::clip::Aabb;
 use crate::clip::groups::{Groups, Sets};
-use crate::clip::welded::Welded;
+use crate::clip::welded::{Welded, open_edges};
+use crate::error::Result;
+use crate::progress::Progress;
 
 /// A part whose holes have under this share of its area has an inside. The rest are cloth.
 const SMALL_HOLES: f32 = 0.04;
@@ -46,10 +48,8 @@ pub fn at(shares: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 /// Per vertex, whether its part is closed but for small holes.
-pub fn solidity(mesh: &Welded, places: &[Vec3]) -> Vec<bool> {
-    let edges = FxHashSet::from_iter(mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]));
-    let mut open = Vec::from_iter(edges.iter().copied().filter(|&(a, b)| !edges.contains(&(b, a))));
-    open.sort_unstable();
+pub fn solidity(mesh: &Welded, places: &[Vec3], progress: &Progress) -> Result<Vec<bool>> {
+    let open = open_edges(&mesh.triangles, mesh.len(), progress)?;
     let (parts, mut rims, mut holes) = (mesh.parts(), Sets::new(mesh.len()), vec![Vec3::ZERO; mesh.len()]);
     open.iter().for_each(|&(a, b)| rims.join(a, b));
     for &(a, b) in &open {
@@ -61,23 +61,26 @@ pub fn solidity(mesh: &Welded, places: &[Vec3]) -> Vec<bool> {
         allowance[parts[triangle[0] as usize] as usize] += SMALL_HOLES * mesh.area(triangle, places).length()
     });
     holes.iter().zip(&parts).for_each(|(hole, &part)| allowance[part as usize] -= hole.length());
-    parts.iter().map(|&part| allowance[part as usize] > 0.0).collect()
+    Ok(parts.iter().map(|&part| allowance[part as usize] > 0.0).collect())
 }
 
 impl Figure {
-    pub fn new(mesh: Welded, rest: &[Vec3]) -> Self {
-        let is_solid = solidity(&mesh, rest);
-        let solids =
-            Tree::new(mesh.triangles.iter().copied().filter(|triangle| is_solid[triangle[0] as usize]).collect(), rest);
+    pub fn new(mesh: Welded, rest: &[Vec3], progress: &Progress) -> Result<Self> {
+        let is_solid = solidity(&mesh, rest, progress)?;
+        let solids = Tree::new(
+            mesh.triangles.iter().copied().filter(|triangle| is_solid[triangle[0] as usize]).collect(),
+            rest,
+            progress,
+        )?;
         let (edge, size) = (mesh.mean_edge(rest), Aabb::of(rest.iter().copied()).diagonal());
-        let (all, is_set_in) = (Tree::new(mesh.triangles.clone(), rest), vec![false; mesh.len()]);
+        let (all, is_set_in) = (Tree::new(mesh.triangles.clone(), rest, progress)?, vec![false; mesh.len()]);
         let mut figure = Self { mesh, all, solids, is_solid, is_set_in, edge, size };
-        let (marked, mut set_in) = (figure.crossings(rest, |_| true).marked, vec![0.0; rest.len()]);
-        let buried = figure.windings(&figure.solids.posed(rest, |_| true), &marked);
+        let (marked, mut set_in) = (figure.crossings(rest, |_| true, progress)?.marked, vec![0.0; rest.len()]);
+        let buried = figure.windings(&figure.solids.posed(rest, |_| true), &marked, progress)?;
         let buried = buried.into_iter().flat_map(|(triangle, _)| figure.solids.triangles[triangle]);
         marked.into_iter().chain(buried).for_each(|vertex| set_in[vertex as usize] = 1.0);
-        figure.is_set_in = figure.mesh.smoothed(set_in, 1).into_iter().map(|share| share > 0.0).collect();
-        figure
+        figure.is_set_in = figure.mesh.smoothed(set_in, 1, progress)?.into_iter().map(|share| share > 0.0).collect();
+        Ok(figure)
     }
 
     pub fn has_set_in_parts(&self) -> bool {
@@ -100,11 +103,11 @@ impl Figure {
     }
 
     /// Those that involve a vertex that `is_live`, and perhaps more.
-    pub fn crossings(&self, places: &[Vec3], is_live: impl Fn(u32) -> bool) -> Crossings {
+    pub fn crossings(&self, places: &[Vec3], is_live: impl Fn(u32) -> bool, progress: &Progress) -> Result<Crossings> {
         let (posed, mut found, mut seen) =
             (self.all.posed(places, is_live), Crossings::default(), FxHashSet::default());
         let is_set_in = |triangle: [u32; 3]| triangle.iter().all(|&vertex| self.is_set_in[vertex as usize]);
-        posed.near_pairs(&posed, |one, other| {
+        posed.near_pairs(&posed, progress, |one, other| {
             if lie_side_by_side([one, other].map(|triangle| self.all.triangles[triangle]), places) {
                 return;
             }
@@ -127,14 +130,14 @@ impl Figure {
                     }
                 }
             }
-        });
-        Crossings { count: seen.len(), ..found }
+        })?;
+        Ok(Crossings { count: seen.len(), ..found })
     }
 
     /// The solids' triangles that are buried or turned inside out, with the winding number at each of [`SAMPLES`].
     ///
     /// That number changes only where surfaces cross, so the regions between `marked` vertices are each tested once.
-    pub fn windings(&self, solids: &Posed, marked: &[u32]) -> Vec<(usize, [i8; 4])> {
+    pub fn windings(&self, solids: &Posed, marked: &[u32], progress: &Progress) -> Result<Vec<(usize, [i8; 4])>> {
         let (triangles, mut is_marked, mut regions) =
             (&self.solids.triangles, vec![false; self.mesh.len()], Sets::new(self.mesh.len()));
         marked.iter().for_each(|&vertex| is_marked[vertex as usize] = true);
@@ -154,10 +157,13 @@ impl Figure {
             &Vec::from_iter(clear.iter().map(|&triangle| regions.find(triangles[triangle][0]))),
             self.mesh.len(),
         );
-        let mut found = Vec::from_iter(
-            crossed.into_iter().map(|triangle| (triangle, SAMPLES.map(|shares| winding(triangle, shares)))),
-        );
+        let mut found = Vec::new();
+        for triangle in crossed {
+            progress.check()?;
+            found.push((triangle, SAMPLES.map(|shares| winding(triangle, shares))));
+        }
         for members in regions.iter() {
+            progress.check()?;
             // The middle of three, since a sliver or a nearby hole can mislead one.
             let mut votes =
                 [1, 3, 5].map(|sixth| winding(clear[members[members.len() * sixth / 6] as usize], SAMPLES[0]));
@@ -167,7 +173,7 @@ impl Figure {
             );
         }
         found.retain(|&(triangle, windings)| windings != [0; 4] && solids.normal(triangle) != Vec3::ZERO);
-        found
+        Ok(found)
     }
 
     /// Per vertex, the share of its samples that are buried.

@@ -34,10 +34,10 @@ pub struct Repair {
     pub summary: RepairSummary,
 }
 
-fn triangles_of(frame: &Frame, takes: impl Fn(usize) -> bool) -> Triangles {
+fn triangles_of(frame: &Frame, takes: impl Fn(usize) -> bool, progress: &Progress) -> Result<Triangles> {
     let parts =
         Vec::from_iter(frame.objects.iter().enumerate().map(|(number, object)| Part::of(object, takes(number))));
-    Triangles::new(frame, &frame.world_points(), &parts, true)
+    Triangles::new(frame, &frame.world_points(), &parts, true, progress)
 }
 
 fn moves(source: &[Vec3], places: &[Vec3]) -> Moves {
@@ -67,10 +67,13 @@ impl Repair {
         let [first, middle, last] =
             [0, clip.frame_count() / 2, clip.frame_count() - 1].map(|index| clip.frame(index, &[]));
         let (first, middle, last) = (first?, middle?, last?);
-        let mesh =
-            Welded::new(triangles_of(&first, takes).triples(), &[rest, &middle.world_points(), &last.world_points()]);
+        let mesh = Welded::new(
+            triangles_of(&first, takes, progress)?.triples(),
+            &[rest, &middle.world_points(), &last.world_points()],
+            progress,
+        )?;
         let rest = mesh.places(rest);
-        let figure = Figure::new(mesh, &rest);
+        let figure = Figure::new(mesh, &rest, progress)?;
         if figure.edge == 0.0 {
             return Err(Error::input(
                 "the mesh has no faces to repair in its rest pose",
@@ -154,14 +157,16 @@ impl Repair {
             let (source, prop_places) = (self.source(clip, frame)?, self.prop_places(clip, frame)?);
             let anchors = moved(&source, &held[frame]);
             let rounds = self.rounds(&prop_places, &anchors, progress);
-            let (before, mut pressed) = (rounds.count(&source), vec![0.0; source.len()]);
-            let mut places = self.eased(&source, &held[frame]);
-            rounds.hold(&mut places);
+            let (before, mut pressed) = (rounds.count(&source)?, vec![0.0; source.len()]);
+            let mut places = self.eased(&source, &held[frame], progress)?;
+            rounds.hold(&mut places)?;
             let mut buried = rounds.run(&mut places)?;
             for &(vertex, _) in &held[frame] {
                 buried.get_or_insert_with(|| std::mem::take(&mut pressed))[vertex as usize] = 1.0;
             }
-            buried.iter().for_each(|buried| rounds.bulge(&source, &mut places, buried, bulge.unwrap_or(0.5)));
+            if let Some(buried) = &buried {
+                rounds.bulge(&source, &mut places, buried, bulge.unwrap_or(0.5))?;
+            }
             Ok((before, (moves(&source, &places), buried.filter(|_| bulge.is_none() && self.untangles))))
         })?;
         let buried: Vec<_>;
@@ -174,11 +179,11 @@ impl Repair {
                 };
                 let (anchors, prop_places) = (moved(&source, &held[frame]), self.prop_places(clip, frame)?);
                 let rounds = self.rounds(&prop_places, &anchors, progress);
-                rounds.hold(&mut places);
+                rounds.hold(&mut places)?;
                 rounds.run(&mut places)?;
                 buried[frame].iter().try_for_each(|buried| rounds.top_up(&source, &mut places, buried))?;
                 let (moves, before) = (moves(&source, &places), self.summary.crossings_before[frame]);
-                let after = if is_last { rounds.count(&moved(&source, &moves)) } else { 0 };
+                let after = if is_last { rounds.count(&moved(&source, &moves))? } else { 0 };
                 Ok(if after > before && held[frame].is_empty() { (before, Moves::new()) } else { (after, moves) })
             })?;
             (self.summary.crossings_after, self.moves) = steadied.into_iter().unzip();
@@ -188,13 +193,13 @@ impl Repair {
     }
 
     /// With the neighbours of what a prop has pressed following it part of the way.
-    fn eased(&self, source: &[Vec3], held: &Moves) -> Vec<Vec3> {
+    fn eased(&self, source: &[Vec3], held: &Moves, progress: &Progress) -> Result<Vec<Vec3>> {
         let own = moved(&vec![Vec3::ZERO; source.len()], held);
-        let spread = self.figure.mesh.smoothed(own.clone(), self.figure.passes(2));
+        let spread = self.figure.mesh.smoothed(own.clone(), self.figure.passes(2), progress)?;
         let way = |vertex: usize| if own[vertex] == Vec3::ZERO { spread[vertex] } else { own[vertex] };
-        (0..source.len())
+        Ok((0..source.len())
             .map(|vertex| if way(vertex) == Vec3::ZERO { source[vertex] } else { source[vertex] + way(vertex) })
-            .collect()
+            .collect())
     }
 
     /// A frame's source, and that with the mean of its own and its neighbours' moves, if there are any. Moves turn
@@ -230,6 +235,6 @@ impl Repair {
     /// Whether rounding has brought crossings back to a frame. `points` are all of the clip's, in source space.
     pub fn is_spoilt(&self, clip: &Clip, frame: usize, points: &[Vec3], progress: &Progress) -> Result<bool> {
         let (places, prop_places) = (self.figure.mesh.places(points), self.prop_places(clip, frame)?);
-        Ok(self.rounds(&prop_places, &places, progress).count(&places) > self.summary.crossings_after[frame])
+        Ok(self.rounds(&prop_places, &places, progress).count(&places)? > self.summary.crossings_after[frame])
     }
 }

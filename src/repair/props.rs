@@ -8,6 +8,7 @@ use crate::clip::nearest::barycentric;
 use crate::clip::welded::Welded;
 use crate::clip::{Aabb, Clip};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 /// How often a blocked vertex may slide on before it stays where it is.
 const MOST_SLIDES: usize = 6;
@@ -46,15 +47,16 @@ impl Clearance {
 
 impl Prop {
     /// A floor's front is the side that most of `figure` is on.
-    pub fn new(clip: Clip, figure: &[Vec3]) -> Result<Self> {
+    pub fn new(clip: Clip, figure: &[Vec3], progress: &Progress) -> Result<Self> {
         let first = clip.frame(0, &[])?;
         let points = first.world_points();
-        let mesh = Welded::new(super::triangles_of(&first, |_| true).triples(), &[&points]);
+        let mesh = Welded::new(super::triangles_of(&first, |_| true, progress)?.triples(), &[&points], progress)?;
         if mesh.triangles.is_empty() || !points.iter().all(|point| point.is_finite()) {
             return Err(Error::input("a collider needs faces with finite points", "export it as a polygon mesh"));
         }
         let places = mesh.places(&points);
-        let (is_solid, mut tree) = (solidity(&mesh, &places), Tree::new(mesh.triangles.clone(), &places));
+        let (is_solid, mut tree) =
+            (solidity(&mesh, &places, progress)?, Tree::new(mesh.triangles.clone(), &places, progress)?);
         let is_closed = mesh.triangles.iter().all(|triangle| is_solid[triangle[0] as usize]);
         let posed = tree.posed(&places, |_| true);
         let faces_away = if is_closed {
@@ -64,7 +66,12 @@ impl Prop {
                 .sum::<f32>()
                 < 0.0
         } else {
-            2 * figure.iter().filter(|&&place| height(&posed, place).0 < 0.0).count() > figure.len()
+            let mut behind = 0;
+            for &place in figure {
+                progress.check()?;
+                behind += usize::from(height(&posed, place).0 < 0.0);
+            }
+            2 * behind > figure.len()
         };
         tree.triangles.iter_mut().filter(|_| faces_away).for_each(|triangle| triangle.reverse());
         Ok(Self { clip, mesh, tree, is_closed })
@@ -142,15 +149,15 @@ fn height(floor: &Posed, place: Vec3) -> (f32, Vec3) {
 }
 
 /// Each triangle of the figure that a prop cuts, with the normal of the prop there.
-pub fn cuts(figure: &Posed, prop: &Posed) -> Vec<(usize, Vec3)> {
+pub fn cuts(figure: &Posed, prop: &Posed, progress: &Progress) -> Result<Vec<(usize, Vec3)>> {
     let enters = |[a, b, c]: [Vec3; 3], face: [Vec3; 3]| {
         [[a, b], [b, c], [c, a]].into_iter().any(|edge| pierces(edge, face).is_some())
     };
     let mut found = Vec::new();
-    figure.near_pairs(prop, |own, their| {
+    figure.near_pairs(prop, progress, |own, their| {
         if enters(figure.corners(own), prop.corners(their)) || enters(prop.corners(their), figure.corners(own)) {
             found.push((own, prop.normal(their)));
         }
-    });
-    found
+    })?;
+    Ok(found)
 }

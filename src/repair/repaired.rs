@@ -10,7 +10,7 @@ use crate::error::Result;
 
 /// With `shows_repairs`, the colour is red where vertices have moved and white elsewhere.
 pub fn repaired(clip: Clip, repair: Arc<Repair>, shows_repairs: bool) -> Clip {
-    let (mut objects, slots) = (Vec::from_iter(clip.objects().cloned()), clip.material_slots().to_vec());
+    let (mut objects, slots) = (Vec::from_iter(clip.objects().cloned()), clip.material_slots().clone());
     for object in objects.iter_mut().filter(|_| repair.summary.largest_correction > 0.0) {
         *object = object.clone().deforming();
     }

@@ -27,16 +27,19 @@ pub struct Rounds<'a> {
 
 impl Rounds<'_> {
     /// With itself, if that is to be repaired, and with the props.
-    pub fn count(&self, places: &[Vec3]) -> usize {
-        let own = if self.untangles { self.figure.crossings(places, |_| true).count } else { 0 };
-        own + self.cuts(places).len()
+    pub fn count(&self, places: &[Vec3]) -> Result<usize> {
+        let own = if self.untangles { self.figure.crossings(places, |_| true, self.progress)?.count } else { 0 };
+        Ok(own + self.cuts(places)?.len())
     }
 
-    fn cuts(&self, places: &[Vec3]) -> Vec<([u32; 3], Vec3)> {
+    fn cuts(&self, places: &[Vec3]) -> Result<Vec<([u32; 3], Vec3)>> {
         let Some(posed) = self.props.first().map(|_| self.figure.all.posed(places, |_| true)) else {
-            return Vec::new();
+            return Ok(Vec::new());
         };
-        let found = self.props.iter().flat_map(|(_, prop)| cuts(&posed, prop));
+        let mut found = Vec::new();
+        for (_, prop) in &self.props {
+            found.extend(cuts(&posed, prop, self.progress)?);
+        }
         // The two walls of a thin prop would cancel out, so a solid draws back along its own normal.
         let way = |(triangle, normal): (usize, Vec3)| {
             let corners = self.figure.all.triangles[triangle];
@@ -49,17 +52,19 @@ impl Rounds<'_> {
                 },
             )
         };
-        found.map(way).collect()
+        Ok(found.into_iter().map(way).collect())
     }
 
     /// Keeps the vertices that are not at their anchors out of the props.
-    pub fn hold(&self, places: &mut [Vec3]) {
+    pub fn hold(&self, places: &mut [Vec3]) -> Result<()> {
         for (prop, posed) in &self.props {
             let room = Aabb::of(posed.places.iter().copied());
             for (place, &anchor) in places.iter_mut().zip(self.anchors).filter(|(place, anchor)| *place != *anchor) {
+                self.progress.check()?;
                 *place = prop.hold(posed, room, anchor, *place, self.clearance);
             }
         }
+        Ok(())
     }
 
     /// Until nothing crosses. Gives each vertex's buried share at the start, if any was buried.
@@ -69,13 +74,14 @@ impl Rounds<'_> {
         for round in 0..=MOST_ROUNDS {
             self.progress.check()?;
             let crossings = if self.untangles {
-                figure.crossings(places, |vertex| is_live[vertex as usize])
+                figure.crossings(places, |vertex| is_live[vertex as usize], self.progress)?
             } else {
                 Default::default()
             };
             let solids = figure.solids.posed(places, |_| true);
-            let windings = if self.untangles { figure.windings(&solids, &crossings.marked) } else { Vec::new() };
-            let stuck = [crossings.cloth, self.cuts(places)].concat();
+            let windings =
+                if self.untangles { figure.windings(&solids, &crossings.marked, self.progress)? } else { Vec::new() };
+            let stuck = [crossings.cloth, self.cuts(places)?].concat();
             let faults = crossings.marked.len() + windings.len() + stuck.len();
             if faults < best.0 {
                 best = (faults, places.to_vec());
@@ -90,13 +96,13 @@ impl Rounds<'_> {
             let inverted = windings.iter().filter(|(_, own)| own.iter().any(|&winding| winding < 0));
             let inverted = inverted.flat_map(|&(triangle, _)| figure.solids.triangles[triangle]);
             crossings.marked.iter().copied().chain(inverted).for_each(|vertex| marks[vertex as usize] = 1.0);
-            let mut moves = self.pushes(&solids, &windings, &marks);
-            self.free_cloth(&solids, &stuck, &mut moves);
+            let mut moves = self.pushes(&solids, &windings, &marks)?;
+            self.free_cloth(&solids, &stuck, &mut moves)?;
             let mut moved = Vec::from_iter(
                 places.iter().zip(moves).map(|(&place, way)| if way == Vec3::ZERO { place } else { place + way }),
             );
-            self.relax(&mut moved, &marks);
-            self.hold(&mut moved);
+            self.relax(&mut moved, &marks)?;
+            self.hold(&mut moved)?;
             is_live = (0..places.len()).map(|vertex| marks[vertex] > 0.0 || moved[vertex] != places[vertex]).collect();
             stuck.iter().flat_map(|(corners, _)| corners).for_each(|&vertex| is_live[vertex as usize] = true);
             places.copy_from_slice(&moved);
@@ -106,7 +112,7 @@ impl Rounds<'_> {
     }
 
     /// Both sides of an overlap give way, each by half of its depth.
-    fn pushes(&self, solids: &Posed, windings: &[(usize, [i8; 4])], marks: &[f32]) -> Vec<Vec3> {
+    fn pushes(&self, solids: &Posed, windings: &[(usize, [i8; 4])], marks: &[f32]) -> Result<Vec<Vec3>> {
         let (figure, mesh) = (self.figure, &self.figure.mesh);
         let buried = || windings.iter().filter(|(_, own)| own.iter().any(|&winding| winding > 0));
         let mut normals = vec![Vec3::ZERO; mesh.len()];
@@ -115,9 +121,10 @@ impl Rounds<'_> {
         }
         let is_involved =
             Vec::from_iter(normals.iter().zip(marks).map(|(&normal, &mark)| normal != Vec3::ZERO || mark > 0.0));
-        let normals = mesh.smoothed(normals, figure.passes(8));
+        let normals = mesh.smoothed(normals, figure.passes(8), self.progress)?;
         let (mut sums, longest) = (vec![(Vec3::ZERO, 0.0); mesh.len()], figure.edge * figure.fineness().sqrt() / 2.0);
         for &(triangle, windings) in buried() {
+            self.progress.check()?;
             let corners = figure.solids.triangles[triangle];
             for (shares, _) in SAMPLES.into_iter().zip(windings).filter(|&(_, winding)| winding > 0) {
                 let way =
@@ -146,13 +153,13 @@ impl Rounds<'_> {
             let next = Vec::from_iter(near.iter().map(spread));
             near.iter().zip(next).for_each(|(&vertex, way)| moves[vertex] = way);
         }
-        moves
+        Ok(moves)
     }
 
     /// Cloth leaves a solid by the nearest way, and whatever is still cut moves off a little.
-    fn free_cloth(&self, solids: &Posed, stuck: &[([u32; 3], Vec3)], moves: &mut [Vec3]) {
+    fn free_cloth(&self, solids: &Posed, stuck: &[([u32; 3], Vec3)], moves: &mut [Vec3]) -> Result<()> {
         if stuck.is_empty() {
-            return;
+            return Ok(());
         }
         let (figure, mut ways) = (self.figure, vec![Vec3::ZERO; moves.len()]);
         stuck.iter().for_each(|(corners, way)| corners.iter().for_each(|&vertex| ways[vertex as usize] += *way));
@@ -162,26 +169,31 @@ impl Rounds<'_> {
         ways.iter_mut().for_each(|way| *way = way.normalize_or_zero() * self.clearance.gap.max(0.1 * figure.edge));
         let mut is_seen = vec![false; ways.len()];
         while let Some(vertex) = pending.pop() {
+            self.progress.check()?;
             let place = solids.places[vertex];
             if !std::mem::replace(&mut is_seen[vertex], true) && solids.winding(place) > 0.5 {
                 ways[vertex] = self.clearance.expel(solids, place) - place;
                 pending.extend(figure.mesh.around(vertex).iter().map(|&next| next as usize));
             }
         }
-        let spread = figure.mesh.smoothed(ways.clone(), 2);
+        let spread = figure.mesh.smoothed(ways.clone(), 2, self.progress)?;
         (0..ways.len())
             .for_each(|vertex| moves[vertex] += if ways[vertex] == Vec3::ZERO { spread[vertex] } else { ways[vertex] });
+        Ok(())
     }
 
-    fn relax(&self, places: &mut [Vec3], marks: &[f32]) {
-        let (mesh, shares) = (&self.figure.mesh, self.figure.mesh.smoothed(marks.to_vec(), self.figure.passes(2)));
+    fn relax(&self, places: &mut [Vec3], marks: &[f32]) -> Result<()> {
+        let (mesh, shares) =
+            (&self.figure.mesh, self.figure.mesh.smoothed(marks.to_vec(), self.figure.passes(2), self.progress)?);
         let near = Vec::from_iter((0..places.len()).filter(|&vertex| shares[vertex] > 0.0));
         for _ in 0..self.figure.passes(1) {
+            self.progress.check()?;
             let next = Vec::from_iter(
                 near.iter().map(|&vertex| places[vertex].lerp(mesh.mean(vertex, places), shares[vertex].min(0.5))),
             );
             near.iter().zip(next).for_each(|(&vertex, place)| places[vertex] = place);
         }
+        Ok(())
     }
 
     /// The volume of the solids at `source`, and how much less it is at `places`.
@@ -197,48 +209,54 @@ impl Rounds<'_> {
     }
 
     /// A ring around what was `buried`.
-    fn rim(&self, buried: &[f32]) -> Vec<f32> {
+    fn rim(&self, buried: &[f32]) -> Result<Vec<f32>> {
         let (figure, mesh) = (self.figure, &self.figure.mesh);
-        let [wide, narrow] = [18, 2].map(|passes| mesh.smoothed(buried.to_vec(), figure.passes(passes)));
+        let spread = |passes: usize| mesh.smoothed(buried.to_vec(), figure.passes(passes), self.progress);
+        let (wide, narrow) = (spread(18)?, spread(2)?);
         let rim = mesh.smoothed(
             wide.iter().zip(narrow).map(|(wide, narrow)| wide * (1.0 - (2.0 * narrow).min(1.0))).collect(),
             figure.passes(2),
-        );
+            self.progress,
+        )?;
         // Smoothing leaves a trace far away, where nothing should move.
         let faint = 0.01 * rim.iter().copied().fold(0.0, f32::max);
-        rim.iter()
+        Ok(rim
+            .iter()
             .zip(&figure.is_solid)
             .map(|(share, &is_solid)| if is_solid { (share - faint).max(0.0) } else { 0.0 })
-            .collect()
+            .collect())
     }
 
-    fn swell(&self, source: &[Vec3], places: &mut [Vec3], rim: &[f32], volume: f32) {
+    fn swell(&self, source: &[Vec3], places: &mut [Vec3], rim: &[f32], volume: f32) -> Result<()> {
         let areas = self.figure.mesh.areas(places);
         let room: f32 = rim.iter().zip(&areas).map(|(share, area)| share * area.length()).sum();
         let highest = source.iter().zip(&*places).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max) / 2.0;
         for vertex in (0..places.len()).filter(|&vertex| rim[vertex] > 0.0 && volume > 0.0) {
             places[vertex] += areas[vertex].normalize_or_zero() * (rim[vertex] * volume / room).min(highest);
         }
-        self.hold(places);
+        self.hold(places)
     }
 
     /// Gives back the share `amount` of the volume that was lost.
-    pub fn bulge(&self, source: &[Vec3], places: &mut [Vec3], buried: &[f32], amount: f32) {
+    pub fn bulge(&self, source: &[Vec3], places: &mut [Vec3], buried: &[f32], amount: f32) -> Result<()> {
         let (_, loss) = self.volume_and_loss(source, places);
-        self.swell(source, places, &self.rim(buried), amount * loss);
+        self.swell(source, places, &self.rim(buried)?, amount * loss)
     }
 
     /// Gives back more, if the body has shrunk noticeably. The rim of a deep contact swells into the other side, and
     /// loses some again when it is pushed back, so this takes several tries.
     pub fn top_up(&self, source: &[Vec3], places: &mut [Vec3], buried: &[f32]) -> Result<()> {
-        let mut rim = None;
+        let mut rim = Vec::new();
         for _ in 0..4 {
             let (volume, loss) = self.volume_and_loss(source, places);
             if loss <= NOTICED_LOSS * volume.abs() {
                 break;
             }
             let wanted = loss - 0.5 * NOTICED_LOSS * volume.abs();
-            self.swell(source, places, rim.get_or_insert_with(|| self.rim(buried)), wanted);
+            if rim.is_empty() {
+                rim = self.rim(buried)?;
+            }
+            self.swell(source, places, &rim, wanted)?;
             self.run(places)?;
         }
         Ok(())

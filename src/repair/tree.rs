@@ -5,6 +5,8 @@ use std::f32::consts::PI;
 use glam::{DVec3, Vec3, Vec3A};
 
 use crate::clip::nearest::distance_squared;
+use crate::error::Result;
+use crate::progress::Progress;
 
 const LEAF: usize = 4;
 
@@ -33,13 +35,14 @@ pub struct Posed<'a> {
 }
 
 impl Tree {
-    pub fn new(triangles: Vec<[u32; 3]>, places: &[Vec3]) -> Self {
+    pub fn new(triangles: Vec<[u32; 3]>, places: &[Vec3], progress: &Progress) -> Result<Self> {
         let mut tree = Self { triangles, nodes: Vec::new() };
-        tree.split(0, tree.triangles.len(), places);
-        tree
+        tree.split(0, tree.triangles.len(), places, progress)?;
+        Ok(tree)
     }
 
-    fn split(&mut self, start: usize, end: usize, places: &[Vec3]) {
+    fn split(&mut self, start: usize, end: usize, places: &[Vec3], progress: &Progress) -> Result<()> {
+        progress.check()?;
         let node = self.nodes.len();
         self.nodes.push((start as u32, end as u32, 0));
         if end - start > LEAF {
@@ -47,10 +50,11 @@ impl Tree {
             let own = &mut self.triangles[start..end];
             let axis = crate::clip::Aabb::of(own.iter().map(centre)).size().max_position();
             own.select_nth_unstable_by((end - start) / 2, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
-            self.split(start, start.midpoint(end), places);
+            self.split(start, start.midpoint(end), places, progress)?;
             self.nodes[node].2 = self.nodes.len() as u32;
-            self.split(start.midpoint(end), end, places);
+            self.split(start.midpoint(end), end, places, progress)?;
         }
+        Ok(())
     }
 
     /// Crossings are looked for only where a vertex `is_live`.
@@ -109,7 +113,7 @@ impl Posed<'_> {
         (b - a).cross(c - a).normalize_or_zero()
     }
 
-    fn children(&self, node: usize) -> Result<[usize; 2], std::ops::Range<usize>> {
+    fn children(&self, node: usize) -> std::result::Result<[usize; 2], std::ops::Range<usize>> {
         let (start, end, second) = self.tree.nodes[node];
         if second == 0 { Err(start as usize..end as usize) } else { Ok([node + 1, second as usize]) }
     }
@@ -128,7 +132,7 @@ impl Posed<'_> {
 
     /// Calls `found` with each pair of triangles, one from here and one from `other`, whose boxes meet. Within one
     /// mesh each pair comes once.
-    pub fn near_pairs(&self, other: &Posed, mut found: impl FnMut(usize, usize)) {
+    pub fn near_pairs(&self, other: &Posed, progress: &Progress, mut found: impl FnMut(usize, usize)) -> Result<()> {
         let is_same = std::ptr::eq(self, other);
         let bounds = |corners: [Vec3; 3]| {
             let [a, b, c] = corners.map(Vec3A::from);
@@ -141,6 +145,7 @@ impl Posed<'_> {
         };
         let mut pending = Vec::from_iter(is_near(0, 0).then_some((0, 0)));
         while let Some((ours, theirs)) = pending.pop() {
+            progress.check()?;
             let is_one = is_same && ours == theirs;
             let mut visit = |ours: usize, theirs: usize| {
                 if is_near(ours, theirs) {
@@ -166,6 +171,7 @@ impl Posed<'_> {
                 }
             }
         }
+        Ok(())
     }
 
     /// How many times the surface wraps a point: 1 inside a closed mesh, and 0 outside (Jacobson et al. 2013).

@@ -117,9 +117,9 @@ fn open_file(path: &Path, screening: Option<&Screening>, progress: &Progress) ->
 fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
     let read = |format| match format {
         Format::Houdini => bgeo::read(path),
-        Format::Obj => obj::parse(&contents(path)?, path),
-        Format::Ply => ply::parse(&contents(path)?),
-        Format::Stl => stl::parse(contents(path)?),
+        Format::Obj => obj::parse(&contents(path)?, path, progress),
+        Format::Ply => ply::parse(&contents(path)?, progress),
+        Format::Stl => stl::parse(contents(path)?, progress),
         _ => Snapshot::first_of(&open_file(path, None, progress)?, progress),
     };
     Format::of(path).and_then(read).map_err(|error| error.in_file(path))

@@ -11,12 +11,13 @@ use super::{Snapshot, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 const COMMENT: usize = 80;
 const HEADER: usize = COMMENT + 4;
 const FACET: usize = 50;
 
-pub fn parse(mut bytes: Vec<u8>) -> Result<Snapshot> {
+pub fn parse(mut bytes: Vec<u8>, progress: &Progress) -> Result<Snapshot> {
     let (mut facts, mut colors) = (Facts::default(), None);
     plain::note_writer(&String::from_utf8_lossy(&bytes[..bytes.len().min(COMMENT)]), &mut facts);
     let stated = bytes.get(COMMENT..).and_then(<[u8]>::first_chunk).map(|count| u32::from_le_bytes(*count) as usize);
@@ -25,10 +26,11 @@ pub fn parse(mut bytes: Vec<u8>) -> Result<Snapshot> {
         colors = facet_colors(&bytes);
         bytes[..COMMENT].fill(0);
     } else {
-        bytes = one_solid(&encoding_rs::UTF_8.decode(&bytes).0)?.into();
+        bytes = one_solid(&encoding_rs::UTF_8.decode(&bytes).0, progress)?.into();
     }
     let mut corners = Vec::new();
     for triangle in stl_io::create_stl_reader(&mut Cursor::new(&bytes)).map_err(Error::cut_short)? {
+        progress.check()?;
         let triangle = triangle.map_err(|cause| Error::damaged(format!("{:.100}", cause.to_string())))?;
         corners.extend(triangle.vertices.map(|vertex| Vec3::from(vertex.0)));
     }
@@ -42,13 +44,14 @@ pub fn parse(mut bytes: Vec<u8>) -> Result<Snapshot> {
 }
 
 /// The crate reads only the first solid, in lower case, and refuses the NaN that is a flat facet's normal.
-fn one_solid(text: &str) -> Result<String> {
+fn one_solid(text: &str, progress: &Progress) -> Result<String> {
     let text = text.to_ascii_lowercase();
     if !text.trim_start().starts_with("solid") {
         return Err(Error::cut_short("its size does not fit its number of triangles"));
     }
     let (mut solid, mut is_open) = (String::from("solid \n"), false);
     for line in text.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t', '\0', '\x1a'])) {
+        progress.check()?;
         if line.starts_with("endsolid") || line.starts_with("end solid") {
             is_open = false;
         } else if !line.is_empty() {

@@ -79,7 +79,7 @@ pub fn solve(
         outer.push(Row::from_iter(row.into_iter().filter(|&(to, _)| number[to].is_none())));
     }
     progress.begin("factorising", 1);
-    let factors = Factors::new(&inner)?;
+    let factors = Factors::new(&inner, progress)?;
     let joints = BTreeSet::from_iter(
         outer.iter().flatten().flat_map(|&(known, _)| weights[known].iter().map(|&(joint, _)| joint)),
     );

@@ -44,7 +44,7 @@ impl Skinned {
         let is_skinned = |triangle: [u32; 3]| triangle.iter().any(|&point| !self.influences[point as usize].is_empty());
         let skinned = self.triangles.iter().enumerate().filter(|(_, triangle)| is_skinned(**triangle));
         let surface = Surface::new(skinned.map(|(number, &triangle)| (number, corners(triangle))));
-        let welded = Welded::new(&self.triangles, &[&self.points]);
+        let welded = Welded::new(&self.triangles, &[&self.points], progress)?;
         let normals = welded.normals(&welded.places(&self.points));
         let sample = |&point: &Vec3| {
             let none =
@@ -83,7 +83,7 @@ impl Skinned {
         settings: &Transfer,
         progress: &Progress,
     ) -> Result<(Vec<Influences>, Tally)> {
-        let mesh = Welded::new(triangles, &[points]);
+        let mesh = Welded::new(triangles, &[points], progress)?;
         let places = mesh.places(points);
         let samples = self.sample(&places, progress)?;
         let mut weights = Vec::from_iter(samples.iter().map(|sample| sample.influences.clone()));

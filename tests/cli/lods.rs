@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use crate::support::*;
 
-fn level(sandbox: &Sandbox, level: usize) -> Asset {
+pub fn level(sandbox: &Sandbox, level: usize) -> Asset {
     Asset { faces: read_lod(&sandbox.path("out/geo/a_mesh.fbx"), 1.0, level), ..Asset::open(&sandbox.path("out")) }
 }
 
 /// Edges that have a triangle on one side only.
-fn open_edges(triangles: &[Triangle]) -> usize {
+pub fn open_edges(triangles: &[Triangle]) -> usize {
     let mut balance: HashMap<_, i32> = HashMap::new();
     for (a, b) in
         triangles.iter().flat_map(|face| [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (&face.corners[a], &face.corners[b])))

@@ -20,6 +20,7 @@ mod garments;
 mod generated_uvs;
 mod geometry;
 mod interrupts;
+mod large_meshes;
 mod layout;
 mod limits;
 mod lods;

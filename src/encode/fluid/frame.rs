@@ -22,13 +22,13 @@ use crate::recipe::choices::SurfaceUvs;
 use crate::texture::{RUN, Role};
 
 /// A frame's visible triangles, cleaned as the settings ask.
-pub fn surface(job: &Job, frame: &Frame, points: &[Vec3]) -> Triangles {
+pub fn surface(job: &Job, frame: &Frame, points: &[Vec3]) -> Result<Triangles> {
     let parts: Vec<Part> = frame.objects.iter().map(|object| Part::of(object, object.visible)).collect();
-    let mut triangles = Triangles::new(frame, points, &parts, false);
+    let mut triangles = Triangles::new(frame, points, &parts, false, job.progress)?;
     if fuse::is_asked(&job.settings.fluid) {
-        fuse::clean(&mut triangles, frame, points, &job.settings.fluid);
+        fuse::clean(&mut triangles, frame, points, &job.settings.fluid, job.progress)?;
     }
-    triangles
+    Ok(triangles)
 }
 
 impl Fluid<'_> {
@@ -41,7 +41,7 @@ impl Fluid<'_> {
     ) -> Result<(Frame, Shading)> {
         let frame = self.job.clip.frame(index, &[attributes, &[names::FUSED]].concat())?;
         let points = frame.world_points();
-        let triangles = surface(&self.job, &frame, &points);
+        let triangles = surface(&self.job, &frame, &points)?;
         let by_point = Groups::by_key(&triangles.points, points.len());
         let uvs = source_uvs(&frame, &triangles).into_iter().map(Option::unwrap_or_default).collect();
 
@@ -60,6 +60,7 @@ impl Fluid<'_> {
                     .map(|(site, class)| normals[site.object as usize].map(|_| u64::from(class))),
             );
         }
+        self.job.progress.check()?;
         let weights = self.job.settings.geometry.normal_weights.unwrap_or_default();
         let triangles = Arc::new(triangles);
         let class = |corner: usize| {
@@ -67,7 +68,7 @@ impl Fluid<'_> {
             let authored = classes.get(corner).copied().flatten();
             authored.or_else(|| self.job.clip.object(site.object as usize).edges.class(site))
         };
-        let shading = Shading::new(triangles.clone(), &by_point, uvs, weights, class);
+        let shading = Shading::new(triangles.clone(), &by_point, uvs, weights, class, self.job.progress)?;
         out.set_points(&[&points]);
         out.generate_normals(&shading, 0..shading.tangents.len());
         if !classes.is_empty() {
@@ -101,7 +102,9 @@ impl Fluid<'_> {
     ) -> Result<(Data, Miss)> {
         let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::UV, names::KEPT_TANGENT]].concat();
         let (frame, shading) = self.pose(index, &attributes, scratch)?;
+        self.job.progress.check()?;
         scratch.generate_tangents(&shading);
+        self.job.progress.check()?;
         if self.job.clip.has(names::KEPT_TANGENT) {
             scratch.take_source_tangents(0, &frame, &shading);
         }
@@ -142,6 +145,7 @@ impl Fluid<'_> {
         if storage.holds_opacity {
             rows.write_opacities(corners.iter().map(|&corner| paint(triangles.site(corner)).color.w));
         }
+        self.job.progress.check()?;
         let mut miss = Miss::default();
         for (start, run) in (0..).step_by(RUN).zip(corners.chunks(RUN)) {
             let (points, normals): (Vec<_>, Vec<_>) = run.iter().map(|&corner| (point(corner), normal(corner))).unzip();

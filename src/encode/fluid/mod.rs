@@ -42,7 +42,7 @@ impl<'a> Fluid<'a> {
         if fuse::is_asked(&job.settings.fluid) {
             let frames = job.progress.map("fusing", 0..job.clip.frame_count(), |index| {
                 let (frame, mut counts) = (job.clip.frame(index, &[names::FUSED])?, vec![0; most.len()]);
-                surface(&job, &frame, &frame.world_points())
+                surface(&job, &frame, &frame.world_points())?
                     .materials
                     .iter()
                     .for_each(|&slot| counts[slot as usize] += 1);
@@ -170,6 +170,7 @@ impl Encoder for Fluid<'_> {
         if has_hdr_lookup(self.job.settings) {
             let mut halves = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Half)?;
             for (frame, (table, points)) in table.chunks(per_frame).zip(starts.windows(2)).enumerate() {
+                progress.check()?;
                 let known = Vec::from_iter([Vec4::ZERO].into_iter().chain((points[0]..points[1]).map(texel)));
                 let texels = table.iter().map(|&number| known[u32::from_le_bytes(number) as usize]);
                 halves.rows().write(frame * per_frame, &Vec::from_iter(texels));
@@ -190,6 +191,7 @@ impl Encoder for Fluid<'_> {
         textures.push(lookup);
 
         let mut mesh = assemble::scattered_mesh(&storage, self.slot_count() / 3, |_| &[Vec2::ZERO, Vec2::X, Vec2::Y]);
+        progress.check()?;
         mesh.uv_sets = vec![
             (0..self.slot_count()).map(|slot| self.layout.address(slot)).collect(),
             vec![Vec2::ZERO; self.slot_count()],
@@ -201,6 +203,7 @@ impl Encoder for Fluid<'_> {
         mesh.submeshes = self.pools.windows(2).enumerate().map(submesh).collect();
         let mut bake = assemble::bake(&self.job, Mode::Fluid, &storage, self.layout, mesh, textures)?;
         (bake.playback.uv_from_color, bake.playback.tints) = (self.uvs == SurfaceUvs::RedGreen, self.tints());
+        progress.check()?;
         let player = Player::new(&bake)?;
         // Columns and rows have digits of their own, so a diagonal has all that there are.
         let mut diagonal = (0..width.max(height)).map(|step| [step % width, step % height]);
@@ -221,7 +224,7 @@ impl Encoder for Fluid<'_> {
         let places = assemble::player(&self.job, bake, self.slot_count())?.at(frame as f64).places();
         let source = self.job.clip.frame(frame, &[names::FUSED])?;
         let (points, mut deviations) = (source.world_points(), vec![Deviation::default(); self.slot_count()]);
-        let triangles = surface(&self.job, &source, &points);
+        let triangles = surface(&self.job, &source, &points)?;
         let vertices = self.seat(&triangles)?.into_iter().flat_map(|seat| 3 * seat..3 * seat + 3);
         for (vertex, (&point, site)) in vertices.zip(triangles.points.iter().zip(triangles.sites())) {
             deviations[vertex] = Deviation::new(bake.target.source_point(places[vertex]), points[point as usize], site);
@@ -244,6 +247,7 @@ impl Encoder for Fluid<'_> {
                     seated[seat] = Some(triangle);
                 }
                 for seats in batches(seated.len(), RUN / 3) {
+                    self.job.progress.check()?;
                     let vertices = 3 * seats.start..3 * seats.end;
                     let (points, normals) = (moment.points(vertices.clone()), moment.normals(vertices.clone()));
                     for index in 0..vertices.len() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -23,7 +24,7 @@ const STRAY: f32 = 0.25;
 pub struct Given {
     file: PathBuf,
     mesh: Mesh,
-    slot_names: Vec<String>,
+    slot_names: IndexSet<String>,
     /// Per vertex: its point, and the point or piece of LOD 0 that the file names for it.
     points: Vec<u32>,
     named: Vec<Option<f32>>,
@@ -47,7 +48,7 @@ impl Given {
         Ok(Self {
             file,
             mesh,
-            slot_names: job.clip.material_slots().to_vec(),
+            slot_names: job.clip.material_slots().clone(),
             points: vertices.firsts().map(|corner| shading.triangles.points[corner]).collect(),
             named: vertices.firsts().map(named).collect(),
         })
@@ -61,9 +62,9 @@ impl Given {
             .triangles
             .iter()
             .for_each(|(slot, corners)| corners.iter().for_each(|&vertex| slot_of[vertex as usize] = *slot));
-        let mut triangles = Vec::new();
+        let (mut triangles, slots) = (Vec::new(), IndexSet::<_>::from_iter(&finest.bake.material_slots));
         for submesh in &self.mesh.submeshes {
-            let named = finest.bake.material_slots.iter().position(|name| *name == self.slot_names[submesh.slot]);
+            let named = slots.get_index_of(&self.slot_names[submesh.slot]);
             let slot = |corners: &[u32; 3]| named.unwrap_or(slot_of[leaders[corners[0] as usize] as usize]);
             triangles.extend(submesh.triangles.iter().map(|corners| (slot(corners), *corners)));
         }
@@ -88,6 +89,7 @@ impl Given {
                 .push(vertex);
         }
         let candidates = |vertex: usize| {
+            job.progress.check()?;
             if let Some(number) = self.named[vertex] {
                 let message = || {
                     format!("{LEADER} is {number}, and LOD 0 has no such {}", if by_object { "piece" } else { "point" })
@@ -124,6 +126,7 @@ impl Given {
         for members in Groups::by_key(&keys, keys.iter().max().map_or(0, |&last| last as usize + 1)).iter() {
             let mut votes: BTreeMap<u32, (f32, u32)> = BTreeMap::new();
             for &vertex in members {
+                job.progress.check()?;
                 let mut best: BTreeMap<u32, (f32, u32)> = BTreeMap::new();
                 for &leader in &candidates[vertex as usize] {
                     let own = best.entry(body[leader as usize]).or_insert((0.0, leader));

@@ -1,9 +1,12 @@
 //! Coarser meshes that play from LOD 0's textures. Everything here is in target axes and units.
 
+mod box_tree;
+mod budget;
+mod chunks;
+mod error;
 mod given;
 mod simplified;
 
-use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::sync::Mutex;
 
@@ -14,9 +17,7 @@ pub use given::Given;
 
 use super::{Encoder, Job};
 use crate::bake::{Bake, Mesh, Submesh};
-use crate::clip::Aabb;
 use crate::clip::groups::Sets;
-use crate::clip::nearest::{Surface, distance_squared};
 use crate::decode::Player;
 use crate::error::Result;
 use crate::progress::lock;
@@ -58,7 +59,7 @@ pub fn add(job: &Job, encoder: &dyn Encoder, bake: &mut Bake, given: &[Given]) -
     let triangles = finest.triangles.len();
     let mut report = vec![Lod { vertex_count: sites.len(), triangle_count: triangles, error: 0.0 }];
     let (meshes, leaders): (Vec<_>, Vec<_>) = coarse.into_iter().map(|lod| finest.complete(lod)).unzip();
-    let (parts, first) = (finest.part, Mesh { submeshes: Vec::new(), ..finest.mesh.clone() });
+    let Finest { twin, part, .. } = finest;
     bake.lods.extend(meshes);
     for (level, leaders) in (1..).zip(leaders) {
         let own = Vec::from_iter(bake.lods[level].triangles().filter(|corners| (corners[0] as usize) < leaders.len()));
@@ -66,9 +67,7 @@ pub fn add(job: &Job, encoder: &dyn Encoder, bake: &mut Bake, given: &[Given]) -
             let before = report[level - 1].triangle_count;
             job.clip.warnings.add(format!("LOD {level} has {} triangles, and the one before it {before}", own.len()));
         }
-        let part_of = |corners: &[u32; 3]| parts[leaders[corners[0] as usize] as usize];
-        let bonds = bonds(&first.positions, &parts, &bake.lods[level], &own, part_of);
-        let error = error(job, bake, level, &own, &parts, &bonds)?;
+        let error = error::largest(bake, level, &own, &leaders, &twin, &part, job.progress)?;
         report.push(Lod { vertex_count: leaders.len(), triangle_count: own.len(), error });
     }
     Ok(report)
@@ -94,6 +93,7 @@ impl<'a> Finest<'a> {
         let twin = Vec::from_iter((0..vertex_count).map(|vertex| {
             *firsts.entry((paths[vertex], bits(mesh.positions[vertex]), pivot(vertex))).or_insert(vertex as u32)
         }));
+        job.progress.check()?;
         let slotted = mesh.submeshes.iter().flat_map(|part| part.triangles.iter().map(|&corners| (part.slot, corners)));
         let triangles = Vec::from_iter(slotted.filter(|(_, corners)| (corners[0] as usize) < vertex_count));
         let mut sets = Sets::new(vertex_count);
@@ -131,59 +131,4 @@ fn submeshes(mut triangles: Vec<(usize, [u32; 3])>) -> Vec<Submesh> {
     let submesh =
         |run: &[(usize, [u32; 3])]| Submesh { slot: run[0].0, triangles: run.iter().map(|own| own.1).collect() };
     triangles.chunk_by(|a, b| a.0 == b.0).map(submesh).collect()
-}
-
-/// For each vertex of LOD 0, the nearest of a LOD's triangles at rest, among those of its own part.
-fn bonds(
-    rest: &[Vec3],
-    parts: &[u32],
-    lod: &Mesh,
-    triangles: &[[u32; 3]],
-    part_of: impl Fn(&[u32; 3]) -> u32,
-) -> Vec<Option<[u32; 3]>> {
-    let mut by_part: FxHashMap<u32, Vec<_>> = FxHashMap::default();
-    for (number, corners) in triangles.iter().enumerate() {
-        by_part
-            .entry(part_of(corners))
-            .or_default()
-            .push((number, corners.map(|vertex| lod.positions[vertex as usize])));
-    }
-    let surfaces = FxHashMap::from_iter(by_part.into_iter().map(|(part, own)| (part, Surface::new(own))));
-    parts.iter().zip(rest).map(|(part, &place)| Some(triangles[surfaces.get(part)?.nearest(place)?])).collect()
-}
-
-/// In metres: the farthest that a vertex of LOD 0 gets from a LOD's `triangles`. A part that is gone counts with its
-/// radius at most.
-fn error(
-    job: &Job,
-    bake: &Bake,
-    level: usize,
-    triangles: &[[u32; 3]],
-    parts: &[u32],
-    bonds: &[Option<[u32; 3]>],
-) -> Result<f32> {
-    let (fine, coarse) = (Player::new(bake)?, Player::of_lod(bake, level)?);
-    let mut gone: FxHashMap<u32, Aabb> = FxHashMap::default();
-    for (vertex, part) in parts.iter().enumerate().filter(|(vertex, _)| bonds[*vertex].is_none()) {
-        let room = gone.entry(*part).or_insert(Aabb::EMPTY);
-        *room = room.union(Aabb::of([fine.mesh.positions[vertex]]));
-    }
-    let frames = job.progress.map_frames("measuring LODs", bake.frame_count(), |worst: &mut f32, frame| {
-        let [fine, coarse] = [&fine, &coarse].map(|player| player.at(frame as f64).places());
-        let corners = |triangle: [u32; 3]| triangle.map(|vertex| coarse[vertex as usize]);
-        let surface = LazyCell::new(|| Surface::new(triangles.iter().map(|&triangle| corners(triangle)).enumerate()));
-        for ((&place, bond), part) in fine.iter().zip(bonds).zip(parts) {
-            // The surface is no farther than the vertex's own triangle, which spares most vertices the search.
-            let bound = match bond {
-                Some(triangle) => distance_squared(place, corners(*triangle)),
-                None => (gone[part].diagonal() / 2.0).powi(2),
-            };
-            if bound > *worst {
-                let nearest = surface.nearest(place).map(|found| distance_squared(place, corners(triangles[found])));
-                *worst = worst.max(nearest.map_or(bound, |nearest| nearest.min(bound)));
-            }
-        }
-        Ok(worst.sqrt())
-    })?;
-    Ok(frames.into_iter().fold(0.0, f32::max) / bake.target.units_per_metre)
 }

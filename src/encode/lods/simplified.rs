@@ -1,16 +1,18 @@
 //! LODs made of some of LOD 0's vertices, by meshoptimizer.
 
 use glam::Vec3;
-use meshopt::{SimplifyOptions, SimplifyVertex, VertexDataAdapter};
+use meshopt::SimplifyVertex;
 use rustc_hash::FxHashMap;
 
+use super::chunks::{Simplifier, Wedge};
 use super::{Coarse, Finest, bits, submeshes};
 use crate::bake::Mesh;
 use crate::clip::Aabb;
 use crate::clip::groups::Groups;
+use crate::clip::welded::open_edges;
 use crate::decode::Player;
 use crate::encode::Job;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::vat3::Mode;
 
 /// With the normal, these fill 30 of the 32 numbers per vertex beyond which meshoptimizer crashes.
@@ -29,19 +31,23 @@ pub(super) fn generate(job: &Job, finest: &Finest, count: usize) -> Result<Vec<C
     let (vertices, slots): (Vec<usize>, Vec<usize>) =
         wedges.firsts().map(|corner| (corners[corner] as usize, slot(corner))).unzip();
 
+    job.progress.check()?;
     let (places, is_shared) = distinct_places(finest);
-    let (is_open, mut firsts) = (open_borders(finest), FxHashMap::default());
+    let (is_open, mut firsts) = (open_borders(job, finest)?, FxHashMap::default());
     let mut is_seam = vec![false; finest.vertex_count];
     for (&vertex, &slot) in vertices.iter().zip(&slots) {
         let (twin, look) = (finest.twin[vertex] as usize, (slot, mesh.uv_sets[0][vertex]));
         is_seam[twin] |= *firsts.entry(twin).or_insert(look) != look;
     }
-    let locks = Vec::from_iter(vertices.iter().map(|&vertex| match finest.twin[vertex] as usize {
-        // The two sides of a tear must fit until it opens.
-        twin if is_shared[twin] && is_open[twin] => SimplifyVertex::Lock,
-        twin if is_seam[twin] && finest.bake.mode == Mode::Soft => SimplifyVertex::Protect,
-        _ => SimplifyVertex::None,
-    }));
+    let wedge = |&vertex: &usize| {
+        let lock = match finest.twin[vertex] as usize {
+            // The two sides of a tear must fit until it opens.
+            twin if is_shared[twin] && is_open[twin] => SimplifyVertex::Lock,
+            twin if is_seam[twin] && finest.bake.mode == Mode::Soft => SimplifyVertex::Protect,
+            _ => SimplifyVertex::None,
+        };
+        Wedge { place: places[vertex], lock, twin: finest.twin[vertex], part: finest.part[vertex] }
+    };
 
     let poses = telling_poses(job, finest)?;
     let size = Aabb::of(places.iter().copied()).size().max_element().max(f32::MIN_POSITIVE);
@@ -49,25 +55,16 @@ pub(super) fn generate(job: &Job, finest: &Finest, count: usize) -> Result<Vec<C
         poses.iter().map(move |pose| pose[vertex] / size).chain([mesh.normals[vertex] * NORMAL_WEIGHT])
     };
     let attributes = Vec::from_iter(vertices.iter().flat_map(numbers));
-    let (places, weights) =
-        (Vec::from_iter(vertices.iter().map(|&vertex| places[vertex])), vec![1.0; 3 * poses.len() + 3]);
-    let lod = |level: usize| {
-        let adapter =
-            VertexDataAdapter::new(bytemuck::cast_slice(&places), size_of::<Vec3>(), 0).map_err(Error::internal)?;
-        let kept = meshopt::simplify_with_attributes_and_locks(
-            &wedges.of_item,
-            &adapter,
-            bytemuck::cast_slice(&attributes),
-            &weights,
-            size_of_val(&weights[..]),
-            &locks,
-            3 * (finest.triangles.len() >> level).max(1),
-            f32::MAX,
-            SimplifyOptions::Permissive,
-            None,
-        );
+    let simplifier = Simplifier {
+        wedges: &Vec::from_iter(vertices.iter().map(wedge)),
+        attributes: &attributes,
+        progress: job.progress,
+    };
+    let targets = Vec::from_iter((1..=count).map(|level| (finest.triangles.len() >> level).max(1)));
+    let lods = simplifier.simplify(wedges.of_item.as_chunks().0, &targets)?;
+    let lod = |kept: Vec<[u32; 3]>| {
         // A mesh of a few triangles can collapse altogether.
-        let kept = if kept.is_empty() { &wedges.of_item } else { &kept };
+        let kept = if kept.is_empty() { &wedges.of_item } else { kept.as_flattened() };
         let used = Groups::by_key(
             &Vec::from_iter(kept.iter().map(|&wedge| vertices[wedge as usize] as u32)),
             finest.vertex_count,
@@ -84,7 +81,7 @@ pub(super) fn generate(job: &Job, finest: &Finest, count: usize) -> Result<Vec<C
         };
         Ok(Coarse { mesh, leaders })
     };
-    job.progress.map("making LODs", 1..count + 1, lod)
+    job.progress.map("making LODs", lods.into_iter(), lod)
 }
 
 fn picked<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
@@ -113,14 +110,13 @@ fn distinct_places(finest: &Finest) -> (Vec<Vec3>, Vec<bool>) {
 }
 
 /// Marks the first of each set of twins that has an edge with a triangle on one side only.
-fn open_borders(finest: &Finest) -> Vec<bool> {
+fn open_borders(job: &Job, finest: &Finest) -> Result<Vec<bool>> {
     let twins = finest.triangles.iter().map(|(_, corners)| corners.map(|vertex| finest.twin[vertex as usize]));
-    let edges = rustc_hash::FxHashSet::from_iter(twins.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]));
     let mut is_open = vec![false; finest.vertex_count];
-    for &(from, to) in edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from))) {
+    for (from, to) in open_edges(&Vec::from_iter(twins), finest.vertex_count, job.progress)? {
         (is_open[from as usize], is_open[to as usize]) = (true, true);
     }
-    is_open
+    Ok(is_open)
 }
 
 /// The vertices' offsets on the frames that differ most from the rest pose and from each other. Pieces never bend,
@@ -150,6 +146,7 @@ fn telling_poses(job: &Job, finest: &Finest) -> Result<Vec<Vec<Vec3>>> {
         for (novelty, probe) in novelty.iter_mut().zip(&probes) {
             *novelty = novelty.min(probe.iter().zip(&probes[frame]).map(|(a, b)| a.distance_squared(*b)).sum());
         }
+        job.progress.check()?;
         poses.push(offsets(frame));
     }
     Ok(poses)

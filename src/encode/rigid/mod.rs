@@ -78,6 +78,7 @@ impl<'a> Rigid<'a> {
         }
         let (mut largest_scales, mut changes_size) = (vec![0.0; pieces.list.len()], false);
         for frame in 0..job.clip.frame_count() {
+            job.progress.check()?;
             for (piece, largest) in largest_scales.iter_mut().enumerate() {
                 let scale = pieces.motion(frame, piece).scale;
                 (*largest, changes_size) = (scale.max(*largest), changes_size | (scale != 1.0));

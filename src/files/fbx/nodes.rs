@@ -5,6 +5,8 @@ use std::io::BufWriter;
 
 use fbxcel::writer::v7400::binary::{Result, Writer};
 
+use crate::progress::Cancellable;
+
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Flag(bool),
@@ -15,9 +17,9 @@ pub enum Value<'a> {
     Bytes(&'a [u8]),
 }
 
-pub struct Nodes(pub Writer<BufWriter<File>>);
+pub struct Nodes<'a>(pub Writer<BufWriter<Cancellable<'a, File>>>);
 
-impl Nodes {
+impl Nodes<'_> {
     pub fn parent(
         &mut self,
         name: &str,

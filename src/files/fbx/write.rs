@@ -12,7 +12,7 @@ use super::mesh_name;
 use super::nodes::{Nodes, Value::*};
 use crate::bake::{Mesh, Submesh};
 use crate::error::{Error, IoContext, Result};
-use crate::progress::Progress;
+use crate::progress::{Cancellable, Progress};
 
 // The SDK checks these three against each other, so they cannot be chosen freely.
 const FILE_ID: [u8; 16] = 0x28b32aebb624ccc2bfc8b02aa92bfcf1_u128.to_be_bytes();
@@ -37,7 +37,9 @@ pub fn write(
 ) -> Result<()> {
     progress.check()?;
     let file = File::create(path).or_cannot("create the file", path)?;
-    write_file(file, lods, materials, units_per_metre).map_err(|cause| match cause {
+    let written = write_file(Cancellable { file, progress }, lods, materials, units_per_metre);
+    progress.check()?;
+    written.map_err(|cause| match cause {
         FbxError::Io(cause) => Error::io(path, "write the mesh", &cause),
         cause => {
             Error::limit(format!("the mesh does not fit an FBX file: {cause}"), "bake fewer objects, with --objects")
@@ -46,7 +48,7 @@ pub fn write(
     })
 }
 
-fn write_file(file: File, lods: &[Mesh], materials: &[String], units_per_metre: f32) -> Written<()> {
+fn write_file(file: Cancellable<File>, lods: &[Mesh], materials: &[String], units_per_metre: f32) -> Written<()> {
     let mut out = Nodes(Writer::new(BufWriter::with_capacity(256 << 10, file), FbxVersion::V7_4)?);
     header(&mut out)?;
     scene_settings(&mut out, 100.0 / f64::from(units_per_metre))?;
@@ -190,12 +192,12 @@ fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh) -> Written<()> {
 }
 
 /// A geometry's attributes. Each is written as an element, and then listed in the layer of its number.
-struct Layers<'a> {
-    out: &'a mut Nodes,
+struct Layers<'a, 'b> {
+    out: &'a mut Nodes<'b>,
     elements: Vec<(&'static str, i32)>,
 }
 
-impl Layers<'_> {
+impl Layers<'_, '_> {
     fn element(
         &mut self,
         (kind, layer): (&'static str, i32),

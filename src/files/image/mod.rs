@@ -3,6 +3,7 @@
 mod exr_read;
 mod exr_write;
 mod huffman;
+mod png_write;
 mod raster_read;
 mod raster_write;
 
@@ -15,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, IoContext, Result};
 use crate::limits::LARGEST_TEXTURE_SIDE;
-use crate::progress::Progress;
+use crate::progress::{Cancellable, Progress};
 use crate::texture::{Role, Texture};
 use crate::vat3::Precision;
 
@@ -65,12 +66,14 @@ impl std::fmt::Display for Format {
 
 /// `format` must hold the texture's precision. `zip` applies to EXR.
 pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress: &Progress) -> Result<()> {
-    let mut out = BufWriter::with_capacity(256 << 10, File::create(path).or_cannot("create the file", path)?);
-    match format {
+    let file = File::create(path).or_cannot("create the file", path)?;
+    let mut out = BufWriter::with_capacity(256 << 10, Cancellable { file, progress });
+    let written = match format {
         Format::Exr => exr_write::write(&mut out, path, texture, zip, progress),
         _ => raster_write::write(&mut out, path, texture, format),
-    }?;
-    out.flush().or_cannot("write the texture", path)
+    };
+    let written = written.and_then(|()| out.flush().or_cannot("write the texture", path));
+    progress.check().and(written)
 }
 
 pub fn read(path: &Path, role: Role) -> Result<Texture> {

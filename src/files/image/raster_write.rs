@@ -3,7 +3,6 @@
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::codecs::tga::TgaEncoder;
 use image::error::EncodingError;
 use image::{ExtendedColorType, ImageEncoder, ImageError, ImageFormat};
@@ -38,8 +37,10 @@ pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, format: For
             TiffError::IoError(cause) => ImageError::IoError(cause),
             cause => ImageError::Encoding(EncodingError::new(ImageFormat::Tiff.into(), cause)),
         }),
-        _ => PngEncoder::new_with_quality(out, CompressionType::Fast, FilterType::Adaptive)
-            .write_image(bytes, width, height, color),
+        _ => super::png_write::write(out, texture).map_err(|cause| match cause {
+            png::EncodingError::IoError(cause) => ImageError::IoError(cause),
+            cause => ImageError::Encoding(EncodingError::new(ImageFormat::Png.into(), cause)),
+        }),
     }
     .map_err(|cause| match cause {
         ImageError::IoError(cause) => Error::io(path, "write the texture", &cause),

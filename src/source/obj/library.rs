@@ -24,7 +24,7 @@ pub fn transform_uvs(
         for line in encoding_rs::UTF_8.decode(&bytes).0.split(['\n', '\r']) {
             let Some((keyword, rest)) = line.trim().split_once([' ', '\t']) else { continue };
             if keyword == "newmtl" {
-                slot = facts.material_slots.iter().position(|name| name == rest.trim());
+                slot = facts.material_slots.get_index_of(rest.trim());
             } else if let (Some(slot), true) = (slot, keyword.eq_ignore_ascii_case("map_Kd")) {
                 let transform = (option(rest, "-s", 1.0), option(rest, "-o", 0.0));
                 if transform != (Vec2::ONE, Vec2::ZERO) {

@@ -13,6 +13,7 @@ use super::{Snapshot, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Edges, Scope, Shape, Topology, Unit, names};
 use crate::error::Result;
+use crate::progress::Progress;
 use parser::Parser;
 
 /// The format has no colour space. These programs write what the screen shows, and name themselves in a comment.
@@ -20,13 +21,13 @@ const SRGB_WRITERS: [&str; 3] = ["blender", "meshlab", "zbrush"];
 /// Whole numbers up to this are more likely light than bytes, as which they would all be black.
 const BRIGHTEST: f32 = 16.0;
 
-pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
+pub fn parse(bytes: &[u8], file: &Path, progress: &Progress) -> Result<Snapshot> {
     let whole = encoding_rs::UTF_8.decode(bytes).0;
     // ZBrush ends with one zero byte. More are the part of a file that is yet to be written.
     let text = whole.trim_end().strip_suffix('\0').filter(|text| text.ends_with(['\n', '\r'])).unwrap_or(&whole);
     let ends_with_line_break = text.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
     let Parser { mut facts, points, colors, uvs, normals, corners, face_sizes, materials, groups, libraries, .. } =
-        Parser::read(text, ends_with_line_break)?;
+        Parser::read(text, ends_with_line_break, progress)?;
     let comments = || text.split(['\n', '\r']).take_while(|line| line.trim().is_empty() || line.starts_with('#'));
     if let Some(unit) = comments().find_map(unit_of) {
         facts.unit = unit;
@@ -46,6 +47,7 @@ pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
         library::transform_uvs(&mut uvs, &shape.topology, &libraries, file, &mut facts)?;
         shape.attach("/geometry", names::UV, attribute(Scope::Corner, 2, bytemuck::cast_slice(&uvs)), &mut facts);
     }
+    progress.check()?;
     let authored = normals.at_corners().map(|all| Vec::from_iter(all.map(|normal| normal.map(Vec3::from))));
     let edges = smoothing::edges(&groups);
     if authored.is_some() || edges.is_none() {

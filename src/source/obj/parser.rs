@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::smoothing::Group;
 use crate::clip::Facts;
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::source::plain::{self, number};
 
 /// In place of an index.
@@ -39,13 +40,14 @@ pub struct Indexed<const N: usize> {
 }
 
 impl Parser {
-    pub fn read(text: &str, is_finished: bool) -> Result<Self> {
+    pub fn read(text: &str, is_finished: bool, progress: &Progress) -> Result<Self> {
         let mut parser = Self::default();
         let joined = text.contains('\\').then(|| join_continued_lines(text));
         let mut lines = joined.as_deref().unwrap_or(text).lines().enumerate().peekable();
         while let Some((index, line)) = lines.next() {
             let may_be_cut = !is_finished && lines.peek().is_none();
             for statement in line.split('\r') {
+                progress.check()?;
                 parser
                     .statement(statement.trim(), may_be_cut)
                     .ok_or_else(|| plain::unreadable(index + 1, statement))?;

@@ -10,6 +10,7 @@ use super::{Snapshot, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use rows::Row;
 
 /// The properties that make up each attribute, best spelling first.
@@ -84,10 +85,10 @@ impl<'a> Table<'a> {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Snapshot> {
+pub fn parse(bytes: &[u8], progress: &Progress) -> Result<Snapshot> {
     let text = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    let ((header, payload), mut facts) = (rows::read(bytes)?, Facts::default());
+    let ((header, payload), mut facts) = (rows::read(bytes, progress)?, Facts::default());
     header.comments.iter().for_each(|comment| plain::note_writer(comment, &mut facts));
     let [mut vertices, faces, strips, edges] =
         ["vertex", "face", "tristrips", "edge"].map(|element| Table::of(&header, &payload, element));

@@ -7,6 +7,7 @@ use ply_rs_bw::ply::{
 };
 
 use crate::error::{Error, Result};
+use crate::progress::{Cancellable, Progress};
 use crate::source::plain;
 
 pub const CORNERS: [&str; 2] = ["vertex_indices", "vertex_index"];
@@ -65,17 +66,19 @@ impl PropertyAccess for Row {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
+pub fn read(bytes: &[u8], progress: &Progress) -> Result<(Header, Payload<Row>)> {
     // The cause's further lines quote the input, at any length.
     let refusal = |cause: ParseError| Error::cut_short(cause.to_string().lines().next().unwrap_or_default());
-    let (text, mut rest) = split_header(bytes);
+    let (text, rest) = split_header(bytes);
     let parser = Parser::<Row>::new();
     let mut header = parser.read_ply_header(&mut text.as_bytes()).map_err(refusal)?;
     // Rows of no bytes could be any number.
     header.elements.retain(|_, element| !element.properties.is_empty());
     if header.encoding != Encoding::Ascii {
-        let payload = parser.read_payload(&mut Reader::new(&mut rest), &header).map_err(refusal)?;
-        return Ok((header, payload));
+        let mut rest = std::io::BufReader::new(Cancellable { file: rest, progress });
+        let payload = parser.read_payload(&mut Reader::new(&mut rest), &header);
+        progress.check()?;
+        return Ok((header, payload.map_err(refusal)?));
     }
     let (rest, mut payload) = (String::from_utf8_lossy(rest), Payload::default());
     let lines = rest.lines().flat_map(|line| line.split('\r')).zip(text.lines().count() + 1..);
@@ -83,6 +86,7 @@ pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
     for (name, element) in &header.elements {
         let mut rows = Vec::new();
         while rows.len() < element.count {
+            progress.check()?;
             let missing = || Error::cut_short(format!("it has {} of its {} {name} rows", rows.len(), element.count));
             let (line, number) = lines.next().ok_or_else(missing)?;
             rows.push(Row::of_line(line, element).ok_or_else(|| plain::unreadable(number, line))?);

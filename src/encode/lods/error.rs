@@ -1,0 +1,79 @@
+//! How far a LOD is from LOD 0.
+
+use rustc_hash::FxHashMap;
+
+use super::box_tree::{BoxTree, Near};
+use crate::bake::Bake;
+use crate::clip::Aabb;
+use crate::clip::nearest::distance_squared;
+use crate::decode::Player;
+use crate::error::Result;
+use crate::progress::Progress;
+
+/// What a thread has learnt from the frames before.
+#[derive(Default)]
+struct Search {
+    worst_squared: f32,
+    /// Per vertex of LOD 0, a triangle that was near it. That spares most vertices the next search.
+    hints: Vec<u32>,
+}
+
+/// In metres: the farthest that a vertex of LOD 0 gets from the `triangles` of a LOD, whose vertices follow `leaders`.
+/// A part that is gone counts with its radius at most. `twin` and `part` are those of [`super::Finest`].
+pub fn largest(
+    bake: &Bake,
+    level: usize,
+    triangles: &[[u32; 3]],
+    leaders: &[u32],
+    twin: &[u32],
+    part: &[u32],
+    progress: &Progress,
+) -> Result<f32> {
+    let (fine, coarse) = (Player::new(bake)?, Player::of_lod(bake, level)?);
+    let (mut own_triangles, mut is_kept) = (vec![0; twin.len()], vec![false; twin.len()]);
+    for (number, corners) in (0..).zip(triangles) {
+        let leaders = corners.map(|vertex| leaders[vertex as usize] as usize);
+        is_kept[part[leaders[0]] as usize] = true;
+        leaders.into_iter().for_each(|leader| own_triangles[twin[leader] as usize] = number);
+    }
+    let mut gone: FxHashMap<u32, Aabb> = FxHashMap::default();
+    for (&part, &place) in part.iter().zip(&fine.mesh.positions).filter(|(part, _)| !is_kept[**part as usize]) {
+        let room = gone.entry(part).or_insert(Aabb::EMPTY);
+        *room = room.union(Aabb::of([place]));
+    }
+    let frames = progress.map_frames("measuring LODs", bake.frame_count(), |search: &mut Search, frame| {
+        let [fine, coarse] = [&fine, &coarse].map(|player| player.at(frame as f64).places());
+        let corners = |triangle: &[u32; 3]| triangle.map(|vertex| coarse[vertex as usize]);
+        if search.hints.is_empty() {
+            search.hints.clone_from(&own_triangles);
+        }
+        let (mut tree, mut last_found) = (None, 0);
+        for vertex in (0..twin.len()).filter(|&vertex| twin[vertex] as usize == vertex) {
+            progress.check()?;
+            let (place, hint) = (fine[vertex], &mut search.hints[vertex]);
+            let most = gone.get(&part[vertex]).map_or(f32::INFINITY, |room| (room.diagonal() / 2.0).powi(2));
+            if most <= search.worst_squared || !place.is_finite() {
+                continue;
+            }
+            let mut near = Near { triangle: *hint, distance_squared: most };
+            for triangle in [*hint, last_found] {
+                let distance_squared = distance_squared(place, corners(&triangles[triangle as usize]));
+                if distance_squared < near.distance_squared {
+                    near = Near { triangle, distance_squared };
+                }
+                if near.distance_squared <= search.worst_squared {
+                    break;
+                }
+            }
+            if near.distance_squared > search.worst_squared {
+                let tree = tree.get_or_insert_with(|| BoxTree::new(triangles.iter().map(corners)));
+                near = tree.nearest(place, near, search.worst_squared, progress)?;
+                search.worst_squared = search.worst_squared.max(near.distance_squared);
+                last_found = near.triangle;
+            }
+            *hint = near.triangle;
+        }
+        Ok(search.worst_squared.sqrt())
+    })?;
+    Ok(frames.into_iter().fold(0.0, f32::max) / bake.target.units_per_metre)
+}
