@@ -4,6 +4,8 @@ use glam::{DAffine3, Vec3};
 
 use crate::clip::nearest::{Surface, barycentric};
 use crate::clip::{Aabb, Frame, Skin};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::weights::{Skinned, USUAL_RADIUS};
 
 /// Of the body's diagonal. A smaller difference is the rounding of its joints.
@@ -29,7 +31,7 @@ impl Correction {
     }
 
     /// Cloth that hangs free does not follow the skin, so an anchor fades out beyond the usual reach of a match.
-    pub fn anchors(&self, points: &[Vec3]) -> Vec<Anchor> {
+    pub fn anchors(&self, points: &[Vec3], progress: &Progress) -> Result<Vec<Anchor>> {
         let radius = USUAL_RADIUS * Aabb::of(points.iter().copied()).diagonal();
         let anchor = |point: Vec3| {
             let triangle = self.triangles[self.surface.nearest(point)?];
@@ -38,7 +40,7 @@ impl Correction {
             let distance = point.distance(glam::Mat3::from_cols(corners[0], corners[1], corners[2]) * shares);
             (distance < 3.0 * radius).then(|| (triangle, shares * (1.5 - 0.5 * distance / radius).min(1.0)))
         };
-        points.iter().map(|&point| anchor(point).unwrap_or_default()).collect()
+        points.iter().map(|&point| progress.check().map(|()| anchor(point).unwrap_or_default())).collect()
     }
 
     /// How far each of the body's points is from where its joints alone would put it. Empty if none is.

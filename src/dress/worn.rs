@@ -8,6 +8,7 @@ use super::correction::{Anchor, Correction, followed};
 use super::{Body, Garment, Joint};
 use crate::clip::{Clip, Frame, Object, Placed, Shape, Skin, names};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 /// One object of a garment.
 struct Piece {
@@ -18,7 +19,13 @@ struct Piece {
 }
 
 /// `body` is the clip's own.
-pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], keeps_body: bool) -> Clip {
+pub fn worn(
+    clip: Clip,
+    Body { skinned, joints }: Body,
+    garments: &[Garment],
+    keeps_body: bool,
+    progress: &Progress,
+) -> Result<Clip> {
     let correction = Correction::new(skinned);
     let (mut objects, mut slots, mut pieces) =
         (Vec::from_iter(clip.objects().filter(|_| keeps_body).cloned()), clip.material_slots().clone(), Vec::new());
@@ -30,7 +37,7 @@ pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], ke
             slots.extend(names.find(|name| !slots.contains(name)).filter(|_| used.contains(&slot)));
             slots.len() as u32 - 1
         }));
-        let anchors = correction.anchors(&garment.frame.world_points());
+        let anchors = correction.anchors(&garment.frame.world_points(), progress)?;
         for ((object, placed), first_point) in
             garment.clip.objects().zip(&garment.frame.objects).zip(garment.frame.point_starts())
         {
@@ -44,7 +51,7 @@ pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], ke
             pieces.push(Piece { placed, skin: garment.skin.clone(), first_point, anchors });
         }
     }
-    clip.derived(objects, slots, move |clip, time, attributes| {
+    Ok(clip.derived(objects, slots, move |clip, time, attributes| {
         let mut frame = clip.frame_at(time, &[attributes, &[names::JOINTS]].concat())?;
         let matrices = matrices(&frame, &joints, clip.source_space(time as usize).inverse())?;
         let ways = correction.on(&frame, &matrices);
@@ -58,7 +65,7 @@ pub fn worn(clip: Clip, Body { skinned, joints }: Body, garments: &[Garment], ke
             Shape::skinned(placed.shape.with_only(attributes), placed.transform, true, to_world)
         }));
         Ok(frame)
-    })
+    }))
 }
 
 /// Each joint's move from the bind pose, in source space.

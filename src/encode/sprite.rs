@@ -211,6 +211,7 @@ impl Encoder for Sprite<'_> {
             let particles = particles::read(self.job.clip, frames.start as f64)?;
             let mut empty = vec![true; self.slots.count];
             for (particle, &slot) in particles.iter().zip(&self.slots.of_particle[frames.start]) {
+                self.job.progress.check()?;
                 self.compare(bake, &moment, slot, particle, &mut miss);
                 empty[slot as usize] = false;
             }

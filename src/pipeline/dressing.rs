@@ -67,7 +67,7 @@ pub fn dress(clip: Clip, take: &Take, settings: &Settings, progress: &Progress) 
     }
     let (_, garments, fittings) = fitted(&clip, take, settings, TransferTarget::Render, progress)?;
     let body = Body::of(&clip, progress)?;
-    Ok((dress::worn(clip, body, &garments, settings.transfer.without_body != Some(true)), fittings))
+    Ok((dress::worn(clip, body, &garments, settings.transfer.without_body != Some(true), progress)?, fittings))
 }
 
 #[derive(Serialize)]

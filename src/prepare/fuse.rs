@@ -38,18 +38,23 @@ pub fn clean(
         corners
     }));
     let mut alike: FxHashMap<[u32; 3], (usize, usize)> = FxHashMap::default();
-    sorted.iter().enumerate().for_each(|(number, &key)| alike.entry(key).or_insert((number, 0)).1 += 1);
-    progress.check()?;
-    triangles.retain(|number| {
-        let ([a, b, c], (first, count)) = (sorted[number], alike[&sorted[number]]);
-        a != b
-            && b != c
-            && match settings.overlaps {
-                Some(Overlaps::Merge) => number == first,
-                Some(Overlaps::Delete) => count == 1,
-                Some(Overlaps::Keep) | None => true,
-            }
-    });
+    alike.reserve(sorted.len());
+    for (number, &key) in sorted.iter().enumerate() {
+        progress.check()?;
+        alike.entry(key).or_insert((number, 0)).1 += 1;
+    }
+    let mut is_kept = Vec::new();
+    for (number, &[a, b, c]) in sorted.iter().enumerate() {
+        progress.check()?;
+        let (first, count) = alike[&[a, b, c]];
+        let is_wanted = match settings.overlaps {
+            Some(Overlaps::Merge) => number == first,
+            Some(Overlaps::Delete) => count == 1,
+            Some(Overlaps::Keep) | None => true,
+        };
+        is_kept.push(a != b && b != c && is_wanted);
+    }
+    triangles.retain(|number| is_kept[number]);
     Ok(())
 }
 
