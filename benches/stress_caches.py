@@ -195,7 +195,7 @@ def usd(folder: Path, frames: int, meshes: Iterable[tuple[Faces, str]]) -> list[
 
 def flying(folder: Path, count: int, frames: int) -> list[str]:
     def properties(number: int) -> str:
-        keys = {frame: (number % 100, 0.01 * frame * (number % 5), number // 100) for frame in range(frames)}
+        keys = {frame: (number % 100, frame / frames * (number % 5), number // 100) for frame in range(frames)}
         order = 'uniform token[] xformOpOrder = ["xformOp:translate"]'
         return f"point3f[] points = {CUBE}\ndouble3 xformOp:translate.timeSamples = {keys}\n{order}"
 
