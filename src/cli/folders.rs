@@ -28,7 +28,7 @@ impl Folders {
 pub fn run(options: Options, json: bool) -> Result<Outcome> {
     let (task, watcher) = (options.task, Watcher::new(options)?);
     let stopper = watcher.stopper();
-    _ = ctrlc::set_handler(move || stopper.stop());
+    super::interrupt::on_signal(move || stopper.stop());
     if task.is_continuous() {
         let line =
             |event: Event| if json { serde_json::to_string(&event).unwrap_or_default() } else { event.to_string() };

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::paths;
 use super::tracking::Tracking;
+use super::{paths, recorded_path};
 use crate::error::{Error, IoContext, Result};
 use crate::report::Report;
 use crate::text;
@@ -179,7 +179,8 @@ impl Manifest {
 impl Origin {
     /// The recipe, or else the cache, that a bake in `dir` was made from.
     pub fn maker(&self, dir: &Path) -> Option<PathBuf> {
-        Some(paths::absolute(&dir.join(self.recipe_file.as_deref().or(self.recipe["source"].as_str())?)))
+        let recorded = self.recipe_file.as_deref().or(self.recipe["source"].as_str())?;
+        Some(paths::absolute(&dir.join(recorded_path::parse(recorded))))
     }
 }
 

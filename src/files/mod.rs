@@ -8,6 +8,7 @@ pub mod manifest;
 pub mod mesh;
 pub mod paths;
 pub mod publish;
+pub mod recorded_path;
 pub mod replace;
 pub mod text;
 pub mod tracking;

@@ -91,12 +91,16 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// With forward slashes. Absolute only if no relative path exists, as between two drives.
 pub fn relative(path: &Path, base_dir: &Path) -> String {
+    slashed(&relative_path(path, base_dir))
+}
+
+pub fn relative_path(path: &Path, base_dir: &Path) -> PathBuf {
     between(absolute(path), &absolute(base_dir))
 }
 
 /// As [`relative`], but a file that is a link keeps its own name and folder, where its `.meta` is.
 pub fn relative_link(path: &Path, base_dir: &Path) -> String {
-    between(absolute_link(path), &absolute(base_dir))
+    slashed(&between(absolute_link(path), &absolute(base_dir)))
 }
 
 /// As [`absolute`], but for the last part.
@@ -107,10 +111,10 @@ pub fn absolute_link(path: &Path) -> PathBuf {
     }
 }
 
-fn between(path: PathBuf, base_dir: &Path) -> String {
+fn between(path: PathBuf, base_dir: &Path) -> PathBuf {
     let same_root = path.components().next() == base_dir.components().next();
     let shortest = pathdiff::diff_paths(&path, base_dir).filter(|_| same_root).unwrap_or(path);
-    if shortest.as_os_str().is_empty() { ".".into() } else { slashed(&shortest) }
+    if shortest.as_os_str().is_empty() { ".".into() } else { shortest }
 }
 
 /// Whether a path that a file lists stays below that file's folder, on every platform.
