@@ -43,16 +43,18 @@ impl<'a> Site<'a> {
     /// Goes to the recipe's bake, if that has an earlier name or the artist has moved it within the project.
     pub fn find(self, recipe: &Recipe) -> Result<Self> {
         let is_there = self.manifest_path().exists();
-        if is_there && (recipe.file.is_none() || !self.made_by(recipe, vec![self.manifest_path()], false).is_empty()) {
+        if is_there && (recipe.file.is_none() || !self.made_by(recipe, &[self.manifest_path()], false).is_empty()) {
             return Ok(self);
         }
         let beside = manifest::manifests_in(&self.dir).unwrap_or_default();
-        let mut found = self.made_by(recipe, beside.clone(), false);
+        let mut found = self.made_by(recipe, &beside, false);
         if found.is_empty() && !is_there {
-            found = self.made_by(recipe, beside, true);
-        }
-        if found.is_empty() && !is_there {
-            found = self.made_by(recipe, unity::moved_manifests(&self, recipe)?, false);
+            let moved = unity::moved_manifests(&self, recipe)?;
+            for (candidates, takes_over) in [(&beside, true), (&moved, false), (&moved, true)] {
+                if found.is_empty() && (recipe.file.is_some() || !takes_over) {
+                    found = self.made_by(recipe, candidates, takes_over);
+                }
+            }
         }
         match &found[..] {
             [] => Ok(self),
@@ -68,11 +70,11 @@ impl<'a> Site<'a> {
 
     /// The `candidates` that the recipe made, each with its asset's name. Those that it `takes_over` were made from its
     /// cache without a recipe, or by one that is gone.
-    fn made_by(&self, recipe: &Recipe, candidates: Vec<PathBuf>, takes_over: bool) -> Vec<(PathBuf, String)> {
+    fn made_by(&self, recipe: &Recipe, candidates: &[PathBuf], takes_over: bool) -> Vec<(PathBuf, String)> {
         let is_from_memory = recipe.source.as_os_str().is_empty();
         let mut found = Vec::new();
         for path in BTreeSet::from_iter(candidates) {
-            let (Ok(manifest), Some(dir)) = (Manifest::read(&path), path.parent()) else { continue };
+            let (Ok(manifest), Some(dir)) = (Manifest::read(path), path.parent()) else { continue };
             let (origin, base) = (&manifest.origin, self.base_of(&manifest, dir));
             let is_its = match origin.maker(&base) {
                 None => is_from_memory,
@@ -87,7 +89,7 @@ impl<'a> Site<'a> {
             let keeps_name =
                 recipe.file.is_some() && recipe.settings.name.is_none() && origin.recipe.get("name").is_none();
             if is_its && (keeps_name || manifest.report.name == recipe.asset_name()) {
-                found.push((path, manifest.report.name));
+                found.push((path.clone(), manifest.report.name));
             }
         }
         found
@@ -97,10 +99,9 @@ impl<'a> Site<'a> {
     pub fn base_of(&self, manifest: &Manifest, dir: &Path) -> PathBuf {
         let written = self.project.as_ref().zip(manifest.tracking.place.as_ref());
         let reaches = |base: &Path| manifest.origin.maker(base).is_some_and(|maker| maker.exists());
-        match written.map(|(project, place)| project.root.join(place)) {
-            Some(written) if !reaches(dir) => written,
-            _ => dir.to_owned(),
-        }
+        // Manifests of 0.1.0 do not say, but are only ever found from where they were.
+        let written = written.map_or(self.asked.clone(), |(project, place)| project.root.join(place));
+        if reaches(dir) { dir.to_owned() } else { written }
     }
 
     pub fn manifest_path(&self) -> PathBuf {

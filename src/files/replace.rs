@@ -20,7 +20,7 @@ pub fn flush_folder(folder: &Path) {
 }
 
 /// A link is kept, and what it points at is replaced.
-fn replace(path: &Path, content: &[u8]) -> Result<()> {
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let target = paths::absolute(path);
     let folder = target.parent().unwrap_or(&target);
     // Hidden, so that no engine imports it. A temporary file's own permissions would keep teammates out.

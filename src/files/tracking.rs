@@ -29,6 +29,9 @@ pub struct Tracking {
     /// For each of the prefab's renderers, the slots whose materials begin its list.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub renderers: Vec<Vec<String>>,
+    /// The last few other lists that its renderers have had, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_renderers: Vec<Vec<String>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub absent_assignments: Vec<Assignment>,
     /// Those of earlier bakes, which wait for their slots to return.
@@ -38,6 +41,9 @@ pub struct Tracking {
     pub absent_prefab: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub absent_presets: Vec<String>,
+    /// Of the mesh, and of each texture by its role.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub absent_guids: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shader_mode: Option<ShaderMode>,
 }

@@ -121,7 +121,8 @@ impl Stored {
             return path.metadata().or_cannot("open it", path).map(|_| None);
         };
         let manifest = Manifest::read(&manifest_path)?;
-        let site = site.at(&manifest_path, &manifest.report.name);
+        let mut site = site.at(&manifest_path, &manifest.report.name);
+        site.asked.clone_from(&site.dir);
         let (base, manifest) = (site.base_of(&manifest, &site.dir), unity::follow(&site, manifest)?);
         Ok(Some(Self { dir: site.dir, manifest_path, manifest, base, index }))
     }

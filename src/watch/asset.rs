@@ -31,6 +31,12 @@ pub struct Asset {
     pub links: Arc<Links>,
 }
 
+/// That of the cache or recipe at a path below the watched folder.
+pub fn output_folder(relative: &Path) -> String {
+    let place = relative.with_file_name(source::stem(relative).unwrap_or_default());
+    Vec::from_iter(place.iter().map(|part| paths::safe_name(&part.to_string_lossy()))).join("/")
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Inputs {
     /// Changes with the settings, and whenever a source file is written, replaced, added or removed.

@@ -85,8 +85,8 @@ impl Job {
         } else if let Err(error) = &published {
             self.note_links(recipe, Err(error.clone()));
         }
-        let Outcome { manifest, problem } = *published?;
-        self.index.reread(&site.dir, &Progress::default())?;
+        let Outcome { dir: published_in, manifest, problem } = *published?;
+        self.index.reread(&published_in, &Progress::default())?;
         paths::respell(&self.options.out, [unity::meta_path(out), out.clone()]);
         if let Some(problem) = problem {
             return Err(problem.into());

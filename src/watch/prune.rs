@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::event::{Event, Orphan};
-use super::inventory::Stray;
+use super::inventory::{Placement, Stray};
 use super::{Options, Task, relocate};
 use crate::engine::unity::{self, Index};
 use crate::engine::{self, Site};
@@ -22,10 +22,10 @@ pub fn prune(
     progress: &Progress,
     report: &mut dyn FnMut(Event),
 ) -> Result<Vec<Orphan>> {
-    let strays = Vec::from_iter(strays.iter().filter(|stray| stray.manifest_path.exists()));
+    let strays = Vec::from_iter(strays.iter().filter(|stray| stray.is_left()));
     let guids =
-        BTreeSet::from_iter(strays.iter().flat_map(|stray| stray.manifest.tracking.guids.values().map(String::as_str)));
-    let (users, mut pruned) = (index.users(&guids, progress)?, Vec::new());
+        Vec::from_iter(strays.iter().flat_map(|stray| stray.manifest.tracking.guids.values().map(String::as_str)));
+    let (users, mut pruned) = (unity::users(index, &guids, progress)?, Vec::new());
     for stray in strays {
         let name = &stray.manifest.report.name;
         let site = Site::new(stray.dir(), name, index, progress).at(&stray.manifest_path, name);
@@ -33,9 +33,9 @@ pub fn prune(
             if options.task == Task::Build { Some(Publication::begin(stray.dir(), progress)?) } else { None };
         let Some(manifest) = site.previous(false)? else { continue };
         let own = BTreeSet::from_iter(manifest.outputs().map(|path| site.dir.join(path)));
-        let mut users = manifest.tracking.guids.values().filter_map(|guid| users.get(guid)).flatten();
+        let mut users = manifest.tracking.guids.values().filter_map(|guid| users.get(guid.as_str())).flatten();
         let user = users.find(|user| !own.contains(*user));
-        if let Some(reason) = reason_to_stay(&site, &manifest, user)? {
+        if let Some(reason) = reason_to_stay(stray, &site, &manifest, user)? {
             report(Event::Notice { message: format!("{} is not pruned: {reason}", stray.orphan.out) });
             continue;
         }
@@ -54,7 +54,13 @@ pub fn prune(
     Ok(pruned)
 }
 
-fn reason_to_stay(site: &Site, manifest: &Manifest, user: Option<&PathBuf>) -> Result<Option<String>> {
+fn reason_to_stay(stray: &Stray, site: &Site, manifest: &Manifest, user: Option<&PathBuf>) -> Result<Option<String>> {
+    if stray.placement != Placement::AsBuilt {
+        return Ok(Some("it was baked, moved or copied there by hand".to_owned()));
+    }
+    if let Some(path) = manifest.outputs().find(|path| unity::is_tagged(&site.dir.join(path))) {
+        return Ok(Some(format!("{path} has a label or a bundle")));
+    }
     if let Some(path) = manifest.tracking.moved.keys().next() {
         return Ok(Some(format!("{path} was moved there")));
     }

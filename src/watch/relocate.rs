@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+use super::inventory::Placement;
 use super::job::Job;
 use super::{state, succession};
 use crate::engine::{self, Site, unity};
@@ -14,7 +15,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
 use crate::files::paths::{self, safe_name, stays_inside};
 use crate::files::publish::{self, Publication};
-use crate::files::replace::flush_folder;
+use crate::files::replace::{flush_folder, replace};
 use crate::held::Wait;
 use crate::pipeline::{self, Fingerprint};
 use crate::progress::lock;
@@ -50,7 +51,16 @@ pub fn adopt_predecessor(job: &Job, site: &Site, recipe: &Recipe, fingerprint: &
     let name = &stray.manifest.report.name;
     let old_site = Site::new(stray.dir(), name, site.search, progress).at(&stray.manifest_path, name);
     let Some(old) = old_site.previous(false)? else { return Ok(None) };
+    // It stays where the artist has put it, and is found there from its new folder.
+    let stays = stray.placement == Placement::Moved;
+    let (asked, site) = (
+        site.place_of(&site.dir),
+        &Site::new(if stays { stray.dir() } else { &site.dir }, &site.name, site.search, progress),
+    );
     let (files, mut new) = renamed(&old_site, old, site);
+    if stays {
+        new.tracking.former_places.extend(asked);
+    }
     new.moved_from.push(stray.orphan.out.clone());
     // No source matches this, so the bake counts as stale until it is made again under its new name.
     new.origin = pipeline::origin(recipe, None, &site.dir);
@@ -64,13 +74,13 @@ pub fn adopt_predecessor(job: &Job, site: &Site, recipe: &Recipe, fingerprint: &
     if files.iter().any(is_taken) {
         return Ok(None);
     }
-    let planned =
-        Move { from: stray.orphan.out.clone(), to: job.asset.out.clone(), files, old_manifest: old_site.file, new };
+    let to = if stays { &stray.orphan.out } else { &job.asset.out };
+    let planned = Move { from: stray.orphan.out.clone(), to: to.clone(), files, old_manifest: old_site.file, new };
     state::put(out, JOURNAL, &serde_json::to_vec(&planned).map_err(Error::internal)?, true)?;
     resume(out)?;
     job.index.reread(stray.dir(), progress)?;
     job.index.reread(&site.dir, progress)?;
-    Ok(Some(planned.from))
+    Ok(Some(if stays { job.asset.out.clone() } else { planned.from }))
 }
 
 /// The files to move, and the manifest that lists them at the new site. What the artist has named or placed stays so.
@@ -114,7 +124,8 @@ pub fn resume(out: &Path) -> Result<()> {
     }
     let within = |planned: &Move| {
         let files = planned.files.keys().chain(planned.files.values());
-        files.chain([&planned.from, &planned.to, &planned.old_manifest]).all(|path| stays_inside(path))
+        files.chain([&planned.old_manifest]).all(|path| stays_inside(path))
+            && (planned.from == planned.to || (stays_inside(&planned.from) && stays_inside(&planned.to)))
     };
     if let Some(planned) = state::read::<Move>(out, JOURNAL).filter(within) {
         planned.carry_out(out)?;
@@ -133,6 +144,9 @@ impl Move {
             BTreeSet::from_iter(self.files.values().filter_map(|new| to.join(new).parent().map(Path::to_owned)));
         folders.iter().for_each(|folder| flush_folder(folder));
         let (old_manifest, new_manifest) = (from.join(&self.old_manifest), manifest::path(&to, &self.new.report.name));
+        if paths::is_same(&old_manifest, &new_manifest) {
+            return replace(&new_manifest, self.new.to_json().as_bytes());
+        }
         if !new_manifest.exists() {
             state::put(out, "moved.json", self.new.to_json().as_bytes(), true)?;
             move_file(&state::path(out, "moved.json"), &new_manifest)?;

@@ -79,14 +79,9 @@ fn refuse_shared_materials(assets: &mut [Asset]) {
 }
 
 /// The refusal to bake a cache over what a deleted recipe of its name has made with other settings.
-pub fn left_by_a_recipe(asset: &Asset, manifest: &Manifest, manifest_path: &Path, options: &Options) -> Option<Error> {
-    let recipe = asset.recipe.as_ref().ok()?;
-    if recipe.file.is_some() || manifest.origin.recipe_file.is_none() || recipe.settings.forces() {
-        return None;
-    }
-    let stray = Stray::read(manifest_path, options)?;
-    let source = manifest.origin.recipe["source"].as_str().map(|source| recipe.file_at(source, stray.dir()));
-    if stray.has_settings_of(recipe) && source == Some(recipe.maker()) {
+pub fn left_by_a_recipe(recipe: &Recipe, stray: &Stray) -> Option<Error> {
+    let source = stray.manifest.origin.recipe["source"].as_str().map(|source| recipe.file_at(source, stray.dir()));
+    if recipe.settings.forces() || (stray.has_settings_of(recipe) && source == Some(recipe.maker())) {
         return None;
     }
     let message =

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
-use super::asset::{Asset, Inputs, Outputs};
-use super::inventory::{Inventory, Newcomer, is_hidden};
+use super::asset::{Asset, Inputs, Outputs, output_folder};
+use super::inventory::{Inventory, Newcomer, Stray};
 use super::links::Links;
 use super::{Options, Task, rivals};
 use crate::engine::unity::{Index, Project};
 use crate::error::{Error, IoContext, Result};
 use crate::files::manifest::{self, Manifest};
-use crate::files::paths::{self, safe_name, slashed};
+use crate::files::paths::{self, slashed};
 use crate::progress::Progress;
 use crate::recipe::{self, Filter, Recipe, Settings};
 use crate::{source, text};
@@ -58,8 +58,10 @@ pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Pro
         }
         // An asset whose recipe is broken has no name, so all that is in its folder counts as its own.
         let own = manifest_path.unwrap_or_else(|| asset.dir.clone());
-        if let Some(refusal) =
-            manifest.as_ref().and_then(|manifest| rivals::left_by_a_recipe(&asset, manifest, &own, options))
+        if manifest.as_ref().is_some_and(|manifest| manifest.origin.recipe_file.is_some())
+            && let Some(recipe) = asset.recipe.as_ref().ok().filter(|recipe| recipe.file.is_none())
+            && let Some(refusal) =
+                Stray::read(&own, options, index, progress).and_then(|stray| rivals::left_by_a_recipe(recipe, &stray))
         {
             asset.recipe = Err(refusal);
         } else {
@@ -73,7 +75,7 @@ pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Pro
     }
     scan.follow_links(options);
     let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
-    scan.inventory.find_strays(options, is_own);
+    scan.inventory.find_strays(options, index, progress, is_own)?;
     Ok(scan)
 }
 
@@ -150,10 +152,8 @@ fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<As
             continue;
         }
         let relative = path.strip_prefix(&options.folder).unwrap_or(&path);
-        let place = relative.with_file_name(source::stem(&path).unwrap_or_default());
-        let parts: Vec<String> = place.iter().map(|part| safe_name(&part.to_string_lossy())).collect();
-        let (out, recipe) =
-            (parts.join("/"), filter.as_ref().map_err(Clone::clone).and_then(|_| Recipe::load(&path, &flags)));
+        let out = output_folder(relative);
+        let recipe = filter.as_ref().map_err(Clone::clone).and_then(|_| Recipe::load(&path, &flags));
         let asset = Asset { key: slashed(relative), dir: options.out.join(&out), out, recipe, links: links.clone() };
         if recipe::is_recipe(&path) {
             let sources = claimed_by(&asset, &path);
@@ -194,4 +194,9 @@ fn claimed_by(asset: &Asset, path: &Path) -> Vec<PathBuf> {
         let siblings = path.parent().into_iter().flat_map(Path::read_dir).flatten().flatten().map(|entry| entry.path());
         last().iter().flat_map(files).chain(siblings.filter(|file| file.file_stem() == path.file_stem())).collect()
     })
+}
+
+/// Also editors' temporary files and macOS's `._` files, and the folders that tools keep for themselves.
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
 }

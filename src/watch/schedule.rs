@@ -86,11 +86,12 @@ impl Watcher {
     /// Takes the lock on the output folder, unless the task writes nothing.
     pub fn new(options: Options) -> Result<Self> {
         options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
+        let index = Arc::new(Index::around_bakes(&options.out));
         let options =
             Options { folder: paths::absolute(&options.folder), out: paths::absolute(&options.out), ..options };
         Ok(Self {
             _lock: options.task.writes().then(|| WriterLock::take(&options)).transpose()?,
-            index: Arc::new(Index::around_bakes(&options.out)),
+            index,
             progress: Arc::default(),
             options: Arc::new(options),
             channel: mpsc::channel(),
@@ -371,7 +372,7 @@ impl Watcher {
 
     fn summary(&self) -> Summary {
         let assets: Vec<_> = self.assets.values().map(Tracked::summary).collect();
-        let strays = self.inventory.strays.iter().filter(|stray| stray.manifest_path.exists());
+        let strays = self.inventory.strays.iter().filter(|stray| stray.is_left());
         let ok =
             self.assets.values().all(Tracked::is_up_to_date) && (self.options.task.writes() || self.pruned.is_empty());
         Summary { ok, assets, orphans: strays.map(|stray| stray.orphan.clone()).collect(), pruned: self.pruned.clone() }

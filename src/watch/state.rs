@@ -9,11 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Options;
 use crate::error::{Error, ErrorKind, IoContext, Result};
-use crate::files::publish;
+use crate::files::publish::{self, WRITER_LOCK};
 use crate::files::replace::{flush, flush_folder};
 use crate::held::Wait;
 
-const LOCK: &str = "writer.lock";
 /// Apart from the lock, because Windows lets nobody else read a locked file.
 const HOLDER: &str = "writer.json";
 
@@ -60,7 +59,7 @@ pub struct WriterLock {
 
 impl WriterLock {
     pub fn take(options: &Options) -> Result<Self> {
-        let (out, lock) = (&options.out, path(&options.out, LOCK));
+        let (out, lock) = (&options.out, path(&options.out, WRITER_LOCK));
         publish::create_state_folder(out)?;
         let file =
             File::options().write(true).create(true).truncate(false).open(&lock).or_cannot("lock the folder", out)?;
@@ -97,6 +96,6 @@ impl WriterLock {
 
     /// Whether someone deleted the state, or the whole output folder, from under the lock.
     pub fn is_lost(out: &Path) -> bool {
-        !path(out, LOCK).exists()
+        !path(out, WRITER_LOCK).exists()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::inventory::{Inventory, Stray};
+use super::inventory::{Inventory, Placement, Stray};
 use crate::error::Result;
 use crate::files::paths;
 use crate::pipeline::Fingerprint;
@@ -11,28 +11,8 @@ use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::source;
 
-const BACKUP_WORDS: [&str; 20] = [
-    "archive",
-    "archived",
-    "archives",
-    "backup",
-    "backups",
-    "bak",
-    "bkp",
-    "copy",
-    "deprecated",
-    "obsolete",
-    "old",
-    "orig",
-    "original",
-    "prev",
-    "previous",
-    "retired",
-    "temp",
-    "tmp",
-    "trash",
-    "unused",
-];
+const BACKUP_WORDS: &str = "archive archived archives backup backups bak bkp copy deprecated obsolete old orig original prev previous retired temp \
+     tmp trash unused";
 
 pub fn predecessor<'a>(
     inventory: &'a Inventory,
@@ -41,8 +21,11 @@ pub fn predecessor<'a>(
     progress: &Progress,
 ) -> Result<Option<&'a Stray>> {
     let (maker, source) = (recipe.maker(), paths::absolute(&recipe.source));
+    // What was baked by hand with other settings is an asset of its own.
+    let may_be_its = |stray: &&Stray| stray.placement != Placement::ByHand || stray.has_settings_of(recipe);
     let made_by = |maker: &Path| {
-        Vec::from_iter(inventory.strays.iter().filter(|stray| stray.maker == maker && stray.manifest_path.exists()))
+        let strays = inventory.strays.iter().filter(|stray| stray.maker == maker && stray.is_left());
+        without_copies(strays.filter(may_be_its).collect())
     };
     // Its stated name has changed.
     if let [stray] = made_by(&maker)[..] {
@@ -54,7 +37,8 @@ pub fn predecessor<'a>(
         return Ok(if rivals().any(|rival| rival.source == source) { None } else { Some(stray) });
     }
 
-    let candidates = Vec::from_iter(inventory.strays.iter().filter(|stray| is_renamed(stray, recipe, fingerprint)));
+    let candidates = inventory.strays.iter().filter(|stray| is_renamed(stray, recipe, fingerprint));
+    let candidates = without_copies(candidates.filter(may_be_its).collect());
     let best = candidates.iter().map(|stray| likeness(&stray.maker, &maker)).max().unwrap_or_default();
     let [stray] = Vec::from_iter(candidates.into_iter().filter(|stray| likeness(&stray.maker, &maker) == best))[..]
     else {
@@ -71,6 +55,13 @@ pub fn predecessor<'a>(
     Ok(Some(stray))
 }
 
+fn without_copies(mut strays: Vec<&Stray>) -> Vec<&Stray> {
+    if strays.iter().any(|stray| stray.placement != Placement::ByHand) {
+        strays.retain(|stray| stray.placement != Placement::ByHand);
+    }
+    strays
+}
+
 /// Whether the orphan's cache or recipe is gone, and this one is the same but for its path.
 fn is_renamed(stray: &Stray, recipe: &Recipe, fingerprint: &Fingerprint) -> bool {
     let origin = &stray.manifest.origin;
@@ -81,10 +72,7 @@ fn is_renamed(stray: &Stray, recipe: &Recipe, fingerprint: &Fingerprint) -> bool
     let is_gone = !source::files(&stray.maker).is_ok_and(|files| files.iter().any(|file| file.exists()));
     // Recipes on one cache differ only by their settings. Those of another folder's vatkit.json do not count.
     let is_same_recipe = || likeness(&stray.maker, &maker) > 0 || stray.has_settings_of(recipe);
-    is_gone
-        && stray.manifest_path.exists()
-        && !is_backup(&stray.maker, &maker)
-        && (recipe.file.is_none() || is_same_recipe())
+    is_gone && stray.is_left() && !is_backup(&stray.maker, &maker) && (recipe.file.is_none() || is_same_recipe())
 }
 
 /// How many parts two paths share at their ends.
@@ -97,7 +85,7 @@ fn is_backup(old: &Path, new: &Path) -> bool {
     let name = |path: &Path| words(&PathBuf::from(source::stem(path).unwrap_or_default()));
     let (old_name, new_name) = (name(old), name(new));
     let is_extended = new_name.len() > old_name.len() && new_name.is_superset(&old_name);
-    is_extended || words(new).difference(&words(old)).any(|word| BACKUP_WORDS.contains(&word.as_str()))
+    is_extended || words(new).difference(&words(old)).any(|word| BACKUP_WORDS.split(' ').any(|known| known == word))
 }
 
 /// In lower case: `Flag_v2Old` has flag, v, 2 and old.

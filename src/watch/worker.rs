@@ -49,6 +49,8 @@ enum Report {
 
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
+    #[serde(with = "As::<ExactPath>")]
+    pub dir: PathBuf,
     pub manifest: Manifest,
     /// What keeps it from playing even so.
     pub problem: Option<ExactError>,
@@ -121,8 +123,8 @@ impl Order {
             pipeline::recovered(Site { guid_salt, ..Site::new(dir, recipe.asset_name(), search, progress) }, recipe)?;
         let earlier = pipeline::earlier_mode(recipe, &site)?;
         let finished = Finished::from_file(recipe.clone(), fingerprint, &takes, earlier, progress)?;
-        let Published { manifest, problems, .. } = finished.publish(&site)?;
-        Ok(Box::new(Outcome { manifest, problem: problems.into_iter().next().map(ExactError::from) }))
+        let Published { dir, manifest, problems, .. } = finished.publish(&site)?;
+        Ok(Box::new(Outcome { dir, manifest, problem: problems.into_iter().next().map(ExactError::from) }))
     }
 }
 

@@ -40,11 +40,20 @@ fn blank(sandbox: &Sandbox, path: &str) -> String {
 
 #[test]
 fn a_material_is_current_however_it_came_to_draw_the_bake() {
-    let ways: [&dyn Fn(&Sandbox); 6] = [
+    let ways: [Action; 7] = [
         &|sandbox| sandbox.assign(PREFAB, 0, 0, &sandbox.duplicate(MATERIAL, RED)),
         &|sandbox| sandbox.assign(PREFAB, 1, 0, &blank(sandbox, RED)),
         &|sandbox| sandbox.assign(PREFAB, 0, 1, &blank(sandbox, RED)),
         &|sandbox| sandbox.edit("game/Assets/a/geo/a_mesh.fbx.meta", &sandbox.guid(MATERIAL), &blank(sandbox, RED)),
+        &|sandbox| {
+            let (source, red) = (sandbox.guid(PREFAB), blank(sandbox, RED));
+            let variant = format!(
+                "--- !u!1001 &9\nPrefabInstance:\n  m_Modification:\n    m_Modifications:\n    - target: {{fileID: 2300000, guid: {source},\n        type: 3}}\n      \
+                 propertyPath: 'm_Materials.Array.data[0]'\n      value: \n      objectReference: {{fileID: 2100000, guid: {red}, type: 2}}\n  \
+                 m_SourcePrefab: {{fileID: 100100000, guid: {source}, type: 3}}\n"
+            );
+            sandbox.write("game/Assets/Variant.prefab", variant);
+        },
         // On an instance in a scene.
         &|sandbox| _ = sandbox.duplicate(MATERIAL, RED),
         &|sandbox| {
@@ -119,7 +128,7 @@ fn a_copy_that_plays_another_clip_goes_on_playing_it() {
 
 #[test]
 fn a_material_that_cannot_be_kept_current_is_named_and_nothing_changes() {
-    let obstacles: [(&dyn Fn(&Sandbox), &str, &str); 4] = [
+    let obstacles: [(Action, &str, &str); 4] = [
         (&|sandbox| sandbox.delete_asset(RED), "conflict", "not in the project"),
         (&|sandbox| sandbox.edit(RED, "    m_Floats:", "<<<<<<< HEAD\n    m_Floats:"), "conflict", "Red.mat"),
         (&|sandbox| sandbox.move_asset(RED, "game/Assets/Looks/Red.fbx"), "conflict", "Red.fbx"),
@@ -164,6 +173,8 @@ fn a_plain_material_is_left_alone_and_fails_only_if_nothing_moves() {
     let before = sandbox.text(RED);
     assert_says(&rebake(&sandbox, &scene, "--frames 1-3")["warnings"], &["Red.mat", "stands still"]);
     assert_eq!(sandbox.text(RED), before);
+    sandbox.move_asset(RED, "game/Library/PackageCache/com.unity.art/Red.mat");
+    assert_says(&rebake(&sandbox, &scene, "")["warnings"], &["a package's Red.mat", "stands still"]);
     sandbox.assign(PREFAB, 0, 0, &plain);
     assert_says(&problems(&sandbox), &["a.prefab", "Red.mat", "VAT shader"]);
 }
@@ -306,5 +317,51 @@ fn a_prefab_of_an_earlier_bake_is_stale() {
         sandbox.write(PREFAB, &old);
         assert_says(&problems(&sandbox), &["a.prefab", words]);
         rebake(&sandbox, &scene, flags);
+    }
+}
+
+#[test]
+fn an_impostor_stays_in_the_lod_group_and_a_collider_keeps_a_mesh() {
+    let sandbox = project(&stock::cloth(4), "--lods 2");
+    let mesh = yaml_values(&sandbox.text(PREFAB), "m_Mesh")[1].to_owned();
+    let last = "    - renderer: {fileID: 2300002}\n";
+    sandbox.edit(
+        PREFAB,
+        last,
+        &format!("{last}  - screenRelativeHeight: 0\n    renderers:\n    - renderer: {{fileID: 88}}\n"),
+    );
+    let added =
+        format!("--- !u!227 &88\nBillboardRenderer:\n  m_Enabled: 1\n--- !u!64 &77\nMeshCollider:\n  m_Mesh: {mesh}\n");
+    sandbox.write(PREFAB, sandbox.text(PREFAB) + &added);
+    for levels in [2, 3, 1] {
+        rebake(&sandbox, &stock::cloth(5), &format!("--lods {levels}"));
+        sandbox.assert_whole(PREFAB);
+        let prefab = sandbox.text(PREFAB);
+        let (renderers, heights) = (yaml_values(&prefab, "renderer"), yaml_values(&prefab, "screenRelativeHeight"));
+        assert_eq!((renderers.len(), renderers[levels]), (levels + 1, "{fileID: 88}"));
+        assert!(heights.is_sorted_by(|a, b| a.parse::<f32>().unwrap() >= b.parse().unwrap()), "{heights:?}");
+        let collider = yaml_values(prefab.split_once("MeshCollider:").unwrap().1, "m_Mesh")[0];
+        assert_eq!(prefab.matches(collider).count(), 2, "{prefab}");
+    }
+}
+
+#[test]
+fn a_prefab_or_manifest_from_before_the_slots_moved_is_not_taken_for_assignments() {
+    let (old, new) = (dyed(4, &["bark", "cloth", "metal"]), dyed(4, &["cloth", "metal"]));
+    for file in [PREFAB, "game/Assets/a/a.bake.json"] {
+        let sandbox = project(&old, "");
+        let before = sandbox.text(file);
+        rebake(&sandbox, &new, "");
+        let right = sandbox.renderers(PREFAB);
+        sandbox.write(file, before);
+        assert!(!problems(&sandbox).as_array().unwrap().is_empty());
+        rebake(&sandbox, &new, "");
+        assert_eq!(sandbox.renderers(PREFAB), right, "{file}");
+
+        // The artist may still swap two.
+        sandbox.assign(PREFAB, 0, 0, &right[0][1]);
+        sandbox.assign(PREFAB, 0, 1, &right[0][0]);
+        rebake(&sandbox, &new, "");
+        assert_eq!(sandbox.renderers(PREFAB), [[right[0][1].clone(), right[0][0].clone()]]);
     }
 }

@@ -48,7 +48,7 @@ fn a_moved_texture_changes_its_format_where_it_is() {
     for (precision, file) in [("8bit", "wave.png"), ("float", "wave.exr")] {
         let manifest = bake_frames(&sandbox, 4, &format!("--precision {precision}"));
         assert_eq!(manifest["textures"][0]["path"], format!("../Textures/{file}"));
-        assert_eq!(sandbox.assets("game/Assets/Textures").into_keys().collect::<Vec<_>>(), [guid.clone()]);
+        assert_eq!(sandbox.assets("game/Assets/Textures").into_keys().collect::<Vec<_>>(), [guid.as_str()]);
         sandbox.json("verify game/Assets/a");
     }
 }
@@ -155,7 +155,7 @@ fn a_bake_that_recorded_no_guids_is_followed_too() {
         manifest.as_object_mut().unwrap().remove("tracking").unwrap();
         sandbox.write("game/Assets/a/a.bake.json", manifest.to_string());
         if whole {
-            sandbox.rename("game/Assets/a", "game/Assets/b");
+            sandbox.rename("game/Assets/a", "game/Assets/Props/b");
         } else {
             sandbox.move_asset(MATERIAL, "game/Assets/Banner.mat");
         }
@@ -208,4 +208,24 @@ fn two_recipes_on_one_cache_have_their_own_names() {
         assert_eq!(manifest["clips"][0]["name"], "a");
     }
     sandbox.guids("out");
+}
+
+#[test]
+fn a_texture_or_mesh_that_one_bake_leaves_out_returns_with_its_guid() {
+    for without in ["--without position", "--without mesh", "--engine custom --precision 8bit"] {
+        let sandbox = project();
+        for (file, digit) in [("tex/a_pos.exr", "1"), ("geo/a_mesh.fbx", "2")] {
+            let file = format!("game/Assets/a/{file}");
+            sandbox.edit(&format!("{file}.meta"), &sandbox.guid(&file), &digit.repeat(32));
+        }
+        bake_frames(&sandbox, 4, "--precision half");
+        sandbox.duplicate(MATERIAL, "game/Assets/Red.mat");
+        bake_frames(&sandbox, 4, without);
+        bake_frames(&sandbox, 6, "--precision half");
+        assert_eq!(
+            ["tex/a_pos.exr", "geo/a_mesh.fbx"].map(|file| sandbox.guid(&format!("game/Assets/a/{file}"))),
+            ["1".repeat(32), "2".repeat(32)]
+        );
+        assert_eq!(sandbox.float("game/Assets/Red.mat", "_frameCount"), 6.0);
+    }
 }

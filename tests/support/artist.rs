@@ -15,6 +15,8 @@ pub fn dyed(frames: usize, slots: &[&'static str]) -> Scene {
     })
 }
 
+pub type Action<'a> = &'a dyn Fn(&Sandbox);
+
 impl Sandbox {
     /// Makes `folder` a Unity project that has vatkit's shaders.
     pub fn make_project(&self, folder: &str) {

@@ -144,11 +144,25 @@ fn pruning_removes_an_untouched_orphan_and_nothing_else() {
 #[test]
 fn an_orphan_that_holds_any_work_or_is_in_use_is_not_pruned() {
     let (material, prefab) = ("out/a/unity/a_mat.mat", "out/a/unity/a.prefab");
-    let works: [(&dyn Fn(&Sandbox), &str); 5] = [
+    let works: [(Action, &str); 8] = [
         (&|sandbox| sandbox.edit(material, "_playbackSpeed: 1", "_playbackSpeed: 3"), "a_mat.mat was edited"),
         (&|sandbox| sandbox.edit(prefab, "m_Layer: 0", "m_Layer: 9"), "a.prefab was edited"),
         (&|sandbox| sandbox.move_asset(prefab, "out/Banner.prefab"), "Banner.prefab was moved"),
         (&|sandbox| _ = sandbox.duplicate(material, "out/Red.mat"), "Red.mat uses it"),
+        (
+            &|sandbox| sandbox.write("out/Group.asset", format!("m_AssetGUID: {}", sandbox.guid(prefab))),
+            "Group.asset uses it",
+        ),
+        (&|sandbox| sandbox.edit(&format!("{prefab}.meta"), "assetBundleName: ", "assetBundleName: fx"), "a bundle"),
+        (
+            &|sandbox| {
+                let digits =
+                    Vec::from_iter(sandbox.guid(prefab).chars().map(|digit| digit.to_digit(16).unwrap() as u8));
+                let guid = digits.chunks(2).map(|pair| pair[0] + 16 * pair[1]);
+                sandbox.write("out/Binary.unity", Vec::from_iter([0, 7].into_iter().chain(guid)));
+            },
+            "Binary.unity uses it",
+        ),
         (
             &|sandbox| sandbox.write("out/Level.unity", format!("m_SourcePrefab: {{guid: {}}}", sandbox.guid(prefab))),
             "Level.unity uses it",
@@ -178,4 +192,17 @@ fn nothing_is_pruned_while_a_renamed_source_has_yet_to_claim_it() {
     let before = sandbox.snapshot("out/cape");
     assert_says(&sandbox.run(PRUNE).exits(1).stderr, &["nothing is pruned until cloak.vatkit"]);
     assert_eq!(sandbox.snapshot("out/cape"), before);
+}
+
+#[test]
+fn a_bake_made_by_hand_is_neither_taken_over_nor_pruned() {
+    let sandbox = project(&["a.abc", "b.abc"]);
+    sandbox.json("bake in/a.abc --frames 1-2 --out out/short --name short");
+    sandbox.build();
+    sandbox.json("bake in/b.abc --frames 1-3 --out out/shorter");
+    let before = ["short", "shorter"].map(|out| sandbox.snapshot(&format!("out/{out}")));
+    sandbox.write_json("in/outro.vatkit", json!({ "source": "a.abc", "frames": "3-4" }));
+    assert_says(&sandbox.run(PRUNE).exits(0).stderr, &["short is not pruned", "by hand"]);
+    assert_eq!(["short", "shorter"].map(|out| sandbox.snapshot(&format!("out/{out}"))), before);
+    sandbox.guids("out");
 }

@@ -128,3 +128,72 @@ fn two_prefabs_with_one_material_fail_until_one_gives_it_up() {
     sandbox.assign(PREFAB, 0, 0, &sandbox.guid(MATERIAL));
     assert_eq!((daemon.baked("b.abc"), sandbox.float(RED, "_frameCount")), (6, 6.0));
 }
+
+#[test]
+fn a_moved_folder_stays_the_assets_through_a_rename_or_a_new_recipe() {
+    let changes: [Action; 4] = [
+        &|sandbox| sandbox.rename("in/a.abc", "in/b.abc"),
+        &|sandbox| sandbox.rename("in/a.abc", "in/fx/a.abc"),
+        &|sandbox| sandbox.write_json("in/a.vatkit", json!({ "source": "a.abc" })),
+        &|sandbox| sandbox.write_json("in/cape.vatkit", json!({ "source": "a.abc" })),
+    ];
+    for (change, is_noticed) in changes.iter().flat_map(|change| [(change, false), (change, true)]) {
+        let sandbox = game(&["a.abc"]);
+        sandbox.rename("game/Assets/VAT/a", "game/Assets/Props/Flags/red");
+        if is_noticed {
+            build(&sandbox, "").exits(0);
+        }
+        let before = sandbox.guids("game");
+        change(&sandbox);
+        for frames in [4, 3] {
+            sandbox.write_json("in/vatkit.json", json!({ "precision": "half", "frames": format!("1-{frames}") }));
+            assert_eq!(build(&sandbox, "").exits(0).json()["orphans"], json!([]));
+            assert_eq!(
+                (sandbox.guids("game"), sandbox.guids("game/Assets/Props/Flags/red")),
+                (before.clone(), before.clone())
+            );
+            Asset::open(&sandbox.path("game/Assets/Props/Flags/red")).assert_plays(&stock::cloth(frames));
+        }
+    }
+}
+
+#[test]
+fn a_moved_bake_whose_source_is_gone_is_an_orphan_and_a_copy_hides_no_rename() {
+    let sandbox = game(&["a.abc"]);
+    let before = sandbox.guids("game");
+    sandbox.copy_folder("game/Assets/VAT/a", "game/Assets/VAT/copy");
+    for (guid, copy) in sandbox.assets("game/Assets/VAT/copy") {
+        sandbox.edit(&format!("{copy}.meta"), &guid, &guid.chars().rev().collect::<String>());
+    }
+    sandbox.rename("in/a.abc", "in/b.abc");
+    build(&sandbox, "").exits(0);
+    assert_eq!(sandbox.guids("game/Assets/VAT/b"), before);
+
+    sandbox.remove("game/Assets/VAT/copy");
+    sandbox.rename("game/Assets/VAT/b", "game/Assets/Props/Flags/b");
+    sandbox.remove("in/b.abc");
+    assert_eq!(
+        build(&sandbox, "--prune").exits(0).json()["orphans"],
+        json!([{ "asset": "b.abc", "out": "../Props/Flags/b" }])
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_output_folder_and_a_local_package_are_part_of_the_project() {
+    for (place, is_linked) in [(RED, true), ("art/Red.mat", false)] {
+        let sandbox = project(&["a.abc"]);
+        sandbox.make_project("game");
+        sandbox.edit("game/Packages/manifest.json", r#""0""#, r#""0", "com.studio.art": "file:../../art""#);
+        if is_linked {
+            std::fs::create_dir(sandbox.path("store")).unwrap();
+            std::os::unix::fs::symlink("../../store", sandbox.path("game/Assets/VAT")).unwrap();
+        }
+        build(&sandbox, "").exits(0);
+        sandbox.move_asset(MATERIAL, place);
+        sandbox.write("in/a.abc", cache(6));
+        build(&sandbox, "").exits(0);
+        assert_eq!((sandbox.float(place, "_frameCount"), sandbox.path(MATERIAL).exists()), (6.0, false));
+        sandbox.json("verify game/Assets/VAT/a");
+    }
+}

@@ -8,12 +8,13 @@ use super::importers::Importer;
 use super::material::Material;
 use super::meta::{self, Meta};
 use super::prefab::Prefab;
+use super::slots::{SlotMaterial, Slots};
 use super::{export, identity, variant};
 use crate::bake::Playback;
 use crate::engine::Site;
 use crate::engine::check::present;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::manifest::Manifest;
+use crate::files::manifest::{Manifest, MaterialFile};
 use crate::texture::Role;
 
 /// `slot_counts` has a number for each LOD. Baking again mends each problem but those of the kind `Conflict`.
@@ -39,6 +40,10 @@ pub(in crate::engine) fn check(
         let prefab = findings.note(present(&dir.join(path)).and_then(Prefab::read));
         if let Some((prefab, mesh_guid)) = prefab.zip(mesh_guid) {
             findings.add(&dir.join(path), prefab.problems(&mesh_guid, slot_counts, &manifest.report.clips));
+            if prefab.has_former_order(&Slots::new(&recorded_slots(manifest)), &manifest.tracking) {
+                let problem = super::wrong_value("the order of its materials", Some("an earlier bake's"), "the mesh's");
+                findings.add(&dir.join(path), vec![problem]);
+            }
         }
         findings.check_meta(path, Importer::Prefab);
     }
@@ -68,6 +73,17 @@ pub(in crate::engine) fn check(
         findings.problems.push(problem);
     }
     Ok(findings.problems)
+}
+
+fn recorded_slots(manifest: &Manifest) -> Vec<SlotMaterial> {
+    let slot = |file: &MaterialFile| {
+        Some(SlotMaterial {
+            name: file.slot.clone(),
+            guid: manifest.tracking.guids.get(&file.path)?.clone(),
+            former: Vec::new(),
+        })
+    };
+    manifest.tracking.absent_materials.iter().chain(&manifest.materials).filter_map(slot).collect()
 }
 
 fn check_materials(
@@ -100,7 +116,7 @@ fn check_materials(
     if manifest.mesh.is_none() || positions.is_empty() {
         return Ok(());
     }
-    let mut others = Others::find(site, &listed, &drawing::assigned(&site.dir, manifest), &positions)?;
+    let mut others = Others::find(site, &listed, &drawing::assigned(site, manifest)?, &positions)?;
     let recorded = BTreeSet::from_iter(manifest.tracking.guids.values());
     for (guid, problem) in &mut others.unfound {
         // Unity has given the slot's material another GUID.

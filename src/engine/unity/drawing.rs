@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::identity::{holders, other_holders, other_manifests};
+use super::index::{Index, Search};
 use super::material::Material;
 use super::meta::{self, Meta};
 use super::prefab::Prefab;
@@ -56,15 +57,16 @@ pub fn position_guids(site: &Site, manifest: &Manifest) -> Result<BTreeSet<Strin
     Ok(guids)
 }
 
-/// As the files of a bake in `dir` are now. What cannot be read assigns nothing.
-pub fn assigned(dir: &Path, manifest: &Manifest) -> Vec<Assigned> {
-    let Some(mesh) = &manifest.mesh else { return Vec::new() };
-    let Ok(model) = Meta::read(&dir.join(meta::path_of(mesh))) else { return Vec::new() };
-    let prefab = manifest.prefab.as_ref().and_then(|path| Prefab::read(&dir.join(path)).ok());
-    assigned_by(dir, manifest, &model, prefab.as_ref())
+/// As the files of the site's bake are now. What cannot be read assigns nothing.
+pub fn assigned(site: &Site, manifest: &Manifest) -> Result<Vec<Assigned>> {
+    let Some(mesh) = &manifest.mesh else { return Ok(Vec::new()) };
+    let Ok(model) = Meta::read(&site.dir.join(meta::path_of(mesh))) else { return Ok(Vec::new()) };
+    let prefab = manifest.prefab.as_ref().and_then(|path| Prefab::read(&site.dir.join(path)).ok());
+    assigned_by(site, manifest, &model, prefab.as_ref())
 }
 
-pub fn assigned_by(dir: &Path, manifest: &Manifest, model: &Meta, prefab: Option<&Prefab>) -> Vec<Assigned> {
+pub fn assigned_by(site: &Site, manifest: &Manifest, model: &Meta, prefab: Option<&Prefab>) -> Result<Vec<Assigned>> {
+    let dir = &site.dir;
     let mut assigned = Vec::new();
     if let Some((prefab, path)) = prefab.zip(manifest.prefab.as_ref()) {
         for list in prefab.material_lists(&model.guid) {
@@ -79,7 +81,24 @@ pub fn assigned_by(dir: &Path, manifest: &Manifest, model: &Meta, prefab: Option
     let by = dir.join(meta::path_of(manifest.mesh.as_deref().unwrap_or_default()));
     let remapped = importers::remapped_materials(&model.yaml.root).into_iter();
     assigned.extend(remapped.map(|guid| Assigned { guid, fills_slot: false, by: by.clone() }));
-    assigned
+    // Variants of the prefab, and prefabs that hold it. A copy's own GUIDs have none yet.
+    for source in manifest.prefab.iter().chain(&manifest.mesh) {
+        let Some(source) = meta::guid_of(&dir.join(source))
+            .filter(|guid| other_holders(site, guid, source).is_ok_and(|others| others.is_empty()))
+        else {
+            continue;
+        };
+        for file in site
+            .search
+            .mentions(&source, site.progress)?
+            .into_iter()
+            .filter(|file| paths::has_extension(file, "prefab"))
+        {
+            let overrides = Prefab::read(&file).map(|holder| holder.material_overrides(&source)).unwrap_or_default();
+            assigned.extend(overrides.into_iter().map(|guid| Assigned { guid, fills_slot: false, by: file.clone() }));
+        }
+    }
+    Ok(assigned)
 }
 
 impl Others {
@@ -138,9 +157,14 @@ impl Others {
             return Ok(false);
         }
         let Some(file) = holders(site, guid)?.into_iter().find(|file| file.exists()) else {
-            if *fills_slot {
-                self.unfound.insert(guid.clone(), unfound(site, guid).in_file(by));
+            if !*fills_slot {
+                return Ok(true);
             }
+            if let Some(name) = plain_package_material(site, guid)? {
+                self.still.push(name);
+                return Ok(false);
+            }
+            self.unfound.insert(guid.clone(), unfound(site, guid).in_file(by));
             return Ok(true);
         };
         if !paths::has_extension(&file, "mat") {
@@ -173,6 +197,15 @@ impl Others {
     }
 }
 
+/// The name of a material without a VAT shader, from a package that Unity has fetched.
+fn plain_package_material(site: &Site, guid: &str) -> Result<Option<String>> {
+    let Some(project) = &site.project else { return Ok(None) };
+    let metas = Index::of_folder(&project.package_cache()).mentions(guid, site.progress)?;
+    let mut files = metas.iter().filter(|file| paths::has_extension(file, "meta")).map(|meta| meta.with_extension(""));
+    let plain = files.find(|file| Material::read(file).is_ok_and(|material| !material.has_vat_shader()));
+    Ok(plain.and_then(|file| Some(format!("a package's {}", file.file_name()?.to_string_lossy()))))
+}
+
 fn unusable(error: Error) -> Error {
     if error.kind != ErrorKind::Input {
         return error;
@@ -183,7 +216,10 @@ fn unusable(error: Error) -> Error {
 
 fn unfound(site: &Site, guid: &str) -> Error {
     let (place, remedy) = match site.project {
-        Some(_) => ("the project", "restore that material, or assign another or None to its slot"),
+        Some(_) => (
+            "the project",
+            "restore that material, copy it from its package into Assets, or assign another or None to its slot",
+        ),
         None => {
             ("the output folder", "bake into the Unity project, or name that material in the recipe's \"materials\"")
         }
@@ -201,12 +237,14 @@ pub fn rival_claim(site: &Site, file: &Path, whole: &Material, positions: &BTree
     // Those of 0.1.0 record no GUIDs.
     rivals.extend(holders(site, texture)?.iter().filter_map(|file| manifest::find(file).ok()?));
     let own = paths::absolute(&site.manifest_path());
-    let Some(rival) = rivals.into_iter().find(|rival| *rival != own && claims(rival, file)) else { return Ok(None) };
+    let Some(rival) = rivals.into_iter().find(|rival| *rival != own && claims(site, rival, file)) else {
+        return Ok(None);
+    };
     let message = format!("{} draws with this material too, and it can hold only one bake", rival.display());
     Ok(Some(Error::new(ErrorKind::Conflict, message, "give one of the two a copy of the material").in_file(file)))
 }
 
-fn claims(manifest_path: &Path, material: &Path) -> bool {
+fn claims(site: &Site, manifest_path: &Path, material: &Path) -> bool {
     let (Ok(manifest), Some(dir)) = (Manifest::read(manifest_path), manifest_path.parent()) else { return false };
     let (guid, material) = (meta::guid_of(material), paths::absolute(material));
     let is_it = |path: &String| {
@@ -224,7 +262,8 @@ fn claims(manifest_path: &Path, material: &Path) -> bool {
         let is_given_up = listed.external && recipe.is_some_and(|recipe| recipe.materials.values().all(is_another));
         return !is_given_up;
     }
-    assigned(dir, &manifest).iter().any(|assigned| Some(&assigned.guid) == guid.as_ref())
+    let rival = Site::new(dir, &manifest.report.name, site.search, site.progress);
+    assigned(&rival, &manifest).unwrap_or_default().iter().any(|assigned| Some(&assigned.guid) == guid.as_ref())
 }
 
 /// The files elsewhere whose change may keep the bake from playing: what has its GUIDs or textures, and what its prefab names.
@@ -248,7 +287,7 @@ pub fn related_files(site: &Site, manifest: &Manifest) -> Result<BTreeSet<PathBu
 pub fn own_shaders(site: &Site, manifest: &Manifest) -> Result<BTreeSet<String>> {
     let files = Vec::from_iter(manifest.materials.iter().map(|file| site.dir.join(&file.path)));
     let listed = files.iter().filter_map(|file| meta::guid_of(file)).collect();
-    let others = Others::find(site, &listed, &assigned(&site.dir, manifest), &position_guids(site, manifest)?)?;
+    let others = Others::find(site, &listed, &assigned(site, manifest)?, &position_guids(site, manifest)?)?;
     let mut shaders = BTreeSet::new();
     for file in files {
         site.progress.check()?;

@@ -73,12 +73,21 @@ pub(in crate::engine) fn carry_over(export: &Export, manifest: &mut Manifest, pr
         manifest.materials.iter().map(|file| &file.path).chain(&manifest.prefab).chain(&manifest.presets),
     );
     let is_absent = |path: &&String| !used.contains(path) && export.site.dir.join(path).exists();
+    let mut absent_guids = previous.tracking.absent_guids.clone();
+    absent_guids.extend(
+        data_files(previous).filter_map(|(role, path)| Some((role, previous.tracking.guids.get(path)?.clone()))),
+    );
+    if manifest.report.engine == Engine::Unity {
+        data_files(manifest).for_each(|(role, _)| _ = absent_guids.remove(&role));
+    }
     let (old, tracking) = (&previous.tracking, &mut manifest.tracking);
+    tracking.absent_guids = absent_guids;
     tracking.absent_materials = own_materials(previous).filter(|file| is_absent(&&file.path)).cloned().collect();
     tracking.absent_prefab = previous.prefab.iter().chain(&old.absent_prefab).find(is_absent).cloned();
     let presets = previous.presets.iter().filter(|path| path.ends_with(".preset")).chain(&old.absent_presets);
     tracking.absent_presets = presets.filter(is_absent).cloned().collect();
     tracking.renderers.clone_from(&old.renderers);
+    tracking.former_renderers.clone_from(&old.former_renderers);
     tracking.absent_assignments.clone_from(&old.absent_assignments);
     for path in Vec::from_iter(manifest.absent_documents().cloned()) {
         let (tracking, with_path) = (&mut manifest.tracking, |value: &String| (path.clone(), value.clone()));
@@ -87,6 +96,12 @@ pub(in crate::engine) fn carry_over(export: &Export, manifest: &mut Manifest, pr
             tracking.guids.extend(old.guids.get(&path).map(with_path));
         }
     }
+}
+
+/// The mesh and the textures, each with the name of its role.
+fn data_files(manifest: &Manifest) -> impl Iterator<Item = (String, &String)> {
+    let textures = manifest.textures.iter().map(|texture| (texture.role.to_string(), &texture.path));
+    manifest.mesh.iter().map(|mesh| ("mesh".to_owned(), mesh)).chain(textures)
 }
 
 /// Returns what the user should know of this publication.
@@ -107,6 +122,10 @@ pub(in crate::engine) fn put_files(
     }
 
     let mut writer = Writer::new(publication, site, previous, manifest.tracking.clone());
+    for (role, path) in data_files(manifest) {
+        let former = previous.manifest.and_then(|old| old.tracking.absent_guids.get(&role));
+        writer.former_guids.extend(former.map(|guid| (path.clone(), guid)));
+    }
     for folder in folders(manifest) {
         writer.put_meta(folder, Importer::Folder)?;
     }
@@ -118,7 +137,7 @@ pub(in crate::engine) fn put_files(
         let prefab =
             manifest.prefab.as_ref().map(|path| writer.put_prefab(path, bake, &model.guid, &slots)).transpose()?;
         if manifest.texture(Role::Pos).is_some() {
-            let assigned = drawing::assigned_by(&site.dir, manifest, &model, prefab.as_ref());
+            let assigned = drawing::assigned_by(site, manifest, &model, prefab.as_ref())?;
             let warnings = patcher.put_others(&mut writer, manifest, &assigned)?;
             manifest.report.warnings.extend(warnings);
         }

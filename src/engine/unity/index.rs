@@ -1,9 +1,9 @@
 //! Which files of a project mention which GUIDs, so that an asset can be found wherever the artist has put it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,20 +12,18 @@ use super::meta;
 use super::project::{self, Project};
 use crate::error::Result;
 use crate::files::manifest::{self, Manifest};
-use crate::files::{paths, text};
+use crate::files::{paths, publish, text};
 use crate::progress::{Progress, lock};
 
 /// The coarsest clock of any file system. What changed within one tick of being read may change again unseen.
 const TICK: Duration = Duration::from_secs(2);
 /// Outside a project nothing says where the artist's files end, and `--out .` must not search a whole disk.
 const LEVELS_AROUND_A_BAKE: usize = 2;
-/// The kinds of Unity's text files that can hold a prefab, mesh, material or texture.
-const REFERRING: [&str; 7] = ["unity", "prefab", "asset", "mat", "playable", "anim", "vfx"];
 
 /// Its answers are hints, which the caller checks against the files.
 pub trait Search: Sync {
-    /// Each `.meta` that holds the GUID, each material that has it as its position texture or parent, and each manifest
-    /// that records it or has it as a [`place_key`].
+    /// Each `.meta` that holds the GUID, each material that has it as its position texture or parent, each prefab
+    /// that has an instance of it, and each manifest that records it or has it as a [`place_key`].
     fn mentions(&self, guid: &str, progress: &Progress) -> Result<Vec<PathBuf>>;
 }
 
@@ -53,28 +51,39 @@ struct Folder {
     /// None if that is too recent to prove anything.
     modified: Option<SystemTime>,
     subfolders: Vec<PathBuf>,
-    /// They are edited in place, which their folder's time does not show.
-    materials: Vec<(PathBuf, Option<SystemTime>)>,
+    manifests: Vec<PathBuf>,
+    /// Materials and prefabs are edited in place, which their folder's time does not show.
+    documents: Vec<(PathBuf, Option<SystemTime>)>,
     mentions: Vec<(String, PathBuf)>,
 }
 
 impl Index {
-    /// Of the project that holds a bake's folder, or else of that folder.
+    /// Of the project that holds a bake's folder, or else of the output folder of the `build` that holds it, or else of
+    /// that folder.
     pub fn around_bake(dir: &Path) -> Self {
-        Self::new(dir, LEVELS_AROUND_A_BAKE)
+        let whole = paths::absolute(dir);
+        let out = whole.ancestors().find(|out| publish::state_folder(out).join(publish::WRITER_LOCK).exists());
+        Self::of_project(dir).unwrap_or_else(|| match out {
+            Some(out) => Self::of_folder(out),
+            None => Self { levels: LEVELS_AROUND_A_BAKE, ..Self::of_folder(dir) },
+        })
     }
 
     /// Of the project that holds a folder of many bakes, or else of that folder.
     pub fn around_bakes(out: &Path) -> Self {
-        Self::new(out, usize::MAX)
+        Self::of_project(out).unwrap_or_else(|| Self::of_folder(out))
     }
 
-    fn new(dir: &Path, levels: usize) -> Self {
-        let (roots, levels) = match Project::importing(dir) {
-            Some(project) => (Vec::from(project::IMPORTED.map(|top| project.root.join(top))), usize::MAX),
-            None => (vec![dir.to_owned()], levels),
-        };
-        Self { roots, levels, found: Mutex::default() }
+    pub fn of_folder(folder: &Path) -> Self {
+        Self { roots: vec![folder.to_owned()], levels: usize::MAX, found: Mutex::default() }
+    }
+
+    fn of_project(dir: &Path) -> Option<Self> {
+        // A folder that is linked into a project is part of it.
+        let as_typed = std::path::absolute(dir).ok()?;
+        let beside_links = as_typed.ancestors().filter(|above| above.is_symlink()).filter_map(Path::parent);
+        let project = [dir].into_iter().chain(beside_links).find_map(Project::importing)?;
+        Some(Self { roots: project.imported_folders(), ..Self::of_folder(dir) })
     }
 
     /// Has the next question look at the disk again. Only folders that have changed are read.
@@ -94,38 +103,36 @@ impl Index {
         Ok(())
     }
 
-    /// For each of the `guids`, the scenes and other assets that refer to it. This reads them all.
-    pub fn users(&self, guids: &BTreeSet<&str>, progress: &Progress) -> Result<BTreeMap<String, Vec<PathBuf>>> {
-        let mut users: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-        if guids.is_empty() {
-            return Ok(users);
-        }
-        let folders = lock(&self.found).walk(&self.roots, self.levels, progress)?;
-        for entry in BTreeSet::from_iter(folders).iter().flat_map(|folder| folder.read_dir()).flatten().flatten() {
-            progress.check()?;
-            let file = entry.path();
-            if REFERRING.iter().any(|extension| paths::has_extension(&file, extension)) {
-                let text = text::read(&file).unwrap_or_default();
-                for guid in BTreeSet::from_iter(meta::guids_in(&text)).intersection(guids) {
-                    users.entry((*guid).to_owned()).or_default().push(file.clone());
-                }
-            }
-        }
-        Ok(users)
+    /// All that it searches.
+    pub fn folders(&self, progress: &Progress) -> Result<BTreeSet<PathBuf>> {
+        Ok(self.current(progress)?.folders.keys().cloned().collect())
     }
-}
 
-impl Search for Index {
-    fn mentions(&self, guid: &str, progress: &Progress) -> Result<Vec<PathBuf>> {
+    pub fn manifests(&self, progress: &Progress) -> Result<Vec<PathBuf>> {
+        Ok(self.current(progress)?.folders.values().flat_map(|folder| folder.manifests.clone()).collect())
+    }
+
+    fn current(&self, progress: &Progress) -> Result<MutexGuard<'_, Found>> {
         let mut found = lock(&self.found);
-        // A file that is gone may have been moved since.
-        if !found.is_current || found.files(guid).iter().any(|file| !file.exists()) {
+        if !found.is_current {
             let seen = found.walk(&self.roots, self.levels, progress)?;
             let gone = Vec::from_iter(found.folders.keys().filter(|folder| !seen.contains(*folder)).cloned());
             gone.iter().for_each(|folder| found.forget(folder));
             found.is_current = true;
         }
-        Ok(found.files(guid))
+        Ok(found)
+    }
+}
+
+impl Search for Index {
+    fn mentions(&self, guid: &str, progress: &Progress) -> Result<Vec<PathBuf>> {
+        let files = self.current(progress)?.files(guid);
+        if files.iter().all(|file| file.exists()) {
+            return Ok(files);
+        }
+        // A file that is gone may have been moved.
+        self.expire();
+        Ok(self.current(progress)?.files(guid))
     }
 }
 
@@ -183,8 +190,10 @@ impl Folder {
             } else if kind.is_symlink() && file.is_dir() {
                 folder.subfolders.push(paths::absolute(&file));
             } else if kind.is_file() || file.is_file() {
-                if paths::has_extension(&file, "mat") {
-                    folder.materials.push((file.clone(), settled_time(&file)));
+                if paths::has_extension(&file, "mat") || paths::has_extension(&file, "prefab") {
+                    folder.documents.push((file.clone(), settled_time(&file)));
+                } else if manifest::asset_name(&file).is_some() {
+                    folder.manifests.push(file.clone());
                 }
                 folder.mentions.extend(mentioned_in(&file).into_iter().map(|guid| (guid, file.clone())));
             }
@@ -194,7 +203,7 @@ impl Folder {
 
     fn is_unchanged(&self, path: &Path) -> bool {
         let is_as_read = |path: &Path, read: Option<SystemTime>| read.is_some() && read == settled_time(path);
-        is_as_read(path, self.modified) && self.materials.iter().all(|(file, read)| is_as_read(file, *read))
+        is_as_read(path, self.modified) && self.documents.iter().all(|(file, read)| is_as_read(file, *read))
     }
 }
 
@@ -207,10 +216,9 @@ fn mentioned_in(file: &Path) -> Vec<String> {
     if paths::has_extension(file, "meta") {
         Vec::from_iter(meta::guid_of(&file.with_extension("")))
     } else if paths::has_extension(file, "mat") {
-        // Not parsed, which is slower and would miss a material that has a merge conflict.
-        let text = text::read(file).unwrap_or_default();
-        let reference = |key: &str| meta::guids_in(text.split_once(key)?.1.split_once('}')?.0).next().map(String::from);
-        ["- _posTexture:", "m_Parent:"].into_iter().filter_map(reference).collect()
+        references(file, &["- _posTexture:", "m_Parent:"])
+    } else if paths::has_extension(file, "prefab") {
+        references(file, &["m_SourcePrefab:"])
     } else if manifest::asset_name(file).is_some()
         && let Ok(Manifest { tracking, .. }) = Manifest::read(file)
     {
@@ -219,4 +227,11 @@ fn mentioned_in(file: &Path) -> Vec<String> {
     } else {
         Vec::new()
     }
+}
+
+/// Those that follow the `keys`. The file is not parsed, which is slower and would miss one that has a merge conflict.
+fn references(file: &Path, keys: &[&str]) -> Vec<String> {
+    let text = text::read(file).unwrap_or_default();
+    let values = keys.iter().flat_map(|key| text.split(key).skip(1)).filter_map(|rest| rest.split_once('}'));
+    values.flat_map(|(value, _)| meta::guids_in(value)).map(String::from).collect()
 }

@@ -44,7 +44,10 @@ impl Prefab {
     }
 
     fn group(&mut self, levels: usize, offset: Vec3, bounds: Aabb) -> Result<()> {
-        if levels == 1 {
+        let old = Vec::from_iter(
+            self.get(GROUP).and_then(|group| group.get("m_LODs")).into_iter().flat_map(Node::items).cloned(),
+        );
+        if levels == 1 && old.iter().all(|entry| renderers(entry).all(|id| level_of(id).is_some())) {
             self.unlist(OBJECT, "m_Component", GROUP);
             self.0.remove_document(&format!("&{GROUP}"));
             return Ok(());
@@ -55,18 +58,30 @@ impl Prefab {
         let Some(group) = self.part(GROUP) else { return Ok(()) };
         group.set("m_LocalReferencePoint", &vector(offset + bounds.centre()));
         group.set("m_Size", &bounds.size().max_element().to_string());
+        let own_level = |entry: &Node| renderers(entry).find_map(level_of);
         // The thresholds are the artist's for as long as the levels are the same.
+        if old.iter().filter_map(own_level).eq(0..levels) {
+            return Ok(());
+        }
+        // Levels of the artist's own, such as an impostor, come after ours.
+        let theirs = Vec::from_iter(old.iter().filter(|entry| own_level(entry).is_none()));
         let list = group.entry("m_LODs");
-        if list.items().count() != levels {
-            list.set_items(&[]);
-            for level in 0..levels {
-                let entry = list.push_item();
-                entry.set(
-                    "screenRelativeHeight",
-                    &if level + 1 < levels { 0.5_f32.powi(level as i32 + 1) } else { 0.0 }.to_string(),
-                );
+        list.set_items(&[]);
+        for index in 0..levels + theirs.len() {
+            let entry = list.push_item();
+            let kept = if index < levels {
+                old.iter().find(|old| own_level(old) == Some(index))
+            } else {
+                Some(theirs[index - levels])
+            };
+            let height = if index + 1 < levels + theirs.len() { 0.5_f32.powi(index as i32 + 1) } else { 0.0 };
+            if let Some(kept) = kept {
+                entry.copy_from(kept);
+            }
+            entry.set("screenRelativeHeight", &height.to_string());
+            if kept.is_none() {
                 entry.set("fadeTransitionWidth", "0");
-                entry.entry("renderers").push_item().set("renderer", &reference(of_level(RENDERER, level)));
+                entry.entry("renderers").push_item().set("renderer", &reference(of_level(RENDERER, index)));
             }
         }
         Ok(())
@@ -143,6 +158,16 @@ impl Prefab {
         let refers = |item: &Node| item.get("component").unwrap_or(item).field("fileID") == Some(&id.to_string());
         self.part(holder).into_iter().for_each(|holder| holder.entry(list).remove_items(refers));
     }
+}
+
+/// The numbers of those in an entry of the LOD group.
+fn renderers(entry: &Node) -> impl Iterator<Item = &str> {
+    let items = entry.get("renderers").into_iter().flat_map(Node::items);
+    items.filter_map(|item| item.get("renderer")?.field("fileID"))
+}
+
+fn level_of(renderer: &str) -> Option<usize> {
+    (0..LODS).find(|&level| of_level(RENDERER, level).to_string() == renderer)
 }
 
 fn vector(value: Vec3) -> String {

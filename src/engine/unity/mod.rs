@@ -20,6 +20,7 @@ mod setup;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod uses;
 mod variant;
 mod writer;
 
@@ -28,13 +29,14 @@ pub(super) use drawing::own_shaders;
 pub use drawing::related_files;
 pub(super) use export::{carry_over, name_slots, plan, put_files, with_metas};
 pub use foreign::Foreign;
-pub use identity::{follow, manifest_of_moved};
-pub(super) use identity::{is_copy, moved_manifests};
+pub(super) use identity::moved_manifests;
+pub use identity::{follow, is_copy, manifest_of_moved};
 pub use index::{Index, Search};
 pub use material::Material;
 pub use meta::path_of as meta_path;
-pub use project::Project;
+pub use project::{Project, is_ignored};
 pub(super) use setup::setup;
+pub use uses::{is_tagged, users};
 
 use crate::error::Error;
 

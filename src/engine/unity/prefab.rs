@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use xxhash_rust::xxh64::xxh64;
 
 use super::levels::of_level;
@@ -21,6 +22,8 @@ pub(super) const TRANSFORM: u64 = 400_000;
 pub(super) const FILTER: u64 = 3_300_000;
 pub(super) const RENDERER: u64 = 2_300_000;
 const PLAYER: u64 = 11_400_000;
+/// How many earlier orders of the slots a reverted prefab is recognised by.
+const FORMER_ORDERS: usize = 8;
 
 pub(super) fn reference(id: u64) -> String {
     format!("{{fileID: {id}}}")
@@ -56,6 +59,10 @@ impl Prefab {
         self.0.document(&format!("&{id}"))
     }
 
+    fn materials(&self, level: usize) -> Option<&Node> {
+        self.get(of_level(RENDERER, level))?.get("m_Materials")
+    }
+
     /// Whether it has the objects that vatkit keeps current, or is wholly the artist's.
     pub fn has_our_objects(&self) -> bool {
         [OBJECT, TRANSFORM].into_iter().all(|id| self.get(id).is_some())
@@ -74,6 +81,33 @@ impl Prefab {
         let objects = BTreeSet::from_iter(self.0.documents().filter(has_mesh).filter_map(object));
         let components = self.0.documents().filter(|part| object(part).is_some_and(|own| objects.contains(&own)));
         components.filter_map(|component| component.get("m_Materials")).collect()
+    }
+
+    /// The GUIDs of the materials that it puts on its instances of the prefab or model `source`.
+    pub fn material_overrides(&self, source: &str) -> Vec<String> {
+        let lists = self.0.documents().filter_map(|instance| instance.get("m_Modification.m_Modifications"));
+        let material = |change: &Node| {
+            let is_material = change.get("propertyPath")?.string().starts_with("m_Materials.");
+            let is_ours = change.get("target")?.field("guid")? == source;
+            if is_material && is_ours { change.get("objectReference")?.field("guid").map(String::from) } else { None }
+        };
+        lists.flat_map(Node::items).filter_map(material).collect()
+    }
+
+    /// The model's meshes have other names with LODs than without, and colliders or added renderers refer to them too.
+    fn follow_meshes(&mut self, guid: &str, levels: usize) {
+        let id = |reference: &str| reference.split(',').next().map(String::from);
+        for component in self
+            .0
+            .documents_mut()
+            .filter(|component| component.get("m_Mesh").and_then(|mesh| mesh.field("guid")) == Some(guid))
+        {
+            let held = id(&component.entry("m_Mesh").string());
+            let mut names = [(0, 1)].into_iter().chain((0..LODS).map(|level| (level, LODS)));
+            if let Some((level, _)) = names.find(|&(level, of)| id(&mesh_reference(guid, level, of)) == held) {
+                component.set("m_Mesh", &mesh_reference(guid, level.min(levels - 1), levels));
+            }
+        }
     }
 
     pub(super) fn add_component(&mut self, id: u64, template: &str) -> Result<()> {
@@ -117,6 +151,7 @@ impl Prefab {
         slots: &Slots,
         tracking: &mut Tracking,
     ) -> Result<()> {
+        self.follow_meshes(mesh_guid, bake.lods.len());
         if !self.has_our_objects() {
             return Ok(());
         }
@@ -129,12 +164,17 @@ impl Prefab {
             let submeshes = &bake.lods.get(level).unwrap_or(&bake.lods[0]).submeshes;
             Vec::from_iter(submeshes.iter().map(|submesh| bake.material_slots[submesh.slot].clone()))
         };
-        let had = |level: usize| tracking.renderers.get(level).cloned().unwrap_or_else(|| slots_of(level));
+        let had = |level: usize| {
+            let recorded = tracking.renderers.get(level).cloned().unwrap_or_else(|| slots_of(level));
+            let others = [&tracking.former_renderers[..], &[slots_of(level)]].concat();
+            self.materials(level)
+                .and_then(|list| slots.other_order(list, &recorded, &others).cloned())
+                .unwrap_or(recorded)
+        };
         let mut looks: Vec<Look> = Vec::new();
         for level in 0..LODS {
             let finer = looks.last().cloned().unwrap_or_default();
-            let Some(list) = self.get(of_level(RENDERER, level)).and_then(|renderer| renderer.get("m_Materials"))
-            else {
+            let Some(list) = self.materials(level) else {
                 looks.push(finer);
                 continue;
             };
@@ -145,7 +185,8 @@ impl Prefab {
 
         let has_own_look = Vec::from_iter((0..LODS).map(|level| looks[level] != looks[level.saturating_sub(1)]));
         self.arrange(bake.lods.len(), bake.target.point(bake.offset), bake.playback.bounds, &has_own_look)?;
-        (tracking.renderers, tracking.absent_assignments) = Default::default();
+        let before = std::mem::take(&mut tracking.renderers);
+        tracking.absent_assignments.clear();
         for (level, look) in looks.iter().enumerate() {
             if let Some(filter) = self.part(of_level(FILTER, level)) {
                 filter.set("m_Mesh", &mesh_reference(mesh_guid, level, bake.lods.len()));
@@ -156,7 +197,18 @@ impl Prefab {
             tracking.renderers.resize(level, Vec::new());
             tracking.renderers.push(names);
         }
+        let mut former = IndexSet::<Vec<String>>::from_iter(tracking.former_renderers.drain(..).chain(before));
+        former.retain(|names| names.len() > 1 && !tracking.renderers.contains(names));
+        tracking.former_renderers = former.split_off(former.len().saturating_sub(FORMER_ORDERS)).into_iter().collect();
         Ok(())
+    }
+
+    /// Whether it is from before the slots changed their order.
+    pub fn has_former_order(&self, slots: &Slots, tracking: &Tracking) -> bool {
+        tracking.renderers.iter().enumerate().any(|(level, names)| {
+            self.materials(level)
+                .is_some_and(|list| slots.other_order(list, names, &tracking.former_renderers).is_some())
+        })
     }
 
     /// What a bake would correct. `slot_counts` has a number for each LOD.
@@ -169,7 +221,7 @@ impl Prefab {
             if self.has_our_objects() && is_needed && mesh.as_ref() != Some(&expected) {
                 problems.push(wrong_value(&format!("the mesh of LOD {level}"), mesh.as_deref(), &expected));
             }
-            let list = self.get(of_level(RENDERER, level)).and_then(|renderer| renderer.get("m_Materials"));
+            let list = self.materials(level);
             let filled = list.map(|list| list.items().take(count).filter(|item| item.field("guid").is_some()).count());
             if let Some(filled) = filled.filter(|&filled| filled < count && self.has_our_objects()) {
                 let what = format!("the number of materials on LOD {level}");
@@ -177,6 +229,16 @@ impl Prefab {
             }
         }
         let mut current = self.clone();
+        if problems.is_empty() && !slot_counts.is_empty() {
+            current.follow_meshes(mesh_guid, slot_counts.len());
+            if current != *self {
+                return vec![wrong_value(
+                    "the mesh of an added component",
+                    Some("one that the model has lost"),
+                    "one that it has",
+                )];
+            }
+        }
         if current.update_player(clips, false).is_ok() && current != *self {
             problems.push(wrong_value("the VatPlayer's list of clips", Some("another"), "the bake's"));
         }

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::package;
+use crate::engine::install::read_json;
 use crate::files::{paths, text};
 
 const VERSION_FILE: &str = "ProjectSettings/ProjectVersion.txt";
-pub const IMPORTED: [&str; 2] = ["Assets", "Packages"];
+const IMPORTED: [&str; 2] = ["Assets", "Packages"];
 
 pub struct Project {
     pub root: PathBuf,
@@ -58,6 +59,20 @@ impl Project {
     /// The project that imports what is in `dir`.
     pub fn importing(dir: &Path) -> Option<Self> {
         Self::around(dir).filter(|project| project.sees(&paths::absolute(dir)))
+    }
+
+    /// Its own, and those of the packages that it has from the disk.
+    pub fn imported_folders(&self) -> Vec<PathBuf> {
+        let packages = self.root.join("Packages");
+        let listed = read_json(&packages.join("manifest.json")).unwrap_or_default();
+        let sources = listed["dependencies"].as_object().into_iter().flat_map(|all| all.values());
+        let local = sources.filter_map(|source| Some(packages.join(source.as_str()?.strip_prefix("file:")?)));
+        IMPORTED.iter().map(|top| self.root.join(top)).chain(local).collect()
+    }
+
+    /// Where Unity keeps the packages that it has fetched, which nobody may change.
+    pub fn package_cache(&self) -> PathBuf {
+        self.root.join("Library/PackageCache")
     }
 
     /// `folder` has its links resolved.

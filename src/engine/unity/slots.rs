@@ -40,13 +40,46 @@ impl<'a> Slots<'a> {
         Self(slots.iter().map(|slot| (slot.name.as_str(), slot)).collect())
     }
 
+    /// The slots that a renderer's list was written for, if version control has brought back a prefab or manifest from
+    /// before they changed. Its materials then fit one of the `others` and are misplaced among the `recorded` ones.
+    pub fn other_order<'n>(
+        &self,
+        list: &Node,
+        recorded: &[String],
+        others: &'n [Vec<String>],
+    ) -> Option<&'n Vec<String>> {
+        let fit = |names: &[String]| {
+            let slots = names.iter().filter_map(|name| self.0.get(name.as_str()));
+            let ours =
+                BTreeSet::from_iter(slots.flat_map(|slot| slot.former.iter().chain([&slot.guid])).map(String::as_str));
+            let (mut placed, mut misplaced) = (0, 0);
+            for (name, item) in names.iter().zip(list.items()) {
+                let Some(guid) = item.field("guid").filter(|guid| ours.contains(guid)) else { continue };
+                if self.is_ours(name, guid) {
+                    placed += 1;
+                } else {
+                    misplaced += 1;
+                }
+            }
+            (placed, misplaced)
+        };
+        let (placed, misplaced) = fit(recorded);
+        if misplaced == 0 {
+            return None;
+        }
+        others.iter().filter(|names| matches!(fit(names), (more, 0) if more > placed)).max_by_key(|names| fit(names))
+    }
+
+    fn is_ours(&self, slot: &str, guid: &str) -> bool {
+        self.0.get(slot).is_some_and(|slot| slot.is_ours(guid))
+    }
+
     /// From the list of the renderer of LOD `level`, which began with the slots `names`.
     pub fn look(&self, list: &Node, names: &[String], level: usize, tracking: &Tracking) -> Look {
         let absent = tracking.absent_assignments.iter().filter(|absent| absent.lod == level);
         let mut assigned = BTreeMap::from_iter(absent.map(|absent| (absent.slot.clone(), absent.material.clone())));
         for (name, item) in names.iter().zip(list.items()) {
-            let is_ours = |guid| self.0.get(name.as_str()).is_some_and(|slot| slot.is_ours(guid));
-            if item.field("guid").is_some_and(|guid| !is_ours(guid)) {
+            if item.field("guid").is_some_and(|guid| !self.is_ours(name, guid)) {
                 assigned.insert(name.clone(), item.string());
             }
         }

@@ -1,6 +1,6 @@
 //! Puts an asset's files into a publication, patching those that exist.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::identity;
@@ -30,6 +30,8 @@ pub(super) struct Writer<'a, 'p> {
     pub tracking: Tracking,
     /// What the user should know of this publication.
     pub notes: Vec<String>,
+    /// By path, those of files that return after a bake without them.
+    pub former_guids: BTreeMap<String, &'a String>,
     /// The GUIDs of the previous bake, which no new file may take.
     reserved: BTreeSet<&'a String>,
 }
@@ -42,7 +44,7 @@ impl<'a, 'p> Writer<'a, 'p> {
         tracking: Tracking,
     ) -> Self {
         let reserved = previous.manifest.iter().flat_map(|manifest| manifest.tracking.guids.values()).collect();
-        Self { publication, site, previous, tracking, notes: Vec::new(), reserved }
+        Self { publication, site, previous, tracking, notes: Vec::new(), former_guids: BTreeMap::new(), reserved }
     }
 
     /// A file that changes its format, name or folder takes its GUID along from the one that goes.
@@ -191,7 +193,8 @@ impl<'a, 'p> Writer<'a, 'p> {
         {
             return Ok(found);
         }
-        if let Some(recorded) = previous.manifest.and_then(|old| old.tracking.guids.get(before))
+        if let Some(recorded) =
+            previous.manifest.and_then(|old| old.tracking.guids.get(before)).or(self.former_guids.get(asset).copied())
             && !is_shared(recorded)?
         {
             return Ok(recorded.clone());

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use journal::{Change, Journal};
 use state::State;
-pub use state::{REPLACED, create_state_folder, forget, is_interrupted, state_folder};
+pub use state::{REPLACED, WRITER_LOCK, create_state_folder, forget, is_interrupted, state_folder};
 
 use super::hash;
 use super::manifest::HashedFile;

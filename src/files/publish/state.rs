@@ -15,6 +15,8 @@ use crate::progress::Progress;
 const FOLDER: &str = ".vatkit-state";
 /// Where outputs that someone had altered are kept when a bake replaces them.
 pub const REPLACED: &str = ".vatkit-state/replaced";
+/// That of a `build` or `watch`, in the state of its whole output folder.
+pub const WRITER_LOCK: &str = "writer.lock";
 const LOCK: &str = "lock";
 const IGNORE: &str = ".gitignore";
 const STAGING: &str = "staging";

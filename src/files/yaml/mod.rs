@@ -58,6 +58,10 @@ impl Yaml {
         self.root.children.iter()
     }
 
+    pub fn documents_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        self.root.children.iter_mut()
+    }
+
     pub fn remove_document(&mut self, anchor: &str) {
         self.root.children.retain(|document| !document.has_anchor(anchor));
     }
