@@ -18,6 +18,7 @@ mod held;
 mod houdini;
 mod large_pages;
 mod limits;
+mod memory;
 mod pipeline;
 mod prepare;
 mod preview;

@@ -1,5 +1,7 @@
 //! The sizes past which work is refused before it starts.
 
+use crate::error::{Error, Result};
+
 /// The largest texture that every target platform loads without shrinking it.
 pub const TEXTURE_SIDE: usize = 8192;
 /// The largest that any engine loads, and so the most that `--max-texture-size` allows.
@@ -17,3 +19,30 @@ pub const LODS: usize = 8;
 pub const SHEET_CELLS: u32 = 2048;
 /// Of textures. A browser needs several times this to load the page.
 pub const PREVIEW_BYTES: u64 = 256_000_000;
+
+/// Of one frame, or of one object on it.
+pub fn check_points(count: usize) -> Result<()> {
+    if count > POINTS_PER_FRAME {
+        let message = format!("it has {count} points, and the limit is {POINTS_PER_FRAME}");
+        return Err(Error::limit(message, "reduce the mesh, or bake fewer objects"));
+    }
+    Ok(())
+}
+
+pub fn check_objects(count: usize) -> Result<()> {
+    if count > OBJECTS {
+        return Err(Error::limit(format!("it has {count} objects, and the limit is {OBJECTS}"), "export fewer"));
+    }
+    Ok(())
+}
+
+pub fn check_frames(count: usize) -> Result<()> {
+    if count > FRAMES {
+        return Err(Error::limit(format!("it has {count} frames, and the limit is {FRAMES}"), "bake a shorter range"));
+    }
+    Ok(())
+}
+
+pub fn too_deep() -> Error {
+    Error::limit(format!("the hierarchy is over {HIERARCHY_DEPTH} deep"), "flatten it")
+}

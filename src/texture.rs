@@ -6,6 +6,7 @@ use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::vat3::{Precision, to_byte, to_short};
 use crate::{large_pages, text};
 
@@ -84,6 +85,8 @@ impl Texture {
     /// All zero. Running out of memory is an error here, where an ordinary allocation would abort the editor.
     pub fn new(role: Role, width: usize, height: usize, precision: Precision) -> Result<Self> {
         let count = width * height;
+        // The system grants more than it has, and kills a process once the pages are used.
+        memory::check(count * precision.bytes_per_texel()).map_err(|_| no_memory(count, precision))?;
         let texels = match precision {
             Precision::Byte => bytemuck::try_zeroed_vec(count).map(Texels::Byte),
             Precision::Short => bytemuck::try_zeroed_vec(count).map(Texels::Short),
@@ -130,6 +133,9 @@ impl Texture {
     pub fn reflow(&mut self, width: usize, height: usize) -> Result<()> {
         let (count, precision) = (width * height, self.precision());
         for_any!(Texels, &mut self.texels, texels => {
+            if count > texels.capacity() {
+                memory::check(count.max(2 * texels.capacity()) * precision.bytes_per_texel())?;
+            }
             texels.try_reserve(count.saturating_sub(texels.len())).map_err(|_| no_memory(count, precision))?;
             texels.resize(count, Default::default());
         });

@@ -101,6 +101,17 @@ fn the_watcher_reports_events_and_stops_in_mid_bake() {
 }
 
 #[test]
+fn a_host_outlives_bakes_that_do_not_fit_its_memory_and_clips_past_the_limits() {
+    // Neither runs under a limit on its address space.
+    if ["VATKIT_DLL", "VATKIT_VALGRIND"].iter().any(|name| std::env::var_os(name).is_some()) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.write("a.abc", Scene::of(20, |t| sheet(150, t as u32)).alembic());
+    CProgram::build(&sandbox, "tests/c/limits.c").run(&[]);
+}
+
+#[test]
 fn weights_transfer_on_plain_arrays() {
     CProgram::build(&Sandbox::empty(), "tests/c/weights.c").run(&[]);
 }

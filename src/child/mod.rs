@@ -3,6 +3,7 @@
 //! The two exchange lines of JSON: the parent writes to the child's standard input, and the child to its standard
 //! error, where the runtime also says why it aborts. Standard output is free for a file.
 
+mod activity;
 mod fault;
 mod pipes;
 mod program;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use activity::note_step;
 pub use fault::Fault;
 use pipes::Pipes;
 pub use program::use_own_program;
@@ -92,8 +94,7 @@ impl Child {
     }
 
     fn listen<T: DeserializeOwned>(&mut self, progress: &Progress) -> std::result::Result<T, Fault> {
-        let stated = std::env::var(HANG_VARIABLE).ok().and_then(|text| text.parse().ok());
-        let hung_after = stated.filter(|&seconds| seconds > 0).map_or(HUNG_AFTER, Duration::from_secs);
+        let hung_after = hung_after();
         let (mut silence, mut last_words) = (Duration::ZERO, String::new());
         let mut cancelled: Option<Instant> = None;
         loop {
@@ -134,6 +135,11 @@ impl Child {
             }
         }
     }
+}
+
+fn hung_after() -> Duration {
+    let stated = std::env::var(HANG_VARIABLE).ok().and_then(|text| text.parse().ok());
+    stated.filter(|&seconds| seconds > 0).map_or(HUNG_AFTER, Duration::from_secs)
 }
 
 impl Drop for Child {

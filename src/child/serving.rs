@@ -10,14 +10,13 @@ use cpu_time::{ProcessTime, ThreadTime};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::activity::{Activity, take_step};
 use super::pipes::small_thread;
-use super::{CANCEL, Line, Start};
+use super::{CANCEL, Line, Start, hung_after};
 use crate::error::{Error, Result};
 use crate::progress::{Progress, cancelled, catching_panics};
 
 const HEARTBEAT: Duration = Duration::from_millis(200);
-/// More than the two clocks differ by, and less than reading one block of a file takes.
-const LEAST_WORK: Duration = Duration::from_micros(50);
 
 pub struct Parent(Receiver<String>);
 
@@ -35,6 +34,9 @@ impl Parent {
 
 /// Does the work that the parent asks for, and sends its result as the last report.
 pub fn serve<T: DeserializeOwned, R: Serialize>(work: impl FnOnce(T, &Parent, &Progress) -> Result<R>) -> ExitCode {
+    // If the machine runs out of memory, Linux is to kill this process and not an editor.
+    #[cfg(target_os = "linux")]
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     let result = catching_panics(|| {
         let mut first = String::new();
         io::stdin().read_line(&mut first).map_err(Error::internal)?;
@@ -75,15 +77,13 @@ fn listen(progress: Arc<Progress>) -> Result<Parent> {
     Ok(Parent(answers))
 }
 
-/// Work shows as processor time on the other threads. A wait that polls may use too little to count, but asks whether
-/// it is cancelled.
+/// Work shows as processor time on the other threads, and a step as a check for cancellation.
 fn beat(progress: &Progress) {
-    let mut reported = Duration::ZERO;
+    let mut activity = Activity::new(hung_after());
     loop {
         std::thread::sleep(HEARTBEAT);
         let used = ProcessTime::now().as_duration().saturating_sub(ThreadTime::now().as_duration());
-        if progress.take_pulse() || used > reported + LEAST_WORK {
-            reported = used;
+        if activity.has_progressed(used, progress.take_pulse() | take_step()) {
             _ = say(&Line::<()>::Heartbeat { stalled: progress.is_stalled() });
         }
     }

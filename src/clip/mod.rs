@@ -3,6 +3,7 @@
 mod aabb;
 mod aliases;
 mod carried_normals;
+mod counts;
 mod facts;
 mod frame;
 pub mod groups;
@@ -36,6 +37,7 @@ use glam::{DAffine3, DVec3};
 pub use aabb::Aabb;
 pub use aliases::Alias;
 pub use carried_normals::NormalCarrier;
+pub use counts::Counts;
 pub use facts::Facts;
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use hierarchy::Hierarchy;
@@ -48,8 +50,9 @@ pub use timeline::{TimeSettings, Timeline};
 pub use topology::Topology;
 pub use unit::Unit;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
+use crate::memory;
 use crate::progress::Warnings;
 
 /// One or more animations of the same objects, end to end. Frames count through all of them.
@@ -119,6 +122,7 @@ impl Clip {
         time: &TimeSettings,
     ) -> Result<Self> {
         scene.refusal.clone().map_or(Ok(()), Err)?;
+        memory::check(600 * selection.len())?;
         let objects: Vec<Object> = selection.iter().map(|&object| scene.objects[object].clone()).collect();
         let mut samplings = Vec::new();
         for sampling in objects.iter().flat_map(|object| &object.samplings) {
@@ -275,11 +279,8 @@ impl Clip {
             }
         }
         self.place_mirror_images(&mut objects);
-        let points: usize = objects.iter().map(|object| object.shape.points.len()).sum();
-        if points > limits::POINTS_PER_FRAME {
-            let message = format!("{} has {points} points, and the limit is {}", name(), limits::POINTS_PER_FRAME);
-            return Err(Error::limit(message, "take fewer objects with --objects, or reduce the mesh"));
-        }
+        limits::check_points(objects.iter().map(|object| object.shape.points.len()).sum())
+            .map_err(|error| error.about(&name()))?;
         Ok(Frame { objects })
     }
 }

@@ -159,6 +159,12 @@ impl Timeline {
         self.start + self.step * frame
     }
 
+    /// The first and last time on the file's clock that the clip may read, also as a loop or at the source's rate.
+    pub fn span(&self) -> [f64; 2] {
+        let rounding = if self.is_resampled() { 2.0 * SLACK * self.step.max(self.source_step) } else { 0.0 };
+        [self.start, self.end + rounding]
+    }
+
     /// The length of a frame on the file's clock, which is the one its velocities use.
     pub fn source_seconds(&self) -> f64 {
         if self.samplings.iter().any(|sampling| sampling.in_seconds) { self.step } else { self.fps.recip() }

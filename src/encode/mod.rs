@@ -3,6 +3,7 @@
 mod assemble;
 mod data;
 mod fluid;
+mod footprint;
 pub mod lods;
 mod losses;
 mod mode;

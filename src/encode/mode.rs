@@ -1,15 +1,17 @@
 //! Chooses the mode, and sets up its encoder.
 
 use super::fluid::Fluid;
+use super::footprint::{reserve_mesh, reserve_shading};
 use super::rigid::Rigid;
 use super::soft::Soft;
 use super::sprite::Sprite;
 use super::{Encoder, Job};
 use crate::clip::shading::Shading;
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::prepare::pieces::{Pieces, Slack};
 use crate::prepare::rest::{Rest, Surface};
-use crate::prepare::rigid_normals;
+use crate::prepare::{footprint, rigid_normals};
 use crate::recipe::Tolerance;
 use crate::recipe::choices::Output;
 use crate::text;
@@ -57,6 +59,8 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>, will_encode: bool) -> Result<Pla
     }
     let is_usual = job.settings.tolerance.is_none_or(|stated| stated == Tolerance::DEFAULT);
     let slack = Slack::new(job.tolerance(Mode::Rigid), is_usual, job.survey.bounds.reach());
+    let counts = job.survey.counts;
+    memory::reserve("finding its pieces", footprint::shading(counts) + footprint::pieces(counts), job.progress)?;
     let (shaded, mut pieces) = job.progress.join(
         // Split normals make the shading depend on the mode.
         || (will_encode && !rest.has_split_normals()).then(|| rest.shaded(&[])).transpose(),
@@ -80,7 +84,18 @@ pub fn plan(job: Job<'_>, wanted: Option<Mode>, will_encode: bool) -> Result<Pla
 
 impl<'a> Plan<'a> {
     pub fn encoder(self) -> Result<Box<dyn Encoder + 'a>> {
-        let shaded = |rest: &Rest, frames: &[usize]| self.shaded.map_or_else(|| rest.shaded(frames), Ok);
+        let piece_count = self.pieces.as_ref().map_or(0, |pieces| pieces.list.len());
+        let shaded = |rest: &Rest, frames: &[usize]| {
+            let (shading, surface) = match self.shaded {
+                Some(shaded) => shaded,
+                None => {
+                    reserve_shading(&self.job)?;
+                    rest.shaded(frames)?
+                }
+            };
+            reserve_mesh(&self.job, surface.normals.len(), piece_count)?;
+            Ok::<_, Error>((shading, surface))
+        };
         Ok(match (self.rest, self.pieces) {
             (Some(rest), Some(pieces)) => {
                 let (_, surface) = shaded(&rest, &rest.frames)?;

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 
 use super::data::DataRows;
 use super::storage::{Format, Storage};
-use super::{Encoder, Job, assemble};
+use super::{Encoder, Job, assemble, footprint};
 use crate::bake::{Bake, Mesh};
 use crate::clip::paint::Paint;
 use crate::clip::shading::Shading;
@@ -244,6 +244,7 @@ impl Encoder for Soft<'_> {
 
     fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
+        footprint::reserve_soft(&self.job, &storage, self.layout, &self.mesh, LANES)?;
         let mut data = storage.data(self.layout.width, self.layout.height())?;
         let mut left = data.rows();
         let work = batches(self.job.clip.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));

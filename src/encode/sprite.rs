@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::storage::{Format, Storage};
-use super::{Encoder, Job, assemble};
+use super::{Encoder, Job, assemble, footprint};
 use crate::bake::{Bake, Mesh, Submesh};
 use crate::clip::Aabb;
 use crate::clip::paint::Paint;
@@ -51,6 +51,7 @@ impl<'a> Sprite<'a> {
         {
             clip.warnings.add("particles have vertex colours only from a --card-file");
         }
+        footprint::reserve_slots(&job)?;
         let slots =
             if settings.sprite.ignore_ids == Some(true) { Slots::by_order } else { Slots::assign }(clip, progress)?;
         if slots.widest == 0.0 {
@@ -141,6 +142,7 @@ impl Encoder for Sprite<'_> {
 
     fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, clip) = (self.storage(format)?, self.job.clip);
+        footprint::reserve_sprite(&self.job, &storage, self.layout, self.starts[self.slots.count])?;
         let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
         let (mut data, mut attributes) =
             (storage.data(width, height)?, [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES].concat());

@@ -7,6 +7,7 @@ use super::error::{Failure, VatkitError, VatkitStatus};
 use super::guard::{Out, Outcome, copied, given, guard, index, sized_input, text};
 use crate::clip::{Attribute, Scope, Topology, names};
 use crate::source::memory::Recording;
+use crate::{limits, memory};
 
 /// An animation recorded in memory.
 ///
@@ -134,6 +135,8 @@ pub unsafe extern "C" fn vatkit_clip_set_points(
     unsafe {
         guard(error, || {
             let (recording, object) = object_of(clip, object)?;
+            limits::check_points(point_count)?;
+            memory::check(40 * point_count)?;
             let points = copied(positions.cast::<Vec3>(), point_count, "positions")?;
             recording.set_points(
                 object,

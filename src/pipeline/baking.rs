@@ -74,6 +74,7 @@ impl<'a> Study<'a> {
         companions.pass_on_warnings(&clip.warnings);
         let deck = companions::deck(companions, settings)?;
         if as_particles && let Some(source) = clip.at_source_rate() {
+            super::footprint::reserve_slots(&source, progress)?;
             clip.unidentified = Some(Slots::assign(&source, progress)?.unidentified);
         }
         let with_uvs = !as_particles && (mode == Some(Mode::Fluid) || clip.objects().any(|object| object.remeshes));

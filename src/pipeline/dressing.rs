@@ -26,6 +26,7 @@ fn fitted(
     progress: &Progress,
 ) -> Result<(Vec<Joint>, Vec<Garment>, Vec<Fitting>)> {
     let (Companions { garments, simulation, .. }, settings) = (&take.companions, &settings.transfer);
+    super::footprint::reserve_garments(clip, &take.companions, progress)?;
     let body = Body::of(clip).and_then(|body| match settings.body_lod {
         None | Some(0) => Ok(body),
         Some(level) => {

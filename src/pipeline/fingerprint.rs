@@ -16,6 +16,7 @@ use crate::files::hash;
 use crate::files::manifest::HashedFile;
 use crate::files::paths;
 use crate::held::Wait;
+use crate::memory::{self, Need};
 use crate::progress::{Progress, catching_panics, fill_gaps};
 use crate::recipe::Recipe;
 use crate::source;
@@ -49,6 +50,7 @@ impl Fingerprint {
 
     /// To be completed by [`Self::hash_during`].
     pub fn unhashed(recipe: &Recipe, progress: &Progress) -> Result<Self> {
+        memory::reserve("opening it", Need::default(), progress)?;
         // An exporter that keeps readers out has finished once it lets go, so the stamps are taken after that.
         if cfg!(windows) {
             stamps(&recipe.input_files()?, progress)?
@@ -77,6 +79,7 @@ impl Fingerprint {
     pub fn hash_during<T>(&mut self, work: impl FnOnce() -> Result<T>, progress: &Progress) -> Result<T> {
         let (failed, stamps) = (AtomicBool::new(false), &self.stamps[self.hashes.len()..]);
         let (done, hashes) = fill_gaps(
+            memory::has_room_for_a_thread(),
             || catching_panics(work).inspect_err(|_| failed.store(true, Relaxed)),
             || {
                 stamps

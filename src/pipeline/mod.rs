@@ -8,6 +8,7 @@ mod companions;
 mod description;
 pub mod dressing;
 mod fingerprint;
+mod footprint;
 pub mod inspect;
 mod open;
 pub mod pose;

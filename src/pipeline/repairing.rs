@@ -70,6 +70,7 @@ pub fn repair(
     if left_out.len() == clip.objects().len() {
         return Ok((clip, None));
     }
+    super::footprint::reserve_repair(survey.counts, clip.frame_count(), progress)?;
     let rest = rest_pose(&clip, companions, settings)?;
     let prop = |take: &super::takes::Take| {
         Prop::new(open::joined(std::slice::from_ref(take), None)?, &rest).map_err(|error| error.in_file(&take.file))

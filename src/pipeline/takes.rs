@@ -52,7 +52,7 @@ fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress:
         let refusal = |sketch| baking::certain_refusal(&take_of(recipe, entry.clone(), sketch, file).ok()?, progress);
         let screening =
             must_fit.then(|| Screening { time: open::time_of(&settings_of(recipe, entry)), refusal: &refusal });
-        let scene = Arc::new(open_scene(file, settings, screening, progress).map_err(|error| error.in_file(file))?);
+        let scene = Arc::new(open_scene(file, recipe, screening, progress).map_err(|error| error.in_file(file))?);
         opened.push((file.to_owned(), scene.clone()));
         Ok::<_, Error>(scene)
     };
@@ -87,9 +87,13 @@ fn open_all(recipe: &Recipe, in_memory: Option<Scene>, must_fit: bool, progress:
     Ok(takes)
 }
 
-fn open_scene(file: &Path, settings: &Settings, screening: Option<Screening>, progress: &Progress) -> Result<Scene> {
+fn open_scene(file: &Path, recipe: &Recipe, screening: Option<Screening>, progress: &Progress) -> Result<Scene> {
+    let (settings, whole) = (&recipe.settings, [ClipSettings::default()]);
+    let is_of_file = |entry: &&ClipSettings| entry.source.as_ref().map_or(&*recipe.source, Path::new) == file;
+    let entries = settings.clips.as_deref().unwrap_or(&whole).iter().filter(is_of_file);
     let wanted = settings.frames.as_ref().filter(|_| settings.clips.is_none()).map(|frames| &frames.0);
-    let scene = source::open_screened(file, wanted, screening.as_ref(), progress)?;
+    let clips = Vec::from_iter(entries.map(|entry| open::time_of(&settings_of(recipe, entry))));
+    let scene = source::open_screened(file, wanted, &clips, screening.as_ref(), progress)?;
     match settings.mesh.as_deref().map(Path::new).filter(|_| scene.facts.lacks_mesh || settings.clips.is_none()) {
         Some(mesh) => source::with_mesh(scene, &source::open(mesh, progress)?, mesh),
         None => Ok(scene),

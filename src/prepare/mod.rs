@@ -4,6 +4,7 @@ pub mod cards;
 pub mod cuts;
 pub mod fit;
 pub mod flipbook;
+pub mod footprint;
 pub mod fuse;
 mod growth;
 mod identity;

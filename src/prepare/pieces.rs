@@ -84,6 +84,7 @@ impl Pieces {
                 return deforms(object);
             }
 
+            crate::memory::check(super::footprint::motions(division.pieces.len(), clip.frame_count()))?;
             let mut pieces =
                 Self { list: Vec::new(), of_triangle: vec![0; rest.triangles.len()], motions: Vec::new(), slack };
             for triangles in &division.pieces {

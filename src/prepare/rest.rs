@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxBuildHasher;
 
+use super::footprint;
 use super::survey::Survey;
 use super::tracks::Tracks;
 use crate::clip::groups::Groups;
@@ -16,6 +17,7 @@ use crate::clip::tangent_frames::TangentFrames;
 use crate::clip::triangulate::{Part, Triangles};
 use crate::clip::{Clip, Frame, Scope, Site, names, unwrap};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::progress::{Progress, batches, lock, thread_count};
 use crate::recipe::Settings;
 use crate::recipe::choices::{Handedness, Unwrap};
@@ -56,6 +58,7 @@ impl<'a> Rest<'a> {
         settings: &'a Settings,
         progress: &'a Progress,
     ) -> Result<Self> {
+        memory::reserve("shading it", footprint::rest(survey.counts) + footprint::shading(survey.counts), progress)?;
         let first = clip.frame(0, &[names::UV, names::NORMAL, names::VERTEX_COLOR, names::VERTEX_ALPHA])?;
         let (mut points, point_starts) = (first.world_points().into_owned(), first.point_starts());
         let mut frames: Vec<usize> = tracks.rest_frame.iter().map(|&frame| frame as usize).collect();

@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use glam::{DAffine3, DMat3, Vec3};
 
 use super::fit::trace;
+use super::footprint;
 use super::growth::{self, Growth, Size};
 use super::motion::Moving;
 use super::tracks::{Tracker, Tracks};
 use crate::clip::paint::{Colors, Paint, Span};
-use crate::clip::{Aabb, Clip, Frame, Placed, Shape, names};
+use crate::clip::{Aabb, Clip, Counts, Frame, Placed, Shape, names};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::progress::Progress;
 
 pub struct Survey {
@@ -22,6 +24,8 @@ pub struct Survey {
     pub moving: Moving,
     /// The objects that are mirrored on some frames and not on others.
     pub turned_inside_out: Vec<usize>,
+    /// Each at its largest.
+    pub counts: Counts,
     /// The frame with the most visible points.
     pub fullest_frame: usize,
     /// The values of the colour, the spare colour and position alpha, where the source has them.
@@ -45,6 +49,7 @@ struct FrameFacts {
     moved_bounds: Aabb,
     size: Size,
     points: usize,
+    counts: Counts,
     spans: Spans,
     triangles: Vec<usize>,
     visible: Vec<bool>,
@@ -65,6 +70,9 @@ struct Examiner<'a> {
     as_particles: bool,
     with_uvs: bool,
     first: Frame,
+    /// Of the first frame.
+    counts: Counts,
+    remeshes: bool,
     solids: Vec<Option<Solid>>,
     /// Per object, those of the bits below that some frame has shown.
     seen: Vec<AtomicU8>,
@@ -89,6 +97,11 @@ impl Survey {
         progress: &Progress,
     ) -> Result<Self> {
         let examiner = Examiner::new(clip, as_particles, with_uvs)?;
+        memory::reserve(
+            "reading it",
+            footprint::survey(examiner.counts, indices.len(), clip.material_slots().len()),
+            progress,
+        )?;
         let tracker = match topology_change(clip, &examiner.first, &indices[1..], progress)? {
             Some(change) => Err(change),
             None => Ok(Tracker::new(clip, &examiner.first)),
@@ -120,6 +133,7 @@ impl Survey {
                 .filter(|&o| examiner.has_seen(o, UPRIGHT | MIRRORED))
                 .collect(),
             typical_bounds: examiner.examine(growth.typical_frame(), Aabb::EMPTY, None)?.bounds,
+            counts: frames.iter().fold(examiner.counts, |most, facts| most.max(facts.counts)),
             fullest_frame: indices
                 .iter()
                 .zip(&frames)
@@ -162,8 +176,12 @@ fn topology_change(clip: &Clip, first: &Frame, others: &[usize], progress: &Prog
 impl<'a> Examiner<'a> {
     fn new(clip: &'a Clip, as_particles: bool, with_uvs: bool) -> Result<Self> {
         let (first, seen) = (Frame { objects: Vec::new() }, clip.objects().map(|_| AtomicU8::new(0)).collect());
-        let mut examiner = Self { clip, as_particles, with_uvs, first, solids: Vec::new(), seen };
+        let remeshes = clip.objects().any(|object| object.remeshes);
+        let mut examiner =
+            Self { clip, as_particles, with_uvs, first, counts: Counts::default(), remeshes, solids: Vec::new(), seen };
         examiner.first = examiner.frame(0)?;
+        examiner.counts = Counts::of(clip, &examiner.first);
+        memory::check(examiner.counts.objects * size_of::<Option<Solid>>())?;
         let solid = |(object, Placed { shape, .. }): (&crate::clip::Object, &Placed)| {
             let bounds = (!object.deforms && !shape.points.is_empty()).then(|| Aabb::of_finite(&shape.points))?.ok()?;
             let mut size = Size::default();
@@ -225,6 +243,11 @@ impl<'a> Examiner<'a> {
 
     fn examine(&self, index: usize, known: Aabb, tracker: Option<&Tracker>) -> Result<FrameFacts> {
         let frame = self.frame(index)?;
+        let (mut counts, mut _claim) = (self.counts, None);
+        if self.remeshes {
+            counts = Counts::of(self.clip, &frame);
+            _claim = Some(memory::claim(12 * counts.points)?);
+        }
         let starts = frame.point_starts();
         if tracker.is_some_and(|tracker| Some(&tracker.number.len()) != starts.last()) {
             return Err(Error::damaged("its number of points changes where it is declared constant"));
@@ -234,6 +257,7 @@ impl<'a> Examiner<'a> {
             moved_bounds: Aabb::EMPTY,
             size: Size::default(),
             points: 0,
+            counts,
             spans: [None; 5],
             triangles: vec![0; self.clip.material_slots().len()],
             visible: frame.objects.iter().map(|object| object.visible).collect(),

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
 pub use parallel::{batches, fill_gaps};
-pub use threads::{catching_panics, lock, lower_priority, no_thread, thread, thread_count};
+pub use threads::{STACK_BYTES, catching_panics, lock, lower_priority, no_thread, thread, thread_count};
 pub use warnings::{Warning, Warnings};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -19,6 +19,8 @@ pub struct Progress {
     stage: Mutex<(&'static str, usize)>,
     done: AtomicUsize,
     spare_cores: AtomicIsize,
+    /// So many of the spare cores stay idle, for lack of memory.
+    withheld_cores: AtomicIsize,
     in_background: bool,
     /// Set whenever the job asks whether it is cancelled, which shows that it is not stuck.
     pulse: AtomicBool,
@@ -47,6 +49,7 @@ impl Progress {
             stage: Mutex::default(),
             done: 0.into(),
             spare_cores,
+            withheld_cores: 0.into(),
             in_background,
             pulse: false.into(),
             stalled: false.into(),
@@ -62,6 +65,14 @@ impl Progress {
         if self.in_background {
             lower_priority();
         }
+    }
+
+    pub fn use_at_most(&self, threads: usize) {
+        self.withheld_cores.store(thread_count().saturating_sub(threads) as isize, Relaxed);
+    }
+
+    pub fn usable_threads(&self) -> usize {
+        thread_count().saturating_sub(self.withheld_cores.load(Relaxed) as usize).max(1)
     }
 
     pub fn cancel(&self) {

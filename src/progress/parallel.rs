@@ -98,7 +98,12 @@ impl Progress {
         std::thread::scope(|scope| {
             let mut helpers = Vec::new();
             worker(&mut || {
-                if self.spare_cores.fetch_update(Relaxed, Relaxed, |spare| (spare > 0).then_some(spare - 1)).is_ok() {
+                let withheld = self.withheld_cores.load(Relaxed);
+                if self
+                    .spare_cores
+                    .fetch_update(Relaxed, Relaxed, |spare| (spare > withheld).then_some(spare - 1))
+                    .is_ok()
+                {
                     // If the system refuses a thread, this one does the work alone.
                     helpers.extend(thread().spawn_scoped(scope, help));
                 }
@@ -134,8 +139,10 @@ impl<Q: Iterator, T> Queue<Q, T> {
     }
 }
 
-/// Runs `filler` in whatever time `work` leaves a core idle. With one thread, it runs afterwards.
+/// Runs `filler` in whatever time `work` leaves a core idle. With one thread, or unless it `may_spawn` another, it
+/// runs afterwards.
 pub fn fill_gaps<A, B: Send>(
+    may_spawn: bool,
     work: impl FnOnce() -> Result<A>,
     filler: impl Fn() -> Result<B> + Sync,
 ) -> Result<(A, B)> {
@@ -144,7 +151,7 @@ pub fn fill_gaps<A, B: Send>(
             lower_priority();
             catching_panics(&filler)
         };
-        let helper = (thread_count() > 1).then(|| thread().spawn_scoped(scope, behind).ok()).flatten();
+        let helper = (may_spawn && thread_count() > 1).then(|| thread().spawn_scoped(scope, behind).ok()).flatten();
         let done = work();
         let filled = helper.map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         Ok((done?, filled.unwrap_or_else(&filler)?))

@@ -5,6 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
 
+pub const STACK_BYTES: usize = 8 << 20;
+
 /// Puts this thread behind the artist's programs, without starving it: nice 10, or Windows's "below normal".
 pub fn lower_priority() {
     if let Ok(value) = 23.try_into() {
@@ -20,7 +22,7 @@ pub fn thread_count() -> usize {
 
 /// With room for the deepest hierarchy, whatever the host gives its own threads.
 pub fn thread() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(8 << 20)
+    std::thread::Builder::new().stack_size(STACK_BYTES)
 }
 
 pub fn no_thread(cause: std::io::Error) -> Error {

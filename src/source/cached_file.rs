@@ -10,6 +10,7 @@ use positioned_io::{RandomAccessFile, ReadAt};
 
 use crate::error::{Error, IoContext, Result};
 use crate::held::Wait;
+use crate::memory;
 use crate::progress::lock;
 
 const PAGE: usize = 1024;
@@ -64,8 +65,10 @@ impl CachedFile {
     /// As many whole values as `size` bytes hold. The range is checked before anything is allocated.
     pub fn read_vec<T: Pod>(&self, offset: u64, size: u64) -> Result<Vec<T>> {
         self.check_range(offset, size)?;
+        // Its reader may convert it, or expand it by its indices.
+        memory::check(3 * size as usize)?;
         let mut values = bytemuck::try_zeroed_vec(size as usize / size_of::<T>())
-            .map_err(|()| Error::limit(format!("there is no memory for {size} bytes of it"), "reduce the mesh"))?;
+            .map_err(|()| memory::exhausted(&format!("{size} bytes of it")))?;
         self.read(offset, bytemuck::cast_slice_mut(&mut values))?;
         Ok(values)
     }
@@ -89,7 +92,10 @@ impl CachedFile {
             let known = set.starts.iter().position(|&known| known == Some(start));
             let way = known.unwrap_or(set.oldest);
             if known.is_none() {
-                set.bytes.resize(WAYS, [0; PAGE]);
+                if set.bytes.is_empty() {
+                    memory::check(WAYS * PAGE)?;
+                    set.bytes.resize(WAYS, [0; PAGE]);
+                }
                 set.starts[way] = None;
                 let page = &mut set.bytes[way][..(self.len - start).min(PAGE as u64) as usize];
                 self.file.read_exact_at(start, page).or_cannot("read the file", &self.path)?;

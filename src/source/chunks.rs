@@ -8,7 +8,7 @@ use super::recording::{self, Recorder};
 use crate::clip::{Facts, Sampling, Scene};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::progress::{Progress, Warnings, batches, thread_count};
+use crate::progress::{Progress, Warnings, batches};
 
 /// In seconds: some exporters round times to f32.
 const SAME_TIME: f64 = 2e-5;
@@ -17,7 +17,7 @@ const SAME_TIME: f64 = 2e-5;
 pub fn share_a_clock(files: &[(i32, PathBuf)], progress: &Progress) -> Result<bool> {
     let [(_, first), .., (_, last)] = files else { return Ok(true) };
     let start = |path: &Path| {
-        let times = super::open_file(path, None, progress).and_then(|scene| sample_times(&scene));
+        let times = super::open_file(path, &[], None, progress).and_then(|scene| sample_times(&scene));
         times.map(|times| times.first().copied()).map_err(|error| error.in_file(path))
     };
     Ok(start(first)?.zip(start(last)?).is_none_or(|(first, last)| (last - first).abs() > SAME_TIME))
@@ -28,7 +28,7 @@ pub fn read(files: &[(i32, PathBuf)], progress: &Progress) -> Result<Scene> {
     let mut joined = Joined { recorder: Recorder::new(&file), times: Vec::new(), facts: None, cycle: None };
     let mut before: Option<Chunk> = None;
     for (_, path) in files {
-        let scene = super::open_file(path, None, progress).map_err(|error| error.in_file(path))?;
+        let scene = super::open_file(path, &[], None, progress).map_err(|error| error.in_file(path))?;
         let times = sample_times(&scene).map_err(|error| error.in_file(path))?;
         let Some(&start) = times.first() else { continue };
         if let Some(mut before) = before {
@@ -79,7 +79,7 @@ impl Joined<'_> {
         names.dedup();
         let facts = self.facts.get_or_insert_with(|| scene.facts.clone());
         progress.begin("reading files", times.len());
-        for wave in batches(times.len(), 2 * thread_count()).map(|wave| &times[wave]) {
+        for wave in batches(times.len(), 2 * progress.usable_threads()).map(|wave| &times[wave]) {
             let read = progress.advance(wave.iter(), |&time| scene.sampler.sample(time, &all, &names, &warnings));
             for (&time, placed) in wave.iter().zip(read.map_err(|error| error.in_file(path))?) {
                 let objects = scene.objects.iter().cloned().zip(placed).collect();

@@ -8,6 +8,7 @@ use crate::clip::{Attribute, Facts, Object, ObjectKind, Placed, Sampler, Samplin
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
 use crate::vat3::axes::Target;
+use crate::{limits, memory};
 
 /// Each object keeps its state until it is set again, so what does not change is stored once.
 pub struct Recording {
@@ -53,6 +54,7 @@ impl Recording {
                 "add it first, and hide it until it appears",
             ));
         }
+        limits::check_objects(self.objects.len() + 1)?;
         let path = format!("/{}", name.trim_start_matches('/'));
         self.objects.push(Object { path, kind: ObjectKind::Points, always_hidden: true, ..Object::default() });
         self.current.push(Placed { transform: self.to_source_space, visible: true, shape: Arc::default() });
@@ -85,6 +87,9 @@ impl Recording {
 
     /// Records the current state as the next sample. An inconsistent state records nothing.
     pub fn push(&mut self) -> Result<()> {
+        limits::check_frames(self.samples.len() / self.samples_per_frame + 1)?;
+        limits::check_points(self.current.iter().map(|placed| placed.shape.points.len()).sum())?;
+        memory::check(2 * size_of_val(&self.current[..]))?;
         let previous = self.samples.last().cloned();
         let before = |object: usize| previous.as_ref().map(|sample| &sample[object].shape);
         let changed: Vec<usize> = (0..self.objects.len())

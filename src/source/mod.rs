@@ -36,8 +36,10 @@ pub use point_cache::with_mesh;
 pub use sketch::Screening;
 use snapshot::Snapshot;
 
-use crate::clip::Scene;
+use crate::clip::{Object, Placed, Scene, Shape, TimeSettings};
 use crate::error::{Error, IoContext, Result};
+use crate::limits;
+use crate::memory::Claim;
 use crate::progress::Progress;
 
 pub fn is_sequence(source: &Path) -> bool {
@@ -77,19 +79,20 @@ pub fn file_metadata(path: &Path) -> Result<Metadata> {
 
 /// Opens a cache or a sequence.
 pub fn open(source: &Path, progress: &Progress) -> Result<Scene> {
-    open_screened(source, None, None, progress)
+    open_screened(source, None, &[], None, progress)
 }
 
-/// Of a sequence, only the `wanted` frames are read if it has them all.
+/// Of a sequence, only the `wanted` frames are read if it has them all. Of a stage, only what any `clips` need.
 pub fn open_screened(
     source: &Path,
     wanted: Option<&RangeInclusive<i64>>,
+    clips: &[TimeSettings],
     screening: Option<&Screening>,
     progress: &Progress,
 ) -> Result<Scene> {
     let scene = match Pattern::of(source)? {
-        Some(pattern) => sequence::read(&pattern, wanted, screening, progress),
-        None => open_file(source, screening, progress),
+        Some(pattern) => sequence::read(&pattern, wanted, clips, screening, progress),
+        None => open_file(source, clips, screening, progress),
     };
     scene.map_err(|error| error.in_file(source))
 }
@@ -98,16 +101,16 @@ pub fn open_screened(
 pub fn open_lod(source: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     match Format::of(source)? {
         Format::Fbx => fbx::read(source, level, progress),
-        _ => open_file(source, None, progress),
+        _ => open_file(source, &[], None, progress),
     }
 }
 
-fn open_file(path: &Path, screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
+fn open_file(path: &Path, clips: &[TimeSettings], screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
     match Format::of(path)? {
         Format::Alembic => alembic::read(CachedFile::open(path)?, progress),
         Format::Fbx => fbx::read(path, 0, progress),
         Format::Gltf => gltf::read(path, progress),
-        Format::Usd => usd::read(path, screening, progress),
+        Format::Usd => usd::read(path, clips, screening, progress),
         Format::Pc2 | Format::Mdd | Format::Maya => point_cache::read(path),
         Format::Houdini | Format::Obj | Format::Ply | Format::Stl => sequence::single(path, progress),
     }
@@ -118,16 +121,41 @@ fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
     let read = |format| match format {
         Format::Houdini => bgeo::read(path),
         Format::Obj => obj::parse(&contents(path)?, path),
-        Format::Ply => ply::parse(&contents(path)?),
+        Format::Ply => ply::read(path),
         Format::Stl => stl::parse(contents(path)?),
-        _ => Snapshot::first_of(&open_file(path, None, progress)?, progress),
+        _ => Snapshot::first_of(&open_file(path, &[], None, progress)?, progress),
     };
     Format::of(path).and_then(read).map_err(|error| error.in_file(path))
 }
 
 fn contents(path: &Path) -> Result<Vec<u8>> {
-    file_metadata(path)?;
+    let _claim = crate::memory::claim(file_metadata(path)?.len() as usize)?;
     crate::files::read(path)
+}
+
+/// Before posing objects from their rest shapes, in a scene whose own posed copy takes `scene_bytes`.
+fn claim_frame<'a>(shapes: impl Iterator<Item = (&'a Object, &'a Shape)>, scene_bytes: usize) -> Result<Claim> {
+    let (mut points, mut bytes) = (0, scene_bytes);
+    for (object, shape) in shapes {
+        points += shape.points.len();
+        bytes += size_of::<Placed>();
+        if object.deforms {
+            let values: usize = shape.attributes.iter().map(|(_, attribute)| attribute.values.len()).sum();
+            bytes += 40 * shape.points.len() + 4 * values;
+        }
+    }
+    limits::check_points(points)?;
+    crate::memory::claim(bytes)
+}
+
+/// How often a byte occurs, which in a text tells how many values it holds before it is parsed.
+fn occurrences(text: &[u8], byte: u8) -> usize {
+    memchr::memchr_iter(byte, text).count()
+}
+
+/// At most what `serde_json`'s tree of a text takes, and a second tree made from it.
+fn json_footprint(text: &[u8]) -> usize {
+    3 * text.len() + 150 * occurrences(text, b',') + 200 * occurrences(text, b'[') + 1000 * occurrences(text, b'{')
 }
 
 /// A file that another names, with either slash.

@@ -11,7 +11,8 @@ use super::truncation::Suspicions;
 use super::{Pattern, chunks};
 use crate::clip::{Facts, Sampling, Scene, TimeSettings};
 use crate::error::{Error, Result};
-use crate::progress::{Progress, batches, thread_count};
+use crate::limits;
+use crate::progress::{Progress, batches};
 
 /// Up to so many files, a sketch would save too little.
 const FEW: usize = 24;
@@ -29,10 +30,15 @@ enum OwnMotion {
 pub fn read(
     pattern: &Pattern,
     wanted: Option<&RangeInclusive<i64>>,
+    clips: &[TimeSettings],
     screening: Option<&Screening>,
     progress: &Progress,
 ) -> Result<Scene> {
     let frames = pattern.frames(wanted)?;
+    let takes_every_file = clips.iter().all(|clip| clip.fps.is_none() && clip.frames.as_ref() == wanted);
+    if takes_every_file && Format::named(&frames[0].1).is_some_and(Format::holds_one_frame) {
+        limits::check_frames(frames.len())?;
+    }
     if frames.len() > FEW
         && let Some(screening) = screening
         && let Ok(Some(sketch)) = sketch(&frames, &screening.time, progress)
@@ -108,7 +114,7 @@ fn record_once(
     let (mut recorder, mut facts, mut suspicions) = (Recorder::new(&file), None::<Facts>, Suspicions::default());
     let mut seconds = Vec::new();
     progress.begin("reading files", samples.len());
-    for wave in batches(samples.len(), 2 * thread_count()).map(|wave| &samples[wave]) {
+    for wave in batches(samples.len(), 2 * progress.usable_threads()).map(|wave| &samples[wave]) {
         let read = progress.advance(wave.iter(), |&sample| super::snapshot(&frames[sample].1, progress))?;
         for (&sample, mut snapshot) in wave.iter().zip(read) {
             if snapshot.moves && own_motion == OwnMotion::Stop {

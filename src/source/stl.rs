@@ -11,12 +11,14 @@ use super::{Snapshot, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
+use crate::{limits, memory};
 
 const COMMENT: usize = 80;
 const HEADER: usize = COMMENT + 4;
 const FACET: usize = 50;
 
 pub fn parse(mut bytes: Vec<u8>) -> Result<Snapshot> {
+    let _claim = memory::claim(4 * bytes.len())?;
     let (mut facts, mut colors) = (Facts::default(), None);
     plain::note_writer(&String::from_utf8_lossy(&bytes[..bytes.len().min(COMMENT)]), &mut facts);
     let stated = bytes.get(COMMENT..).and_then(<[u8]>::first_chunk).map(|count| u32::from_le_bytes(*count) as usize);
@@ -33,6 +35,7 @@ pub fn parse(mut bytes: Vec<u8>) -> Result<Snapshot> {
         corners.extend(triangle.vertices.map(|vertex| Vec3::from(vertex.0)));
     }
     let numbers = numbered(corners.iter().map(|corner| (corner + 0.0).to_array().map(f32::to_bits)));
+    limits::check_points(numbers.iter().max().map_or(0, |&last| last as usize + 1))?;
     let topology = Arc::new(Topology::new(&vec![3; corners.len() / 3], numbers, false)?);
     let mut shape = Shape { points: points_of(&topology, corners.into_iter()), topology, ..Shape::default() };
     if let Some(values) = colors {
@@ -118,6 +121,7 @@ impl Welding {
     pub fn visit(&mut self, snapshot: &mut Snapshot) -> Result<()> {
         for (_, placed) in snapshot.objects.iter_mut().filter(|(_, placed)| !placed.shape.points.is_empty()) {
             let (shape, own) = (&placed.shape, &placed.shape.topology.corners);
+            memory::check(40 * own.len())?;
             self.most_points = self.most_points.max(shape.points.len());
             if let Some(topology) = &self.settled {
                 if own.len() != topology.corners.len() {

@@ -10,6 +10,8 @@ mod cards;
 mod clips;
 mod colors;
 mod commands;
+#[cfg(target_os = "linux")]
+mod counts;
 mod cuts;
 mod engines;
 mod fixtures;
@@ -23,6 +25,8 @@ mod layout;
 mod limits;
 mod lods;
 mod loops;
+#[cfg(target_os = "linux")]
+mod memory;
 mod outputs;
 mod precision;
 mod preview;
@@ -42,5 +46,7 @@ mod time;
 mod unity_files;
 mod unity_project;
 mod unreal_project;
+#[cfg(target_os = "linux")]
+mod usd_process;
 mod verify;
 mod visibility;

@@ -114,6 +114,21 @@ pub fn mdd(frames: &[Shape]) -> Vec<u8> {
     [frames.len() as u32, frames[0].points.len() as u32].into_iter().chain(numbers).flat_map(u32::to_be_bytes).collect()
 }
 
+/// A stage of three frames in which a PointInstancer moves `count` copies of a shape.
+pub fn instancer(count: usize, shape: &Shape) -> String {
+    let places = |height: usize| Vec::from_iter((0..count).map(|at| (at % 100, height, at / 100)));
+    let mesh = usda(std::slice::from_ref(shape));
+    format!(
+        "#usda 1.0\n(\nstartTimeCode = 1\nendTimeCode = 3\nmetersPerUnit = 1\n)\ndef PointInstancer \"i\" {{\n\
+         rel prototypes = [</i/p>]\nint[] protoIndices = {:?}\npoint3f[] positions.timeSamples = {{1: {:?}, 3: {:?}}}\n\
+         def Xform \"p\" {{\n{}}}\n}}\n",
+        vec![0; count],
+        places(0),
+        places(1),
+        &mesh[mesh.find("def ").unwrap()..],
+    )
+}
+
 pub fn usda(frames: &[Shape]) -> String {
     let tuples = |shape: &Shape| joined(shape.points.iter().map(|p| format!("({}, {}, {})", p.x, p.y, p.z)), ", ");
     let samples = joined(frames.iter().zip(1..).map(|(shape, frame)| format!("{frame}: [{}]", tuples(shape))), ",\n");

@@ -177,6 +177,14 @@ impl Sandbox {
         command
     }
 
+    /// Under a shell's `ulimit`, such as `-v 100000`. A write past the limit on a file's size fails as on a full disk.
+    pub fn limited(&self, limit: &str, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("trap '' XFSZ; ulimit -c 0; ulimit {limit}; exec \"$@\""), "sh", PROGRAM]);
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+    }
+
     pub fn run(&self, line: &str) -> Outcome {
         finish(&mut self.command(line))
     }

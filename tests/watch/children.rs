@@ -110,3 +110,24 @@ fn a_path_that_is_not_unicode_reaches_the_bake() {
     finish(sandbox.command(BUILD).current_dir(&folder)).exits(0);
     assert_eq!(read_json(&folder.join("out/a/a.bake.json"))["frame_count"], 3);
 }
+
+#[test]
+fn an_asset_that_needs_too_much_memory_fails_alone() {
+    let sandbox = project(&["a.abc"]);
+    sandbox.write("in/huge.usda", instancer(2000, &Shape::grid(99, 99, |uv| uv.extend(0.0))));
+    let mut daemon = Daemon::start(sandbox.limited("-v 1000000", WATCH));
+    let failed = daemon.next_of("failed", "huge.usda");
+    assert_eq!((&failed["will_retry"], &failed["error"]["code"]), (&json!(false), &json!("limit")));
+    assert_says(&failed["error"], &["huge.usda", "more memory"]);
+    assert_eq!(daemon.next("idle")["failed"], 1);
+    daemon.catch_up(&sandbox);
+}
+
+#[test]
+fn a_stage_that_fills_the_temporary_folder_is_tried_again() {
+    let sandbox = project(&[]);
+    sandbox.write("in/a.usda", usda(&[Shape::grid(99, 99, |uv| uv.extend(0.0))]));
+    let failed = Daemon::start(sandbox.limited("-f 100", WATCH)).next_of("failed", "a.usda");
+    assert_eq!(failed["will_retry"], true);
+    assert_says(&failed["error"], &["temporary file", "free some disk space"]);
+}

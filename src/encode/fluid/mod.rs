@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 
 use super::data::Data;
 use super::storage::{Format, Storage};
-use super::{Encoder, Job, assemble, size};
+use super::{Encoder, Job, assemble, footprint, size};
 use crate::bake::{Bake, Submesh};
 use crate::clip::names;
 use crate::clip::tangent_frames::TangentFrames;
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::files::image;
 use crate::prepare::fuse;
 use crate::prepare::rest::no_faces;
-use crate::progress::{batches, thread_count};
+use crate::progress::batches;
 use crate::recipe::Settings;
 use crate::recipe::choices::{LookupPrecision, SurfaceUvs};
 use crate::report::MeasuredError;
@@ -27,6 +27,8 @@ use crate::vat3::{Mode, Precision, lookup};
 use frame::surface;
 
 const DATA_WIDTH: usize = 1024;
+/// The frames that each thread encodes before their points are appended.
+const WAVE: usize = 6;
 
 pub struct Fluid<'a> {
     job: Job<'a>,
@@ -38,6 +40,7 @@ pub struct Fluid<'a> {
 
 impl<'a> Fluid<'a> {
     pub fn new(job: Job<'a>) -> Result<Self> {
+        footprint::reserve_pools(&job)?;
         let mut most = job.survey.most_triangles.clone();
         if fuse::is_asked(&job.settings.fluid) {
             let frames = job.progress.map("fusing", 0..job.clip.frame_count(), |index| {
@@ -142,6 +145,7 @@ impl Encoder for Fluid<'_> {
         let Job { clip, progress, .. } = self.job;
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         self.check_memory(&storage, 0)?;
+        footprint::reserve_fluid(&self.job, &storage, self.layout, WAVE)?;
         let mut lookup = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Byte)?;
         let table: &mut [[u8; 4]] = lookup.bytes_mut().as_chunks_mut().0;
         progress.begin("encoding", clip.frame_count());
@@ -150,7 +154,9 @@ impl Encoder for Fluid<'_> {
         let mut work = table.chunks_mut(per_frame).zip(0..clip.frame_count());
         while work.len() > 0 {
             let encode = |scratch: &mut _, (table, index)| self.encode_frame(index, &storage, table, scratch);
-            for (Data(rows), miss) in progress.advance_with(work.by_ref().take(6 * thread_count()), encode)? {
+            for (Data(rows), miss) in
+                progress.advance_with(work.by_ref().take(WAVE * progress.usable_threads()), encode)?
+            {
                 self.check_memory(&storage, textures[0].width + rows[0].width)?;
                 for (texture, row) in textures.iter_mut().zip(&rows) {
                     let end = texture.bytes().len();
@@ -160,8 +166,10 @@ impl Encoder for Fluid<'_> {
                 starts.push(textures[0].width);
                 misses.push(miss);
             }
+            footprint::check_fluid_wave(&self.job, &storage, WAVE)?;
         }
         let (width, height) = self.data_size(textures[0].width)?;
+        footprint::reserve_fluid_mesh(&self.job, &storage, self.layout, width * height)?;
         textures.iter_mut().try_for_each(|texture| texture.reflow(width, height))?;
         let size = [width, height].map(|side| padded(side, storage.pads));
         let base = if has_hdr_lookup(self.job.settings) { lookup::HDR_BASE } else { lookup::BYTE_BASE };

@@ -50,6 +50,7 @@ pub fn add(job: &Job, encoder: &dyn Encoder, bake: &mut Bake, given: &[Given]) -
     if sites.is_empty() || (wanted == 1 && given.is_empty()) {
         return Ok(Vec::new());
     }
+    super::footprint::reserve_lods(job, &bake.lods[0])?;
     let finest = Finest::new(job, bake, sites.len())?;
     let coarse = match given {
         [] => simplified::generate(job, &finest, wanted - 1)?,

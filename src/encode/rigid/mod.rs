@@ -6,7 +6,7 @@ mod measuring;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::storage::Format;
-use super::{Encoder, Job, assemble};
+use super::{Encoder, Job, assemble, footprint};
 use crate::bake::{Bake, Mesh};
 use crate::clip::groups::Groups;
 use crate::clip::paint::{LARGEST, Paint};
@@ -201,6 +201,7 @@ impl Encoder for Rigid<'_> {
         let Job { clip, progress, target, .. } = self.job;
         let course = self.course(format)?;
         let Course { storage, pivots, pivot_uvs, .. } = &course;
+        footprint::reserve_rigid(&self.job, storage, self.layout, &self.mesh)?;
         let mut data = storage.data(self.layout.width, self.layout.height())?;
         let (mut left, is_painted) = (data.rows(), self.job.survey.paint.iter().any(Option::is_some));
         let work = (0..clip.frame_count()).map(|frame| (frame, left.take(self.layout.texels_per_frame())));

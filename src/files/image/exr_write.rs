@@ -37,7 +37,7 @@ pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, zip: bool, 
     let mut interruption = None;
     let written = exr::block::write(out, [header(texture, zip)].into_iter().collect(), true, |_, chunks| {
         let (band_bytes, mut index) = (BAND_ROWS * row_bytes, 0);
-        for wave in texture.bytes().chunks(band_bytes * BANDS_PER_THREAD * crate::progress::thread_count()) {
+        for wave in texture.bytes().chunks(band_bytes * BANDS_PER_THREAD * progress.usable_threads()) {
             let bands = progress.advance(wave.chunks(band_bytes), blocks_of).map_err(|error| {
                 interruption = Some(error);
                 exr::error::Error::Aborted

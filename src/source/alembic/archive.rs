@@ -9,6 +9,7 @@ use super::ogawa::{Data, Fields, Group, Ogawa};
 use crate::clip::Sampling;
 use crate::error::{Error, Result};
 use crate::source::CachedFile;
+use crate::{limits, memory};
 
 /// Each sample begins with a digest of its content.
 const DIGEST_BYTES: u64 = 16;
@@ -171,6 +172,8 @@ impl Archive {
         let Some(last) = node.group.len.checked_sub(1) else { return Ok(Vec::new()) };
         let bytes = self.ogawa.bytes(node.group, last)?;
         let mut fields = Fields(&bytes[..bytes.len().saturating_sub(CHILD_LIST_DIGEST_BYTES)]);
+        limits::check_objects(last.saturating_sub(1))?;
+        memory::check(400 * last)?;
         let mut children = Vec::new();
         while !fields.0.is_empty() {
             let name = fields.text(4)?;
@@ -240,6 +243,16 @@ impl Archive {
 
     pub fn byte_count(&self, samples: &Samples, index: usize) -> Result<u64> {
         Ok(self.data(samples, index)?.size)
+    }
+
+    pub fn number_count(&self, samples: &Samples, index: usize) -> Result<usize> {
+        let width = match samples.number_type {
+            0..=2 => 1,
+            3 | 4 | 9 => 2,
+            5 | 6 | 10 => 4,
+            _ => 8,
+        };
+        Ok((self.byte_count(samples, index)? / width) as usize)
     }
 
     pub fn numbers<T: Number>(&self, samples: &Samples, index: usize) -> Result<Vec<T>> {

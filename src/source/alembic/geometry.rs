@@ -25,6 +25,8 @@ pub struct Geometry {
     face_sets: Vec<FaceSet>,
     holes: Option<Box<Samples>>,
     params: Vec<Param>,
+    /// Once it is known not to change.
+    fixed_point_count: Option<usize>,
     fixed_topology: OnceLock<Arc<Topology>>,
     fixed_holes: OnceLock<Arc<Holes>>,
     fixed_shape: OnceLock<Arc<Shape>>,
@@ -57,19 +59,23 @@ impl Geometry {
             face_sets,
             holes: schema.samples(".holes").map(Box::new),
             params,
+            fixed_point_count: None,
             fixed_holes: OnceLock::new(),
             fixed_topology: OnceLock::new(),
             fixed_shape: OnceLock::new(),
         })
     }
 
-    pub fn describe(&self, archive: &Archive) -> Result<Object> {
+    pub fn describe(&mut self, archive: &Archive) -> Result<Object> {
         let mut remeshes = !self.topology_samples().all(Samples::is_constant);
         if let Some(points) = self.points.as_ref().filter(|_| !remeshes) {
             let first = archive.byte_count(points, 0)?;
             for sample in points.distinct() {
                 remeshes |= archive.byte_count(points, sample)? != first;
             }
+        }
+        if !remeshes {
+            self.fixed_point_count = Some(self.point_count(archive, 0.0)?);
         }
         let info = |param: &Param| AttributeInfo { name: param.name.clone(), animated: param.changing().count() > 0 };
         Ok(Object {
@@ -81,6 +87,14 @@ impl Geometry {
             samplings: self.points.iter().chain(self.changing()).map(|samples| samples.sampling.clone()).collect(),
             ..Object::default()
         })
+    }
+
+    /// Without reading them.
+    pub fn point_count(&self, archive: &Archive, time: f64) -> Result<usize> {
+        match (self.fixed_point_count, &self.points) {
+            (None, Some(points)) => Ok(archive.number_count(points, points.nearest(time))? / 3),
+            (known, _) => Ok(known.unwrap_or(0)),
+        }
     }
 
     /// The properties that vary over time, the points first.

@@ -23,7 +23,11 @@ use super::CachedFile;
 use crate::clip::{Facts, Object, ObjectKind, Placed, Sampler, Scene};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::memory;
 use crate::progress::{Progress, Warnings};
+
+/// What is kept of each object in the hierarchy, with the room that growing lists leave.
+const OBJECT_BYTES: usize = 4000;
 
 /// A place in the hierarchy that may differ from its parent. Parents come before their children.
 struct Joint {
@@ -117,6 +121,7 @@ impl Walk<'_> {
             );
             return Err(Error::limit(message, "flatten it, or remove any instance that contains itself"));
         }
+        memory::check(OBJECT_BYTES)?;
         let archive = self.archive;
         let node = self.resolve_instance(node).map_err(|error| error.about(&path))?;
         let properties = archive.properties(&node)?;
@@ -166,7 +171,10 @@ impl Walk<'_> {
         children.into_iter().try_for_each(|child| self.visit(child, &path, Some(joint), &inherited, depth + 1))
     }
 
-    fn add_object(&mut self, joint: usize, geometry: Geometry) -> Result<()> {
+    fn add_object(&mut self, joint: usize, mut geometry: Geometry) -> Result<()> {
+        if self.found.shapes.len() == self.found.shapes.capacity() {
+            memory::check(OBJECT_BYTES * self.found.shapes.len())?;
+        }
         let mut object = geometry.describe(self.archive)?;
         object.edges = self.exporter.edges(object.kind);
         let Found { joints, turns, facts, .. } = &self.found;
@@ -263,6 +271,8 @@ impl Hierarchy {
 
 impl Sampler for Hierarchy {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
+        let counts = objects.iter().map(|&object| self.shapes[object].1.point_count(&self.archive, time));
+        limits::check_points(counts.sum::<Result<usize>>()?)?;
         let mut known = FxHashMap::default();
         let place = |&object: &usize| {
             let (joint, geometry) = &self.shapes[object];

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use crate::error::{Error, Result};
+use crate::memory;
 
 const CHUNK_HEADER: usize = 16;
 const BYTE_SHUFFLE: u8 = 1;
@@ -12,11 +13,18 @@ const UNSPLIT: u8 = 16;
 const LZ4: u8 = 1;
 /// LZ4 cannot shrink anything further.
 const BEST_RATIO: usize = 255;
+const GZIP_STEP: usize = 256 << 10;
 
 pub fn unwrap(bytes: Vec<u8>) -> Result<Vec<u8>> {
     let mut plain = Vec::new();
     if bytes.starts_with(b"\x1f\x8b") {
-        flate2::read::MultiGzDecoder::new(&bytes[..]).read_to_end(&mut plain).map_err(Error::cut_short)?;
+        let mut decoder = flate2::read::MultiGzDecoder::new(&bytes[..]);
+        loop {
+            make_room(&mut plain, GZIP_STEP)?;
+            if (&mut decoder).take(GZIP_STEP as u64).read_to_end(&mut plain).map_err(Error::cut_short)? == 0 {
+                break;
+            }
+        }
     } else if bytes.starts_with(b"scf1") {
         let mut rest = chunks(&bytes).ok_or_else(|| Error::cut_short("its index is missing"))?;
         while !rest.is_empty() {
@@ -25,12 +33,21 @@ pub fn unwrap(bytes: Vec<u8>) -> Result<Vec<u8>> {
             if chunk[2] & STORED == 0 && (chunk[2] >> 5 != LZ4 || chunk[2] & BIT_SHUFFLE != 0) {
                 return Err(Error::input("it uses a Blosc codec other than LZ4", "save it as .bgeo"));
             }
+            make_room(&mut plain, word(chunk, 4).unwrap_or(0).min(chunk.len() * BEST_RATIO))?;
             expand(chunk, &mut plain).ok_or_else(|| Error::damaged("a chunk cannot be decompressed"))?;
         }
     } else {
         return Ok(bytes);
     }
     Ok(plain)
+}
+
+fn make_room(plain: &mut Vec<u8>, more: usize) -> Result<()> {
+    if plain.capacity() - plain.len() < more {
+        let _claim = memory::claim(2 * (plain.len() + more))?;
+        plain.reserve(more);
+    }
+    Ok(())
 }
 
 fn chunks(file: &[u8]) -> Option<&[u8]> {

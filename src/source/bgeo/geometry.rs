@@ -10,7 +10,7 @@ use super::attributes::Table;
 use super::json::Value;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, memory};
 
 pub struct Geometry<'a> {
     pub point_count: usize,
@@ -71,13 +71,14 @@ impl<'a> Geometry<'a> {
         let (Some(point_count), Some(vertex_count), Some(primitive_count)) = (points, vertices, primitives) else {
             return Err(Error::input("this is not Houdini geometry", "save it from a ROP Geometry or File Cache node"));
         };
-        if point_count > limits::POINTS_PER_FRAME {
-            let message = format!("it has {point_count} points, and the limit is {}", limits::POINTS_PER_FRAME);
-            return Err(Error::limit(message, "reduce the mesh"));
-        }
+        limits::check_points(point_count)?;
         let listed = document.get("topology").and_then(|topology| topology.get("pointref")?.get("indices"));
-        let point_of =
+        let point_of: Vec<u32> =
             listed.map_or(Vec::new(), |points| points.numbers().iter().map(|&point| point as i64 as u32).collect());
+        let columns =
+            |class| document.get("attributes").and_then(|all| all.get(class)).map_or(0, |own| own.items().len());
+        let (of_points, of_vertices) = (columns("pointattributes"), columns("vertexattributes"));
+        memory::check(point_count * (30 + 60 * of_points) + point_of.len() * (50 + 60 * of_vertices))?;
         let table = |class, count| Table::read(document.get("attributes").and_then(|all| all.get(class)), count);
         let mut geometry = Self {
             points: table("pointattributes", point_count)?,

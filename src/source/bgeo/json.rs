@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, Result};
 
 const DEEPEST: usize = 128;
+const HEAD_BYTES: usize = 1024;
 
 pub enum Value {
     Null,
@@ -79,6 +80,25 @@ fn with_plain_numbers(text: &str) -> String {
         is_escaped = end == "\\" && !is_literal;
     }
     plain
+}
+
+/// A count that Houdini writes at the very start of a document, without parsing the rest.
+pub fn stated_in_text(text: &[u8], key: &str) -> Option<usize> {
+    let start = String::from_utf8_lossy(&text[..text.len().min(HEAD_BYTES)]);
+    start.split_once(&format!("\"{key}\""))?.1.split(',').nth(1)?.trim().parse().ok()
+}
+
+/// As [`stated_in_text`].
+pub fn stated_in_binary(bytes: &[u8], key: &str) -> Option<usize> {
+    let mut parser = Binary { rest: &bytes[..bytes.len().min(HEAD_BYTES)], strings: FxHashMap::default() };
+    parser.tag()?;
+    let mut next = || parser.tag().and_then(|tag| parser.value(tag, 1));
+    loop {
+        let (own, value) = (next()?, next()?);
+        if own.text() == Some(key) {
+            return value.count();
+        }
+    }
 }
 
 pub fn parse_binary(bytes: &[u8]) -> Result<Value> {

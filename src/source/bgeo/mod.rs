@@ -10,8 +10,9 @@ mod packed;
 
 use std::path::Path;
 
-use super::{Snapshot, contents};
+use super::{Snapshot, contents, json_footprint};
 use crate::error::{Error, Result};
+use crate::{limits, memory};
 
 pub fn read(path: &Path) -> Result<Snapshot> {
     let document = document(path)?;
@@ -23,7 +24,12 @@ pub fn read(path: &Path) -> Result<Snapshot> {
 
 fn document(path: &Path) -> Result<json::Value> {
     let parse = |bytes: Vec<u8>| match &bytes[..] {
-        [0x7f, b'N', b'S', b'J', b'b', rest @ ..] => json::parse_binary(rest),
+        [0x7f, b'N', b'S', b'J', b'b', rest @ ..] => {
+            limits::check_points(json::stated_in_binary(rest, "pointcount").unwrap_or(0))?;
+            // Each number becomes a double, in a list that grows by doubling.
+            let _claim = memory::claim(8 * rest.len())?;
+            json::parse_binary(rest)
+        }
         [0x7f, b'b', b'J', b'S', b'N', ..] => {
             Err(Error::input("this is big-endian binary geometry", "save it again in Houdini"))
         }
@@ -31,7 +37,11 @@ fn document(path: &Path) -> Result<json::Value> {
             "this is the classic geometry format, from before Houdini 12",
             "convert it with Houdini's gconvert",
         )),
-        text => json::parse_text(&encoding_rs::UTF_8.decode(text).0),
+        text => {
+            limits::check_points(json::stated_in_text(text, "pointcount").unwrap_or(0))?;
+            let _claim = memory::claim(json_footprint(text))?;
+            json::parse_text(&encoding_rs::UTF_8.decode(text).0)
+        }
     };
     contents(path).and_then(container::unwrap).and_then(parse).map_err(|error| error.in_file(path))
 }

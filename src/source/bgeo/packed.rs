@@ -13,8 +13,8 @@ use super::json::Value;
 use super::{disk, instancing};
 use crate::clip::{Attribute, Facts, Scope, Shape, names};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::source::Snapshot;
+use crate::{limits, memory};
 
 const DEEPEST: usize = 32;
 
@@ -55,6 +55,7 @@ impl<'a> Unpacker<'a> {
             let shape = geometry.shape(&Vec::from_iter(&geometry.faces), true, "/geometry", facts)?;
             pieces.push((String::new(), DAffine3::IDENTITY, Arc::new(shape)));
         }
+        limits::check_objects(geometry.packed.len())?;
         for packed in std::mem::take(&mut self.geometry.packed) {
             let (inner, geometry) = (self.contents(&packed, facts)?, &self.geometry);
             let (vertex, point, transform) =
@@ -68,12 +69,11 @@ impl<'a> Unpacker<'a> {
                 .or_else(fragment);
             let name =
                 name.unwrap_or_else(|| format!("packed{}", id().unwrap_or_else(|| packed.primitive.to_string())));
+            limits::check_objects(pieces.len() + inner.len())?;
             for (path, own, shape) in inner.iter() {
+                memory::check(2000 + 40 * shape.points.len())?;
                 let shape = dressed(shape, geometry, [vertex, point, packed.primitive], transform * *own, facts);
                 pieces.push((format!("/{name}{path}"), transform * *own, shape));
-            }
-            if pieces.len() > limits::OBJECTS {
-                return Err(Error::limit(format!("it unpacks to over {} objects", limits::OBJECTS), "export fewer"));
             }
         }
         Ok(pieces)

@@ -1,8 +1,8 @@
 //! From the bytes of an FBX file to ufbx's scene.
 
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::progress::Progress;
+use crate::{limits, memory};
 
 /// The programs whose files mean something that the format does not say.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,11 @@ pub fn load(bytes: &[u8], keep_records: bool, progress: &Progress) -> Result<ufb
         Ok(()) => ufbx::ProgressResult::Continue,
         Err(_) => ufbx::ProgressResult::Cancel,
     };
+    let memory_limit = (memory::free_bytes() / 2).max(1);
+    let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
         file_format: ufbx::FileFormat::Fbx,
         ignore_embedded: true,
         skip_mesh_parts: true,
@@ -56,9 +60,8 @@ pub fn load(bytes: &[u8], keep_records: bool, progress: &Progress) -> Result<ufb
         ufbx::ErrorType::UnsupportedVersion => {
             Error::input("this version of FBX cannot be read", "export it as FBX 2020 or an earlier one, back to 2006")
         }
-        ufbx::ErrorType::NodeDepthLimit => {
-            Error::limit(format!("the hierarchy is over {} deep", limits::HIERARCHY_DEPTH), "flatten it")
-        }
+        ufbx::ErrorType::NodeDepthLimit => limits::too_deep(),
+        ufbx::ErrorType::OutOfMemory | ufbx::ErrorType::MemoryLimit => memory::exhausted("its scene"),
         _ => Error::cut_short(&*cause.description),
     })
 }

@@ -24,6 +24,7 @@ use super::contents;
 use crate::clip::{Animation, Facts, Hierarchy, Scene, Standing, Target, Unit};
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::{limits, memory};
 
 /// The property of a blend channel.
 const BLEND: &str = "DeformPercent";
@@ -48,6 +49,10 @@ pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     if scene.metadata.version < 7000 && !scene.skin_deformers.is_empty() && scene.meshes.len() > 1 {
         scene = loading::load(&bytes, true, progress)?;
     }
+    // The root is no object.
+    limits::check_objects(scene.nodes.len().saturating_sub(1))?;
+    scene.meshes.iter().try_for_each(|mesh| limits::check_points(mesh.num_vertices))?;
+    memory::check(bytes.len() + 2000 * scene.nodes.len())?;
     let groups = smoothing::groups(&scene, &bytes, progress)?;
     drop(bytes);
     let settings = &scene.settings;

@@ -13,6 +13,7 @@ use super::skin::{self, NodeMovement};
 use super::{affine, lineage, number, path_of, surface, vector};
 use crate::clip::{Facts, NormalCarrier, Object, Placed, Shape, names};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::progress::Progress;
 
 pub struct Model {
@@ -24,7 +25,7 @@ pub struct Model {
     pub cache: Option<Cache>,
     /// Its place among the scene's meshes.
     mesh: usize,
-    rest: Arc<Shape>,
+    pub rest: Arc<Shape>,
     carrier: Option<NormalCarrier>,
     movement: Option<NodeMovement>,
 }
@@ -62,6 +63,7 @@ pub fn list(
         let rest = match shapes.entry((mesh.element.typed_id, materials)) {
             Entry::Occupied(shared) => Arc::clone(shared.get()),
             Entry::Vacant(place) => {
+                memory::check(100 * mesh.num_indices + 20 * mesh.num_vertices)?;
                 let groups = groups.get(mesh.element.typed_id as usize).map_or(&[][..], Vec::as_slice);
                 let shape = surface::rest_shape(node, mesh, groups, program, &path, facts);
                 place.insert(Arc::new(shape.map_err(|error| error.about(&path))?)).clone()
@@ -93,6 +95,9 @@ impl Model {
         program: Program,
         facts: &mut Facts,
     ) -> Result<Self> {
+        if cache.is_some() || !mesh.all_deformers.is_empty() {
+            memory::check(120 * mesh.num_vertices + 40 * mesh.num_indices)?;
+        }
         let mut object = Object::still(path_of(node), &rest);
         let (mut joints, mut blends, mut movement) = (Vec::new(), Vec::new(), None);
         // A cache holds the result of every other deformer.

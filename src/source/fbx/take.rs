@@ -10,6 +10,7 @@ use super::{File, blender, keys, layers, lineage, number, path_of};
 use crate::clip::{Facts, Object, Placed, Sampler, Sampling, Scene};
 use crate::error::{Error, Result};
 use crate::progress::Warnings;
+use crate::source::claim_frame;
 
 const SAMPLES_IN_A_SPIN: usize = 8;
 /// In seconds: how far from a step key a frame that was meant to be on it may lie.
@@ -171,6 +172,8 @@ impl Sampler for Take {
         let File { scene, models, .. } = &*self.file;
         let nearby = self.step_keys.get(self.step_keys.partition_point(|&key| key < time - KEY_SLACK));
         let time = nearby.copied().filter(|&key| key < time + KEY_SLACK).unwrap_or(time);
+        let shapes = objects.iter().map(|&object| (&models[object].object, &*models[object].rest));
+        let _claim = claim_frame(shapes, scene.elements.len() * size_of::<ufbx::Node>())?;
         let posed = self.posed(time)?;
         let place = |&object: &usize| {
             let model = &models[object];

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::schema::Accessor;
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, memory};
 
 pub struct Numbers {
     pub arity: usize,
@@ -84,10 +84,19 @@ impl Component {
 impl Document {
     /// `arities` are the numbers per value that will do.
     pub fn numbers(&self, index: usize, arities: &[usize]) -> Result<Numbers> {
+        // As doubles, in a list that grows by doubling, and then as floats.
+        memory::check(self.value_count(index).min(3 * limits::POINTS_PER_FRAME) * arities[arities.len() - 1] * 20)?;
         let numbers = self.root.accessors.get(index).and_then(|accessor| self.accessor(accessor));
         numbers
             .filter(|numbers| arities.contains(&numbers.arity))
             .ok_or_else(|| Error::damaged(format!("accessor {index} is of the wrong type or lies outside its buffer")))
+    }
+
+    /// Without reading them. A count that the view cannot hold is damage, and gives 0.
+    pub fn value_count(&self, index: usize) -> usize {
+        let Some(accessor) = self.root.accessors.get(index) else { return 0 };
+        let most = accessor.buffer_view.map_or(u32::MAX as usize, |view| self.view_bytes(view).map_or(0, <[u8]>::len));
+        if accessor.count <= most { accessor.count } else { 0 }
     }
 
     fn accessor(&self, accessor: &Accessor) -> Option<Numbers> {

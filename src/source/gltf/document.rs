@@ -4,14 +4,16 @@ use std::path::Path;
 
 use base64::Engine;
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::meshopt;
 use super::schema::{Buffer, Root};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
-use crate::source::{beside, contents, missing_link};
-use crate::text;
+use crate::source::{beside, contents, json_footprint, missing_link, occurrences};
+use crate::{limits, memory, text};
 
 /// The starts of the names of extensions that are read.
 const READ: [&str; 7] = [
@@ -48,6 +50,7 @@ impl Document {
         let bytes = contents(path)?;
         let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (&bytes[..], None) };
         let root = parse(json)?;
+        memory::check(bytes.len())?;
         let mut buffers = Vec::new();
         for (number, buffer) in root.buffers.iter().enumerate() {
             buffers.push(load(buffer, if number == 0 { embedded } else { None }, path, facts)?);
@@ -56,6 +59,7 @@ impl Document {
         let mut unpacked = FxHashMap::default();
         for (number, view) in root.buffer_views.iter().enumerate() {
             let Some(packed) = &view.extensions.meshopt else { continue };
+            memory::check(3 * packed.count.saturating_mul(packed.byte_stride).min(room))?;
             let bytes = slice(&buffers, packed.buffer, packed.byte_offset, packed.byte_length)
                 .and_then(|bytes| meshopt::decode(packed, bytes, room))
                 .ok_or_else(|| Error::damaged(format!("the meshopt data of view {number} cannot be decoded")))?;
@@ -98,7 +102,19 @@ fn first_version() -> Error {
 }
 
 fn parse(json: &[u8]) -> Result<Root> {
-    let mut json: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(json).0).map_err(Error::cut_short)?;
+    #[derive(Deserialize)]
+    struct Counted {
+        nodes: Vec<IgnoredAny>,
+    }
+    let text = encoding_rs::UTF_8.decode(json).0;
+    // Only so many objects can pass the limit. What is wrong with the text is for the whole parse to say.
+    if occurrences(text.as_bytes(), b'{') > limits::OBJECTS
+        && let Ok(Counted { nodes }) = serde_json::from_str(&text)
+    {
+        limits::check_objects(nodes.len())?;
+    }
+    let _claim = memory::claim(json_footprint(text.as_bytes()))?;
+    let mut json: Value = serde_json::from_str(&text).map_err(Error::cut_short)?;
     // The first version kept its objects by name.
     if json["accessors"].is_object() || json["asset"]["version"].as_str().is_some_and(|own| own.starts_with("1.")) {
         return Err(first_version());

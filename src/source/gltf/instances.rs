@@ -8,7 +8,7 @@ use super::document::Document;
 use super::schema::Instancing;
 use crate::clip::{Attribute, Scope, Shape, names};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, memory};
 
 #[derive(Clone, Copy, Default)]
 pub struct Instance {
@@ -20,10 +20,8 @@ impl Instance {
     pub fn all_of(document: &Document, instancing: &Instancing) -> Result<Vec<Self>> {
         let accessor = |&index: &usize| document.root.accessors.get(index);
         let count = instancing.attributes.values().filter_map(accessor).map(|own| own.count).max().unwrap_or(1);
-        if count > limits::OBJECTS {
-            let message = format!("it has {count} instances, and the limit is {}", limits::OBJECTS);
-            return Err(Error::limit(message, "export fewer"));
-        }
+        limits::check_objects(count)?;
+        memory::check(count * (size_of::<Self>() + 64))?;
         let read = |semantic: &str, arities: &[usize]| {
             let Some(&index) = instancing.attributes.get(semantic) else { return Ok(Vec::new()) };
             let numbers = document.numbers(index, arities)?;

@@ -10,6 +10,7 @@ use super::primitive::Primitive;
 use super::schema::{self, mode};
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::Result;
+use crate::{limits, memory};
 
 /// Primitives with the same attributes, joined, so that a piece with two materials stays one piece.
 pub struct Mesh {
@@ -39,6 +40,15 @@ impl Mesh {
     fn join(document: &Document, sources: &[&schema::Primitive], path: &str, facts: &mut Facts) -> Result<Self> {
         let has_colors = sources.iter().any(|source| source.attributes.contains_key("COLOR_0"));
         let target_count = sources.iter().map(|source| source.targets.len()).max().unwrap_or(0);
+        let (mut point_count, mut corner_count) = (0, 0);
+        for source in sources {
+            let points = source.attributes.get("POSITION").map_or(0, |&accessor| document.value_count(accessor));
+            point_count += points;
+            corner_count += source.indices.map_or(points, |accessor| document.value_count(accessor));
+        }
+        limits::check_points(point_count)?;
+        let attributes = sources.iter().map(|source| source.attributes.len()).max().unwrap_or(0);
+        memory::check(point_count * (100 + 50 * (attributes + target_count)) + 30 * corner_count)?;
         let [mut points, mut normals, mut uvs, mut colors] = [(); 4].map(|()| Vec::<f32>::new());
         let (mut corners, mut materials, mut weights) = (Vec::new(), Vec::new(), Vec::new());
         let mut targets = vec![MorphTarget::default(); target_count];

@@ -27,8 +27,8 @@ use schema::Root;
 
 use crate::clip::{self, Facts, Hierarchy, Object, Placed, Sampler, Scene, Target, Unit};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::progress::{Progress, Warnings};
+use crate::{limits, memory};
 
 struct File {
     rest: Vec<Pose>,
@@ -70,6 +70,7 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
     }
     animations.retain(|animation| !animation.channels.is_empty());
 
+    memory::check(800 * root.nodes.len() + 600 * models.len())?;
     let placing = models.iter().flat_map(|model| model.joints().iter().chain([&model.node])).copied();
     let hierarchy = Hierarchy::new(parents, placing, &Vec::from_iter(models.iter().map(|own| own.joints().to_vec())));
     let rest = root.nodes.iter().map(|node| Pose::at_rest(root, node)).collect();
@@ -98,7 +99,7 @@ fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<(usize, O
         Vec::from_iter((0..parents.len()).rev().filter(|&node| parents[node].is_none()).map(|top| (top, 0)));
     while let Some((node, depth)) = pending.pop() {
         if depth >= limits::HIERARCHY_DEPTH {
-            return Err(Error::limit(format!("the hierarchy is over {depth} deep"), "flatten it"));
+            return Err(limits::too_deep());
         }
         order.push((node, parents[node]));
         pending.extend(root.nodes[node].children.iter().rev().map(|&child| (child, depth + 1)));
@@ -155,6 +156,8 @@ impl Take {
 impl Sampler for Take {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], _: &Warnings) -> Result<Vec<Placed>> {
         let File { rest, order, models, .. } = &*self.file;
+        let shapes = objects.iter().map(|&object| (&models[object].object, &*models[object].rest));
+        let _claim = super::claim_frame(shapes, rest.len() * 400)?;
         let mut poses = rest.clone();
         for channel in self.channels() {
             channel.nodes.iter().for_each(|&node| poses[node].set(channel.property, channel.at(time)));

@@ -12,14 +12,14 @@ use super::mesh::Mesh;
 use super::pose::Pose;
 use crate::clip::{Edges, Facts, Joint, Object, Placed, Shape, Skin, names};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, memory};
 
 pub struct Model {
     pub object: Object,
     pub node: usize,
     /// From the mesh's space to the node's.
     instance: DAffine3,
-    rest: Arc<Shape>,
+    pub rest: Arc<Shape>,
     mesh: Arc<Mesh>,
     binding: Option<Arc<Binding>>,
 }
@@ -68,12 +68,12 @@ impl<'a> Models<'a> {
         if source.extensions.instancing.is_some() {
             let points: usize = self.meshes[&index].iter().map(|mesh| mesh.rest.points.len()).sum();
             self.instanced_points += points * instances.len();
-            let objects = self.list.len() + self.meshes[&index].len() * instances.len();
-            if self.instanced_points > limits::POINTS_PER_FRAME || objects > limits::OBJECTS {
-                let (most_objects, most_points) = (limits::OBJECTS, limits::POINTS_PER_FRAME);
-                let message = format!("the instances make over {most_objects} objects or {most_points} points");
-                return Err(Error::limit(message, "export fewer"));
-            }
+            limits::check_points(self.instanced_points)?;
+        }
+        let added = self.meshes[&index].len() * instances.len();
+        limits::check_objects(self.list.len() + added)?;
+        if self.list.len() + added > self.list.capacity() {
+            memory::check(2 * (self.list.len() + added) * size_of::<Model>())?;
         }
         for (number, mesh) in self.meshes[&index].iter().enumerate() {
             let path = if number == 0 { path.to_owned() } else { format!("{path}.{number}") };
@@ -83,6 +83,7 @@ impl<'a> Models<'a> {
             };
             for (copy, instance) in instances.iter().enumerate() {
                 let path = if source.extensions.instancing.is_some() { format!("{path}/{copy}") } else { path.clone() };
+                memory::check(500 + 30 * mesh.rest.points.len())?;
                 let rest = instance.tinted(&mesh.rest);
                 // The specification shades a mesh without normals flat.
                 let mut object = Object { edges: Edges::Flat, skin: skin.clone(), ..Object::still(path, &rest) };
@@ -130,6 +131,7 @@ impl Binding {
     }
 
     fn skin(&self, mesh: &Mesh) -> Result<Skin> {
+        memory::check(120 * mesh.rest.points.len())?;
         let points = mesh.rest.points.iter().map(|point| point.as_dvec3());
         let mut skin = Skin::new(self.joints.clone(), points, self.to_bind);
         let fits = mesh.weights.iter().all(|weights| skin.push(weights.iter().copied()));

@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Snapshot, plain};
+use super::{Snapshot, occurrences, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Edges, Scope, Shape, Topology, Unit, names};
 use crate::error::Result;
+use crate::{limits, memory};
 use parser::Parser;
 
 /// The format has no colour space. These programs write what the screen shows, and name themselves in a comment.
@@ -21,6 +22,14 @@ const SRGB_WRITERS: [&str; 3] = ["blender", "meshlab", "zbrush"];
 const BRIGHTEST: f32 = 16.0;
 
 pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
+    // Only so long a file can pass the limit.
+    if bytes.len() > "v 0 0 0".len() * limits::POINTS_PER_FRAME {
+        let is_point = |line: &&[u8]| matches!(line.trim_ascii_start(), [b'v', b' ' | b'\t', ..]);
+        limits::check_points(bytes.split(|byte| b"\r\n".contains(byte)).filter(is_point).count())?;
+    }
+    // Each word is a coordinate or a corner, and a corner with a slash has a UV or a normal.
+    let words = occurrences(bytes, b' ') + occurrences(bytes, b'\t');
+    let _claim = memory::claim(bytes.len() + 30 * words + 20 * occurrences(bytes, b'/'))?;
     let whole = encoding_rs::UTF_8.decode(bytes).0;
     // ZBrush ends with one zero byte. More are the part of a file that is yet to be written.
     let text = whole.trim_end().strip_suffix('\0').filter(|text| text.ends_with(['\n', '\r'])).unwrap_or(&whole);

@@ -2,14 +2,17 @@
 
 mod rows;
 
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use ply_rs_bw::ply::{Encoding, Header, Payload, PropertyType, ScalarType};
 
-use super::{Snapshot, plain};
+use super::{Snapshot, contents, file_metadata, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
+use crate::{files, limits, memory};
 use rows::Row;
 
 /// The properties that make up each attribute, best spelling first.
@@ -84,9 +87,22 @@ impl<'a> Table<'a> {
     }
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Snapshot> {
+pub fn read(path: &Path) -> Result<Snapshot> {
+    // A shorter file that states too many points is only damaged.
+    if file_metadata(path)?.len() > limits::POINTS_PER_FRAME as u64 {
+        let mut start = Vec::new();
+        files::open(path)?.take(64 << 10).read_to_end(&mut start).or_cannot("read the file", path)?;
+        if let Ok((header, ..)) = rows::header(&start) {
+            limits::check_points(header.elements.get("vertex").map_or(0, |vertices| vertices.count))?;
+        }
+    }
+    parse(&contents(path)?)
+}
+
+fn parse(bytes: &[u8]) -> Result<Snapshot> {
     let text = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
+    let _claim = memory::claim(rows::footprint(bytes)?)?;
     let ((header, payload), mut facts) = (rows::read(bytes)?, Facts::default());
     header.comments.iter().for_each(|comment| plain::note_writer(comment, &mut facts));
     let [mut vertices, faces, strips, edges] =

@@ -65,20 +65,39 @@ impl PropertyAccess for Row {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
-    // The cause's further lines quote the input, at any length.
-    let refusal = |cause: ParseError| Error::cut_short(cause.to_string().lines().next().unwrap_or_default());
-    let (text, mut rest) = split_header(bytes);
-    let parser = Parser::<Row>::new();
-    let mut header = parser.read_ply_header(&mut text.as_bytes()).map_err(refusal)?;
+/// The cause's further lines quote the input, at any length.
+fn refusal(cause: ParseError) -> Error {
+    Error::cut_short(cause.to_string().lines().next().unwrap_or_default())
+}
+
+/// With its number of lines, and the bytes after it.
+pub fn header(bytes: &[u8]) -> Result<(Header, usize, &[u8])> {
+    let (text, rest) = split_header(bytes);
+    let mut header = Parser::<Row>::new().read_ply_header(&mut text.as_bytes()).map_err(refusal)?;
     // Rows of no bytes could be any number.
     header.elements.retain(|_, element| !element.properties.is_empty());
+    Ok((header, text.lines().count(), rest))
+}
+
+/// At most what the rows and the shape made from them take.
+pub fn footprint(bytes: &[u8]) -> Result<usize> {
+    let (header, _, rest) = header(bytes)?;
+    let of_rows = |element: &ElementDef| {
+        let properties = element.properties.len();
+        // A damaged header may state more than the file holds.
+        element.count.min(rest.len() / properties) * (200 + 30 * properties)
+    };
+    Ok(2 * rest.len() + header.elements.values().map(of_rows).sum::<usize>())
+}
+
+pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
+    let (header, header_lines, mut rest) = header(bytes)?;
     if header.encoding != Encoding::Ascii {
-        let payload = parser.read_payload(&mut Reader::new(&mut rest), &header).map_err(refusal)?;
+        let payload = Parser::<Row>::new().read_payload(&mut Reader::new(&mut rest), &header).map_err(refusal)?;
         return Ok((header, payload));
     }
     let (rest, mut payload) = (String::from_utf8_lossy(rest), Payload::default());
-    let lines = rest.lines().flat_map(|line| line.split('\r')).zip(text.lines().count() + 1..);
+    let lines = rest.lines().flat_map(|line| line.split('\r')).zip(header_lines + 1..);
     let mut lines = lines.filter(|(line, _)| !line.trim().is_empty());
     for (name, element) in &header.elements {
         let mut rows = Vec::new();

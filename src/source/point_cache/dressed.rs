@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::clip::{Facts, NormalCarrier, Object, Placed, Sampler, Scene, names};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::progress::Warnings;
 use crate::text;
 
@@ -56,6 +57,7 @@ pub fn with_mesh(cache: Scene, mesh: &Scene, mesh_file: &Path) -> Result<Scene> 
     let samplings = Vec::from_iter(channels.iter().flat_map(|&channel| cache.objects[channel].samplings.clone()));
     let (mut objects, mut dressed, mut start) = (Vec::new(), Vec::new(), 0);
     for (object, mut placed) in meshes {
+        memory::check(100 * placed.shape.topology.corners.len())?;
         // Those of the rest pose would be wrong on every other frame.
         Arc::make_mut(&mut placed.shape).attributes.retain(|(name, _)| name != names::VELOCITY);
         let still = Object::still(object.path.clone(), &placed.shape);
@@ -72,6 +74,7 @@ pub fn with_mesh(cache: Scene, mesh: &Scene, mesh_file: &Path) -> Result<Scene> 
 impl Sampler for Dressed {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
         let channels = self.cache.sampler.sample(time, &self.channels, &[], warnings)?;
+        let _claim = memory::claim(100 * self.point_count)?;
         let points = Vec::from_iter(channels.iter().flat_map(|channel| &channel.shape.points).copied());
         if points.len() != self.point_count {
             let message = format!("the cache has {} points, but the mesh has {}", points.len(), self.point_count);

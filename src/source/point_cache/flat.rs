@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::Channel;
 use crate::clip::Sampling;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::source::cached_file::CachedFile;
 
 pub fn pc2(path: &Path) -> Result<Channel> {
@@ -48,6 +49,7 @@ fn channel(file: CachedFile, start: u64, points: u32, sampling: Sampling, order:
         ));
     }
     file.check_range(start, size.saturating_mul(sampling.count as u64))?;
+    limits::check_points(points as usize)?;
     let read = move |sample: usize| {
         let words: Vec<[u32; 3]> = file.read_vec(start + size * sample as u64, size)?;
         Ok(words.into_iter().map(|point| Vec3::from(point.map(order).map(f32::from_bits))).collect())

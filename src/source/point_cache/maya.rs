@@ -13,6 +13,7 @@ use crate::clip::{Facts, Sampling};
 use crate::error::{Error, Result};
 use crate::files::paths::has_extension;
 use crate::source::{contents, file_metadata, missing_link};
+use crate::{limits, memory};
 
 const TICKS_PER_SECOND: f64 = 6000.0;
 
@@ -139,7 +140,10 @@ fn points(frame: &ufbx::CacheFrame, stem: &Path) -> Result<Vec<glam::Vec3>> {
     let open = |_: &str, _: &ufbx::OpenFileInfo| stream(&path);
     let options = ufbx::GeometryCacheDataOpts { open_file_cb: ufbx::OpenFileCb::Ref(&open), ..Default::default() };
     let fits = frame.data_offset.saturating_add(12 * count as u64) <= file_metadata(&path)?.len();
-    let mut points = vec![ufbx::Vec3::default(); if fits { count } else { 0 }];
+    let room = if fits { count } else { 0 };
+    limits::check_points(room)?;
+    let _claim = memory::claim(room * (size_of::<ufbx::Vec3>() + size_of::<glam::Vec3>()))?;
+    let mut points = vec![ufbx::Vec3::default(); room];
     if ufbx::read_geometry_cache_vec3(frame, &mut points, options) != count {
         return Err(Error::cut_short("a sample lacks some of its points").in_file(&path));
     }

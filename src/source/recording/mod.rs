@@ -41,6 +41,7 @@ struct Entry {
     transform: [f64; 12],
     visible: bool,
     shape: Block,
+    point_count: usize,
 }
 
 /// The file ends with this, and then with its size.

@@ -14,6 +14,7 @@ use crate::clip::{Attribute, Object, Placed, Sampler, Sampling, Scene, Scope, Sh
 use crate::error::{Error, Result};
 use crate::progress::{Warnings, lock};
 use crate::source::cached_file::CachedFile;
+use crate::{limits, memory};
 
 /// Equal bytes may be read as different things.
 type Key = (Block, TypeId, Option<(Scope, usize)>);
@@ -36,6 +37,7 @@ pub fn open(file: File) -> Result<Scene> {
     let size = file.read_u64(end)?;
     let Index { objects, frames, common, facts, sampling } =
         value(&file, Block { offset: end.saturating_sub(size), size })?;
+    memory::check(500 * objects.len())?;
     let stand_ins = objects.iter().map(|(object, first)| (!object.remeshes).then_some(*first)).collect();
     let jumps = objects.iter().map(|(object, _)| object.jumps.clone()).collect();
     let objects =
@@ -49,7 +51,10 @@ pub fn open(file: File) -> Result<Scene> {
 }
 
 fn value<T: DeserializeOwned>(file: &CachedFile, block: Block) -> Result<T> {
-    postcard::from_bytes(&file.read_vec(block.offset, block.size)?).map_err(Error::internal)
+    let bytes = file.read_vec(block.offset, block.size)?;
+    // A number of one byte there may take eight here.
+    let _claim = memory::claim(8 * bytes.len())?;
+    postcard::from_bytes(&bytes).map_err(Error::internal)
 }
 
 impl Recording {
@@ -108,16 +113,18 @@ impl Recording {
         let found = self.frames.binary_search_by_key(&frame, |(sample, _)| *sample);
         let found = found.map_err(|_| Error::internal("the frame was not recorded"))?;
         let entries: Vec<Entry> = value(&self.file, self.frames[found].1)?;
-        let place = |object: &usize| {
-            let Ok(found) = entries.binary_search_by_key(object, |entry| entry.object) else { return Ok(None) };
-            let Entry { ref transform, visible, shape, .. } = entries[found];
+        let find = |object: &usize| Some(&entries[entries.binary_search_by_key(object, |entry| entry.object).ok()?]);
+        let chosen = Vec::from_iter(objects.iter().map(find));
+        limits::check_points(chosen.iter().flatten().map(|entry| entry.point_count).sum())?;
+        let place = |entry: Option<&Entry>| {
+            let Some(&Entry { ref transform, visible, shape, .. }) = entry else { return Ok(None) };
             Ok(Some(Placed {
                 transform: DAffine3::from_cols_array(transform),
                 visible,
                 shape: self.shape(shape, attributes)?,
             }))
         };
-        objects.iter().map(place).collect()
+        chosen.into_iter().map(place).collect()
     }
 }
 

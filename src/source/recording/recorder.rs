@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Block, Entry, Index, StoredShape};
 use crate::clip::{Facts, Object, ObjectKind, Placed, Sampling, Shape, names};
 use crate::error::{Error, IoContext, Result};
-use crate::limits;
+use crate::{limits, memory};
 
 /// A block is kept in memory if at least one frame in so many uses it, which bounds what is kept.
 const COMMON: usize = 8;
@@ -45,6 +45,8 @@ impl<W: Write> Recorder<W> {
 
     /// Samples must rise. Each is in the file when this returns.
     pub fn push(&mut self, sample: usize, objects: Vec<(Object, Placed)>) -> Result<()> {
+        limits::check_objects(objects.len())?;
+        memory::check(2000 * objects.len())?;
         let (mut entries, mut repeats, mut seen) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
         for (object, placed) in objects.into_iter().filter(|(_, placed)| !placed.shape.points.is_empty()) {
             let address = Arc::as_ptr(&placed.shape);
@@ -56,6 +58,7 @@ impl<W: Write> Recorder<W> {
             let (shape, next) = (self.put_value(&stored)?, self.tracks.len());
             let number = *self.numbers.entry((object.path.clone(), repeat)).or_insert(next);
             if number == next {
+                limits::check_objects(next + 1)?;
                 let Object { path, kind, edges, skin, .. } = object.clone();
                 let object = Object { path, kind, edges, skin, always_hidden: true, ..Object::default() };
                 self.tracks.push(Track {
@@ -73,11 +76,9 @@ impl<W: Write> Recorder<W> {
                 transform: placed.transform.to_cols_array(),
                 visible: placed.visible,
                 shape,
+                point_count: placed.shape.points.len(),
             });
             seen.insert(address, (placed.shape, stored));
-        }
-        if self.tracks.len() > limits::OBJECTS {
-            return Err(Error::limit(format!("there are over {} objects", limits::OBJECTS), "export fewer"));
         }
         entries.sort_by_key(|entry| entry.object);
         let frame = self.put_value(&entries)?;
@@ -103,6 +104,8 @@ impl<W: Write> Recorder<W> {
     }
 
     fn put_shape(&mut self, shape: &Shape) -> Result<StoredShape> {
+        limits::check_points(shape.points.len())?;
+        let _claim = memory::claim(16 * shape.topology.corners.len())?;
         let mut attributes = Vec::new();
         for (name, attribute) in &shape.attributes {
             let values = self.put(bytemuck::cast_slice(&attribute.values))?;
@@ -121,6 +124,9 @@ impl<W: Write> Recorder<W> {
     }
 
     fn put(&mut self, bytes: &[u8]) -> Result<Block> {
+        if self.blocks.len() == self.blocks.capacity() {
+            memory::check(120 * self.blocks.len())?;
+        }
         let next = Block { offset: self.size, size: bytes.len() as u64 };
         let (block, uses) = self.blocks.entry(xxh3_128(bytes)).or_insert((next, 0));
         *uses += 1;

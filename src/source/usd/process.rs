@@ -23,6 +23,7 @@ pub const COMMAND: &str = "record-usd";
 struct Request {
     #[serde(with = "As::<ExactPath>")]
     path: PathBuf,
+    wanted: Vec<TimeSettings>,
     sketch: Option<TimeSettings>,
 }
 
@@ -34,17 +35,27 @@ enum Report {
     Recording,
 }
 
-pub fn read(path: &Path, screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
-    supervise(path, screening, progress).map_err(|fault| match fault {
+/// Records what the `wanted` clips need, or without any the whole stage.
+pub fn read(path: &Path, wanted: &[TimeSettings], screening: Option<&Screening>, progress: &Progress) -> Result<Scene> {
+    supervise(path, wanted, screening, progress).map_err(|fault| match fault {
         Fault::Crashed(status) => Error::damaged(format!("the USD reader stopped on it ({status})")),
         fault => fault.into_error("reading USD"),
     })
 }
 
-fn supervise(path: &Path, screening: Option<&Screening>, progress: &Progress) -> std::result::Result<Scene, Fault> {
+fn supervise(
+    path: &Path,
+    wanted: &[TimeSettings],
+    screening: Option<&Screening>,
+    progress: &Progress,
+) -> std::result::Result<Scene, Fault> {
     let file = recording::scratch_file()?;
     let shared = || file.try_clone().or_cannot("share a temporary file", path);
-    let request = Request { path: path.to_owned(), sketch: screening.map(|screening| screening.time.clone()) };
+    let request = Request {
+        path: path.to_owned(),
+        wanted: wanted.to_vec(),
+        sketch: screening.map(|screening| screening.time.clone()),
+    };
     let mut child = Child::start(COMMAND, &request, shared()?.into(), Duration::ZERO, progress)?;
     loop {
         progress.begin("reading USD", 0);
@@ -76,6 +87,6 @@ fn record(request: Request, parent: &Parent) -> Result<Report> {
         animation.record(samples, Recorder::new(std::io::stdout().lock()))?;
         parent.ask::<()>(&Report::Sketch)?;
     }
-    animation.record(0..animation.sampling.count, Recorder::new(std::io::stdout().lock()))?;
+    animation.record(animation.samples_for(&request.wanted), Recorder::new(std::io::stdout().lock()))?;
     Ok(Report::Recording)
 }

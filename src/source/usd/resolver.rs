@@ -51,6 +51,7 @@ pub fn layer(identifier: &str) -> Result<Rc<Layer>> {
             return known.clone();
         }
         let layer = load(Location::of(identifier), root).map(Rc::new);
+        crate::child::note_step();
         layers.insert(identifier.to_owned(), layer.clone());
         if let Ok(layer) = &layer {
             layers.insert(layer.identifier.clone(), Ok(layer.clone()));

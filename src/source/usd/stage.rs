@@ -1,5 +1,6 @@
 //! Opening a stage, and choosing the times at which to record it.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
@@ -11,9 +12,11 @@ use super::location::lexical;
 use super::prims::{Builder, Node};
 use super::resolver::{self, Resolver};
 use super::values::{OrDamaged, TICKS, Timeline, Times, metadata};
-use crate::clip::{Facts, Sampling, Unit};
+use crate::child;
+use crate::clip::{self, Facts, Sampling, TimeSettings, Unit};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::progress::Warnings;
 use crate::source::recording::Recorder;
 
 const MOST_SAMPLES_A_FRAME: usize = 16;
@@ -86,6 +89,23 @@ impl Animation {
         Ok(Self { roots, codes_per_second, facts: builder.facts, sampling })
     }
 
+    /// The samples from each clip's start to its end. A lower rate spares none, since those between its frames show
+    /// spins, loops, particles' lives and the error.
+    pub fn samples_for(&self, clips: &[TimeSettings]) -> BTreeSet<usize> {
+        let (sampling, mut samples) = (&self.sampling, BTreeSet::new());
+        for time in clips {
+            // Making the clip will say what is wrong with it.
+            let Ok(timeline) =
+                clip::Timeline::new(vec![sampling.clone()], self.facts.stated_fps, time, &Warnings::default())
+            else {
+                return (0..sampling.count).collect();
+            };
+            let [first, last] = timeline.span().map(|time| sampling.bracket(time));
+            samples.extend(first.before..=last.before + usize::from(last.blend > 0.0));
+        }
+        if clips.is_empty() { (0..sampling.count).collect() } else { samples }
+    }
+
     pub fn record(
         &mut self,
         samples: impl IntoIterator<Item = usize>,
@@ -94,6 +114,9 @@ impl Animation {
         let Self { roots, codes_per_second, facts, sampling } = self;
         for sample in samples {
             let (time, mut objects) = ((sampling.time(sample) * *codes_per_second * TICKS).round() / TICKS, Vec::new());
+            child::note_step();
+            // What is wrong with an instancer is for the walk to say, which knows its path.
+            limits::check_objects(roots.iter().map(|root| root.object_count(time)).fold(0, usize::saturating_add))?;
             roots.iter().try_for_each(|root| root.place(time, "", DAffine3::IDENTITY, true, &mut objects, facts))?;
             recorder.push(sample, objects)?;
         }

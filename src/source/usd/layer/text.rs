@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
     /// Of a prim or a variant.
     fn body(&mut self, path: &str, depth: usize) -> Result<()> {
         if depth > limits::HIERARCHY_DEPTH {
-            return Err(Error::limit(format!("the hierarchy is over {} deep", limits::HIERARCHY_DEPTH), "flatten it"));
+            return Err(limits::too_deep());
         }
         self.metadata(path, PRIM_METADATA)?;
         self.lexer.expect("{")?;

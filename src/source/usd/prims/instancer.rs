@@ -11,6 +11,7 @@ use super::super::values::{Attr, Times, inactive_ids};
 use super::velocities::{Drift, Moving};
 use super::{Pace, from_parts};
 use crate::error::{Error, Result};
+use crate::limits;
 
 pub struct Instancer {
     prototypes: Attr,
@@ -70,6 +71,7 @@ impl Instancer {
         {
             return Ok(instances.clone());
         }
+        limits::check_objects(self.prototypes.at(time)?.numbers.len().saturating_sub(self.inactive.len()))?;
         // Once either kind of velocity applies, USD blends none of the arrays.
         let (moves, spins) = (self.positions.drift(time)?.is_some(), self.orientations.drift(time)?);
         let read = |attribute: &Attr| {

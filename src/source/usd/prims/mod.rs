@@ -18,6 +18,7 @@ use super::layer::real_name;
 use super::opinions::is_def;
 use super::skeleton::Rig;
 use super::values::{Attr, OrDamaged, Timeline, Times, ask_for_sub_frames, fixed, lineage, targets};
+use crate::child;
 use crate::clip::{FAST_SPIN, Facts, Object, Placed};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -106,6 +107,7 @@ impl Builder {
         materials: &mut Materials,
     ) -> Result<Option<Node>> {
         self.count += 1;
+        child::note_step();
         if state.depth >= limits::HIERARCHY_DEPTH || self.count > limits::OBJECTS {
             let message =
                 format!("the hierarchy is over {} deep or has over {} prims", limits::HIERARCHY_DEPTH, limits::OBJECTS);
@@ -232,6 +234,15 @@ impl Node {
         self.walk(above, parent, visible, &mut Placing { time, origin: parent, instances: Vec::new(), out, facts })
     }
 
+    /// How many objects [`Self::place`] gives. Instances of instances multiply, so this may be far more than fit in memory.
+    pub fn object_count(&self, time: f64) -> usize {
+        let counts = self.children.iter().map(|child| child.as_ref().map_or(0, |child| child.object_count(time)));
+        let own = usize::from(self.geometry.is_some());
+        let Some(instancer) = &self.instancer else { return counts.fold(own, usize::saturating_add) };
+        let (counts, instances) = (Vec::from_iter(counts), instancer.at(time, self.children.len()).unwrap_or_default());
+        instances.iter().map(|instance| counts[instance.prototype]).fold(own, usize::saturating_add)
+    }
+
     fn walk(&self, above: &str, parent: DAffine3, mut visible: bool, placing: &mut Placing) -> Result<()> {
         let (path, time, origin) = (format!("{above}/{}", self.name), placing.time, placing.origin);
         let located = |error: Error| error.about(&format!("{path} at time code {time}"));
@@ -252,10 +263,6 @@ impl Node {
             return self.children.iter().flatten().try_for_each(|child| child.walk(&path, transform, visible, placing));
         };
         for instance in instancer.at(time, self.children.len()).map_err(located)?.iter() {
-            // The recorder refuses that many.
-            if placing.out.len() > limits::OBJECTS {
-                break;
-            }
             if let Some(prototype) = &self.children[instance.prototype] {
                 placing.origin = transform * instance.transform;
                 placing.instances.push(instance.index);
