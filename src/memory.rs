@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -75,7 +76,7 @@ pub fn claim(bytes: usize) -> Result<Claim> {
     UNREPORTED.set(0);
     let mut ledger = lock(&LEDGER);
     if unreported > ledger.credit {
-        let free = Room::measure().least().saturating_sub(ledger.claimed);
+        let free = Room::for_about(bytes).least().saturating_sub(ledger.claimed);
         let left = free.checked_sub(bytes).ok_or_else(|| shortage("it", bytes, free))?;
         ledger.credit = MOST_CREDIT.min(left / 2);
     } else {
@@ -91,13 +92,14 @@ pub fn check(bytes: usize) -> Result<()> {
 }
 
 pub fn free_bytes() -> usize {
-    Room::measure().least()
+    Room::for_about(usize::MAX).least()
 }
 
 /// Refuses a stage that does not fit on one thread, and keeps the job to as many as it does fit on. `work` names it, as
 /// in "encoding".
 pub fn reserve(work: &str, Need { shared, per_thread }: Need, progress: &Progress) -> Result<()> {
-    let (room, alone) = (Room::measure(), shared.saturating_add(per_thread));
+    let alone = shared.saturating_add(per_thread);
+    let room = Room::for_about(alone);
     // The stage takes its memory without claiming it.
     lock(&LEDGER).credit = 0;
     if alone > room.least() {
@@ -114,6 +116,13 @@ pub fn has_room_for_a_thread() -> bool {
     free_address_space() > 8 * (STACK_BYTES + ARENA_BYTES)
 }
 
+/// Before starting the thread that a job runs on. glibc needs twice an arena's room to align one, and gives a thread
+/// without an arena a page for each allocation, which no estimate allows for.
+pub fn check_thread() -> Result<()> {
+    let (needed, free) = (STACK_BYTES + 2 * ARENA_BYTES + MARGIN, free_address_space());
+    if free < needed { Err(shortage("a job's thread", needed, free)) } else { Ok(()) }
+}
+
 /// For an allocation that has failed. `what` completes "there is no memory for …".
 pub fn exhausted(what: &str) -> Error {
     Error::limit(format!("there is no memory for {what}"), REMEDY)
@@ -128,8 +137,17 @@ fn shortage(work: &str, needed: usize, free: usize) -> Error {
 }
 
 impl Room {
-    fn measure() -> Self {
-        let memory = free_memory().and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(usize::MAX);
+    /// A recent measurement of the machine will do for far less than it found, which spares a small bake a dozen.
+    fn for_about(bytes: usize) -> Self {
+        static RECENT: Mutex<Option<(Instant, usize)>> = Mutex::new(None);
+        let mut recent = lock(&RECENT);
+        let memory = match *recent {
+            Some((when, free)) if when.elapsed() < Duration::from_millis(250) && bytes < free / 64 => free,
+            _ => {
+                let free = free_memory().and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(usize::MAX);
+                recent.insert((Instant::now(), free)).1
+            }
+        };
         Self { memory: memory.saturating_sub(MARGIN), address_space: free_address_space().saturating_sub(MARGIN) }
     }
 

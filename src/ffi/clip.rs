@@ -1,3 +1,4 @@
+use std::alloc::Layout;
 use std::ffi::c_char;
 
 use glam::{DAffine3, DMat4, Vec3};
@@ -135,8 +136,11 @@ pub unsafe extern "C" fn vatkit_clip_set_points(
     unsafe {
         guard(error, || {
             let (recording, object) = object_of(clip, object)?;
-            limits::check_points(point_count)?;
-            memory::check(40 * point_count)?;
+            // A count that no array could have is a wrong argument, as `copied` will say.
+            if Layout::array::<Vec3>(point_count).is_ok() {
+                limits::check_points(point_count)?;
+                memory::check(40 * point_count)?;
+            }
             let points = copied(positions.cast::<Vec3>(), point_count, "positions")?;
             recording.set_points(
                 object,

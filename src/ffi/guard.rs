@@ -30,6 +30,7 @@ pub unsafe fn guard(error: *mut *mut VatkitError, body: impl FnOnce() -> Outcome
 /// Runs long work on a thread of our own, so that it leaves no thread-local state on the caller's, and cannot
 /// overflow its stack.
 pub fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Outcome<T> {
+    crate::memory::check_thread()?;
     // Safe because the thread is joined here, before anything that it borrows can end. A scope would say so too, but
     // it registers the calling thread.
     let thread = unsafe { thread().spawn_unchecked(|| catching_panics(work)) }.map_err(no_thread)?;

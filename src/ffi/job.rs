@@ -135,6 +135,7 @@ pub unsafe extern "C" fn vatkit_job_new(
     unsafe {
         guard(error, || {
             let (out, work, shared) = (Out::cleared(job, "job")?, Work::new(request)?, Arc::new(Shared::default()));
+            crate::memory::check_thread()?;
             let own = shared.clone();
             let thread = thread().spawn(move || {
                 let result = work.run(&own.progress);

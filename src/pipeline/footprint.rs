@@ -9,7 +9,7 @@ use crate::files::image::Format;
 use crate::memory::{self, Need};
 use crate::prepare::footprint;
 use crate::progress::Progress;
-use crate::recipe::Settings;
+use crate::recipe::Recipe;
 use crate::texture::{Role, Texture};
 use crate::vat3::Precision;
 
@@ -50,7 +50,7 @@ pub fn reserve_slots(clip: &Clip, progress: &Progress) -> Result<()> {
     memory::reserve("following its particles", footprint::slots(counts, frames), progress)
 }
 
-pub fn reserve_publishing(bake: &Bake, settings: &Settings, progress: &Progress) -> Result<()> {
+pub fn reserve_publishing(bake: &Bake, Recipe { source, settings, .. }: &Recipe, progress: &Progress) -> Result<()> {
     let buffers = |texture: &Texture| {
         let wanted =
             if texture.role == Role::Lookup { settings.fluid.lookup_format } else { settings.textures.image_format };
@@ -71,4 +71,5 @@ pub fn reserve_publishing(bake: &Bake, settings: &Settings, progress: &Progress)
     let copies = settings.textures.split_channels.map_or(0, |_| 4);
     let extras: usize = bake.textures.iter().map(|texture| copies * texture.bytes().len()).sum();
     memory::reserve("writing it", Need { shared: shared + extras, per_thread }, progress)
+        .map_err(|error| error.in_file(source))
 }

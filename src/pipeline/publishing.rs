@@ -109,7 +109,7 @@ impl Finished {
     }
 
     pub fn publish(&self, dir: &Path, guid_salt: &str, progress: &Progress) -> Result<Published> {
-        super::footprint::reserve_publishing(&self.baked.bake, &self.recipe.settings, progress)?;
+        super::footprint::reserve_publishing(&self.baked.bake, &self.recipe, progress)?;
         self.exported(dir, guid_salt, |export| engine::export(export, progress))
     }
 

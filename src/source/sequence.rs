@@ -10,9 +10,9 @@ use super::stl::Welding;
 use super::truncation::Suspicions;
 use super::{Pattern, chunks};
 use crate::clip::{Facts, Sampling, Scene, TimeSettings};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
-use crate::progress::{Progress, batches};
+use crate::progress::Progress;
 
 /// Up to so many files, a sketch would save too little.
 const FEW: usize = 24;
@@ -114,8 +114,19 @@ fn record_once(
     let (mut recorder, mut facts, mut suspicions) = (Recorder::new(&file), None::<Facts>, Suspicions::default());
     let mut seconds = Vec::new();
     progress.begin("reading files", samples.len());
-    for wave in batches(samples.len(), 2 * progress.usable_threads()).map(|wave| &samples[wave]) {
-        let read = progress.advance(wave.iter(), |&sample| super::snapshot(&frames[sample].1, progress))?;
+    let mut unread = samples;
+    while !unread.is_empty() {
+        let threads = progress.usable_threads();
+        let (wave, later) = unread.split_at(unread.len().min(2 * threads));
+        let read = match progress.advance(wave.iter(), |&sample| super::snapshot(&frames[sample].1, progress)) {
+            // There may be memory for fewer files at once.
+            Err(error) if error.kind == ErrorKind::Limit && threads > 1 && wave.len() > 1 => {
+                progress.use_at_most(threads / 2);
+                continue;
+            }
+            read => read?,
+        };
+        unread = later;
         for (&sample, mut snapshot) in wave.iter().zip(read) {
             if snapshot.moves && own_motion == OwnMotion::Stop {
                 return Ok(None);

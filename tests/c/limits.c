@@ -16,14 +16,14 @@ static void leave_free(rlim_t mib) {
 
 int main(void) {
     SIZED(VatkitRequest, request);
-    request.path = "a.abc", request.out_dir = "out";
+    request.path = "a.abc", request.out_dir = "out", request.settings_json = "{\"mode\": \"soft\"}";
     VatkitBake *bake;
     rlim_t mib = 2;
-    for (;; mib += 3) {
+    for (;; mib += 5) {
         leave_free(mib);
         VatkitStatus status = vatkit_bake_new(&request, &bake, NULL);
         if (status == VATKIT_STATUS_OK) break;
-        CHECK(status == VATKIT_STATUS_LIMIT && mib < 150);
+        CHECK(status == VATKIT_STATUS_LIMIT && mib < 300);
     }
     CHECK(mib > 10);
     vatkit_bake_free(bake);

@@ -115,7 +115,6 @@ impl Animation {
         for sample in samples {
             let (time, mut objects) = ((sampling.time(sample) * *codes_per_second * TICKS).round() / TICKS, Vec::new());
             child::note_step();
-            // What is wrong with an instancer is for the walk to say, which knows its path.
             limits::check_objects(roots.iter().map(|root| root.object_count(time)).fold(0, usize::saturating_add))?;
             roots.iter().try_for_each(|root| root.place(time, "", DAffine3::IDENTITY, true, &mut objects, facts))?;
             recorder.push(sample, objects)?;

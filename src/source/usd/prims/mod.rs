@@ -235,6 +235,7 @@ impl Node {
     }
 
     /// How many objects [`Self::place`] gives. Instances of instances multiply, so this may be far more than fit in memory.
+    /// An instancer that cannot be read counts as empty, since the walk will say what is wrong with it, and where.
     pub fn object_count(&self, time: f64) -> usize {
         let counts = self.children.iter().map(|child| child.as_ref().map_or(0, |child| child.object_count(time)));
         let own = usize::from(self.geometry.is_some());
