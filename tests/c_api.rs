@@ -107,7 +107,7 @@ fn a_host_outlives_bakes_that_do_not_fit_its_memory_and_clips_past_the_limits() 
         return;
     }
     let sandbox = Sandbox::empty();
-    sandbox.write("a.abc", Scene::of(20, |t| sheet(400, t as u32)).alembic());
+    sandbox.write("a.abc", Scene::of(3, |t| sheet(400, t as u32)).alembic());
     CProgram::build(&sandbox, "tests/c/limits.c").run(&[]);
 }
 

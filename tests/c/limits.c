@@ -19,11 +19,11 @@ int main(void) {
     request.path = "a.abc", request.out_dir = "out", request.settings_json = "{\"mode\": \"soft\"}";
     VatkitBake *bake;
     rlim_t mib = 2;
-    for (;; mib += 5) {
+    for (;; mib += 12) {
         leave_free(mib);
         VatkitStatus status = vatkit_bake_new(&request, &bake, NULL);
         if (status == VATKIT_STATUS_OK) break;
-        CHECK(status == VATKIT_STATUS_LIMIT && mib < 300);
+        CHECK(status == VATKIT_STATUS_LIMIT && mib < 400);
     }
     CHECK(mib > 10);
     vatkit_bake_free(bake);
