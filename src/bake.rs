@@ -35,7 +35,7 @@ impl Bake {
 
     /// The frames of all clips. A still counts once, though the textures repeat it.
     pub fn frame_count(&self) -> usize {
-        self.clips.iter().map(|clip| clip.frame_count).sum()
+        self.clips.last().map_or(0, |last| last.first_frame + last.frame_count)
     }
 }
 
@@ -179,6 +179,14 @@ impl Playback {
             origin_radius: origin_radius * units_per_metre,
             ..Self::default()
         }
+    }
+}
+
+impl Playback {
+    /// The same, playing `clip` in place of the first.
+    pub fn of_clip(&self, clip: &ClipRange) -> Self {
+        let (clip_first, clip_frames) = (clip.first_frame as f32, clip.frame_count as f32);
+        Self { clip_first, clip_frames, clip_loops: clip.loops, fps: clip.fps as f32, ..self.clone() }
     }
 }
 

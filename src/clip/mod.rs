@@ -11,6 +11,7 @@ mod hierarchy;
 mod joining;
 pub mod lanes;
 mod mirror_images;
+mod monotone;
 pub mod names;
 pub mod nearest;
 pub mod paint;
@@ -33,12 +34,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
+use indexmap::IndexSet;
 
 pub use aabb::Aabb;
 pub use aliases::Alias;
 pub use carried_normals::NormalCarrier;
 pub use counts::Counts;
-pub use facts::Facts;
+pub use facts::{DEFAULT_SLOT, Facts};
 pub use frame::{Frame, Placed, blend_transforms, rotation_from_axes};
 pub use hierarchy::Hierarchy;
 pub use sampling::{FAST_SPIN, Sampling};
@@ -154,7 +156,7 @@ impl Clip {
     pub fn derived(
         self,
         objects: Vec<Object>,
-        material_slots: Vec<String>,
+        material_slots: IndexSet<String>,
         make: impl Fn(&Self, f64, &[&str]) -> Result<Frame> + Send + Sync + 'static,
     ) -> Self {
         let derived = |part: &Part| {
@@ -201,7 +203,7 @@ impl Clip {
         self.parts.last().map_or(0, |part| part.frames().end)
     }
 
-    pub fn material_slots(&self) -> &[String] {
+    pub fn material_slots(&self) -> &IndexSet<String> {
         &self.facts.material_slots
     }
 

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use crate::support::*;
 
-fn level(sandbox: &Sandbox, level: usize) -> Asset {
+pub fn level(sandbox: &Sandbox, level: usize) -> Asset {
     Asset { faces: read_lod(&sandbox.path("out/geo/a_mesh.fbx"), 1.0, level), ..Asset::open(&sandbox.path("out")) }
 }
 
 /// Edges that have a triangle on one side only.
-fn open_edges(triangles: &[Triangle]) -> usize {
+pub fn open_edges(triangles: &[Triangle]) -> usize {
     let mut balance: HashMap<_, i32> = HashMap::new();
     for (a, b) in
         triangles.iter().flat_map(|face| [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (&face.corners[a], &face.corners[b])))
@@ -128,9 +128,7 @@ fn the_prefab_gains_and_loses_levels_and_keeps_the_artists_edits() {
             (yaml_values(&prefab, "renderer").len(), yaml_values(&prefab, "m_CastShadows")[0]),
             (levels * groups, "2")
         );
-        for id in prefab.split("{fileID: ").skip(1).filter_map(|rest| rest.split_once('}')?.0.parse::<u64>().ok()) {
-            assert_eq!(prefab.matches(&format!(" &{id}\n")).count(), usize::from(id != 0), "{id} in {prefab}");
-        }
+        sandbox.assert_whole("out/unity/a.prefab");
         assert_eq!(prefab.contains("-2749265896460310151"), levels == 1);
         assert_says(&sandbox.run(&format!("bake a.abc --out out --lods {levels}")).stdout, &["up to date"]);
     }

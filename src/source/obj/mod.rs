@@ -13,6 +13,7 @@ use super::{Snapshot, occurrences, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Edges, Scope, Shape, Topology, Unit, names};
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::{limits, memory};
 use parser::Parser;
 
@@ -21,7 +22,7 @@ const SRGB_WRITERS: [&str; 3] = ["blender", "meshlab", "zbrush"];
 /// Whole numbers up to this are more likely light than bytes, as which they would all be black.
 const BRIGHTEST: f32 = 16.0;
 
-pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
+pub fn parse(bytes: &[u8], file: &Path, progress: &Progress) -> Result<Snapshot> {
     // Only so long a file can pass the limit.
     if bytes.len() > "v 0 0 0".len() * limits::POINTS_PER_FRAME {
         let is_point = |line: &&[u8]| matches!(line.trim_ascii_start(), [b'v', b' ' | b'\t', ..]);
@@ -35,7 +36,7 @@ pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
     let text = whole.trim_end().strip_suffix('\0').filter(|text| text.ends_with(['\n', '\r'])).unwrap_or(&whole);
     let ends_with_line_break = text.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
     let Parser { mut facts, points, colors, uvs, normals, corners, face_sizes, materials, groups, libraries, .. } =
-        Parser::read(text, ends_with_line_break)?;
+        Parser::read(text, ends_with_line_break, progress)?;
     let comments = || text.split(['\n', '\r']).take_while(|line| line.trim().is_empty() || line.starts_with('#'));
     if let Some(unit) = comments().find_map(unit_of) {
         facts.unit = unit;
@@ -55,6 +56,7 @@ pub fn parse(bytes: &[u8], file: &Path) -> Result<Snapshot> {
         library::transform_uvs(&mut uvs, &shape.topology, &libraries, file, &mut facts)?;
         shape.attach("/geometry", names::UV, attribute(Scope::Corner, 2, bytemuck::cast_slice(&uvs)), &mut facts);
     }
+    progress.check()?;
     let authored = normals.at_corners().map(|all| Vec::from_iter(all.map(|normal| normal.map(Vec3::from))));
     let edges = smoothing::edges(&groups);
     if authored.is_some() || edges.is_none() {

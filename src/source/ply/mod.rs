@@ -12,6 +12,7 @@ use super::{Snapshot, contents, file_metadata, plain};
 use crate::clip::paint::linear_from_srgb;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, IoContext, Result};
+use crate::progress::Progress;
 use crate::{files, limits, memory};
 use rows::Row;
 
@@ -87,7 +88,7 @@ impl<'a> Table<'a> {
     }
 }
 
-pub fn read(path: &Path) -> Result<Snapshot> {
+pub fn read(path: &Path, progress: &Progress) -> Result<Snapshot> {
     // A shorter file that states too many points is only damaged.
     if file_metadata(path)?.len() > limits::POINTS_PER_FRAME as u64 {
         let mut start = Vec::new();
@@ -96,14 +97,14 @@ pub fn read(path: &Path) -> Result<Snapshot> {
             limits::check_points(header.elements.get("vertex").map_or(0, |vertices| vertices.count))?;
         }
     }
-    parse(&contents(path)?)
+    parse(&contents(path)?, progress)
 }
 
-fn parse(bytes: &[u8]) -> Result<Snapshot> {
+fn parse(bytes: &[u8], progress: &Progress) -> Result<Snapshot> {
     let text = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
     let _claim = memory::claim(rows::footprint(bytes)?)?;
-    let ((header, payload), mut facts) = (rows::read(bytes)?, Facts::default());
+    let ((header, payload), mut facts) = (rows::read(bytes, progress)?, Facts::default());
     header.comments.iter().for_each(|comment| plain::note_writer(comment, &mut facts));
     let [mut vertices, faces, strips, edges] =
         ["vertex", "face", "tristrips", "edge"].map(|element| Table::of(&header, &payload, element));

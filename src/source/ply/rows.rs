@@ -7,6 +7,7 @@ use ply_rs_bw::ply::{
 };
 
 use crate::error::{Error, Result};
+use crate::progress::{Cancellable, Progress};
 use crate::source::plain;
 
 pub const CORNERS: [&str; 2] = ["vertex_indices", "vertex_index"];
@@ -90,11 +91,13 @@ pub fn footprint(bytes: &[u8]) -> Result<usize> {
     Ok(2 * rest.len() + header.elements.values().map(of_rows).sum::<usize>())
 }
 
-pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
-    let (header, header_lines, mut rest) = header(bytes)?;
+pub fn read(bytes: &[u8], progress: &Progress) -> Result<(Header, Payload<Row>)> {
+    let (header, header_lines, rest) = header(bytes)?;
     if header.encoding != Encoding::Ascii {
-        let payload = Parser::<Row>::new().read_payload(&mut Reader::new(&mut rest), &header).map_err(refusal)?;
-        return Ok((header, payload));
+        let mut rest = std::io::BufReader::new(Cancellable { file: rest, progress });
+        let payload = Parser::<Row>::new().read_payload(&mut Reader::new(&mut rest), &header);
+        progress.check()?;
+        return Ok((header, payload.map_err(refusal)?));
     }
     let (rest, mut payload) = (String::from_utf8_lossy(rest), Payload::default());
     let lines = rest.lines().flat_map(|line| line.split('\r')).zip(header_lines + 1..);
@@ -102,6 +105,7 @@ pub fn read(bytes: &[u8]) -> Result<(Header, Payload<Row>)> {
     for (name, element) in &header.elements {
         let mut rows = Vec::new();
         while rows.len() < element.count {
+            progress.check()?;
             let missing = || Error::cut_short(format!("it has {} of its {} {name} rows", rows.len(), element.count));
             let (line, number) = lines.next().ok_or_else(missing)?;
             rows.push(Row::of_line(line, element).ok_or_else(|| plain::unreadable(number, line))?);
