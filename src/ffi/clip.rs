@@ -1,3 +1,4 @@
+use std::alloc::Layout;
 use std::ffi::c_char;
 
 use glam::{DAffine3, DMat4, Vec3};
@@ -7,6 +8,7 @@ use super::error::{Failure, VatkitError, VatkitStatus};
 use super::guard::{Out, Outcome, copied, given, guard, index, sized_input, text};
 use crate::clip::{Attribute, Scope, Topology, names};
 use crate::source::memory::Recording;
+use crate::{limits, memory};
 
 /// An animation recorded in memory.
 ///
@@ -134,6 +136,11 @@ pub unsafe extern "C" fn vatkit_clip_set_points(
     unsafe {
         guard(error, || {
             let (recording, object) = object_of(clip, object)?;
+            // A count that no array could have is a wrong argument, as `copied` will say.
+            if Layout::array::<Vec3>(point_count).is_ok() {
+                limits::check_points(point_count)?;
+                memory::check(40 * point_count)?;
+            }
             let points = copied(positions.cast::<Vec3>(), point_count, "positions")?;
             recording.set_points(
                 object,

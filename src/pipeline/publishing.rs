@@ -152,6 +152,7 @@ impl Finished {
     }
 
     pub fn publish(&self, site: &Site) -> Result<Published> {
+        super::footprint::reserve_publishing(&self.baked.bake, &self.recipe, site.progress)?;
         self.exported(site, engine::export)
     }
 

@@ -10,6 +10,8 @@ mod cards;
 mod clips;
 mod colors;
 mod commands;
+#[cfg(target_os = "linux")]
+mod counts;
 mod cuts;
 mod engines;
 mod fixtures;
@@ -26,6 +28,8 @@ mod limits;
 mod lods;
 mod looks;
 mod loops;
+#[cfg(target_os = "linux")]
+mod memory;
 mod modes;
 mod moves;
 mod names;
@@ -50,5 +54,7 @@ mod time;
 mod unity_files;
 mod unity_project;
 mod unreal_project;
+#[cfg(target_os = "linux")]
+mod usd_process;
 mod verify;
 mod visibility;
