@@ -243,6 +243,7 @@ fn planned<'a>(export: &Export<'a>, previous: Option<&Manifest>) -> Result<(Mani
     }
     use_external_materials(&mut manifest, export);
     if let Some(previous) = previous {
+        manifest.tracking.former_presets.clone_from(&previous.tracking.former_presets);
         unity::carry_over(export, &mut manifest, previous);
     }
     Ok((manifest, images))

@@ -23,6 +23,9 @@ pub struct Tracking {
     /// The other places in the project at which the bake has been asked for.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub former_places: BTreeSet<String>,
+    /// Where the import preset was before each rename, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_presets: Vec<String>,
     /// The hash of each material, prefab and preset when it last held nothing but what vatkit wrote.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub unedited: BTreeMap<String, String>,

@@ -20,6 +20,7 @@ use crate::held::Wait;
 use crate::pipeline::{self, Fingerprint};
 use crate::progress::lock;
 use crate::recipe::Recipe;
+use crate::report::Engine;
 
 const JOURNAL: &str = "move.json";
 
@@ -53,10 +54,8 @@ pub fn adopt_predecessor(job: &Job, site: &Site, recipe: &Recipe, fingerprint: &
     let Some(old) = old_site.previous(false)? else { return Ok(None) };
     // It stays where the artist has put it, and is found there from its new folder.
     let stays = stray.placement == Placement::Moved;
-    let (asked, site) = (
-        site.place_of(&site.dir),
-        &Site::new(if stays { stray.dir() } else { &site.dir }, &site.name, site.search, progress),
-    );
+    let asked = site.place_of(&site.dir);
+    let site = &Site::new(if stays { stray.dir() } else { &site.dir }, &site.name, site.search, progress);
     let (files, mut new) = renamed(&old_site, old, site);
     if stays {
         new.tracking.former_places.extend(asked);
@@ -111,6 +110,12 @@ fn renamed(from: &Site, mut manifest: Manifest, to: &Site) -> (BTreeMap<String, 
             with_new_name(given)
         };
     }
+    // Unreal's assets know their bake by the path of its preset.
+    let former = &mut manifest.tracking.former_presets;
+    if manifest.report.engine == Engine::Unreal {
+        former.extend(manifest.presets.iter().cloned());
+    }
+    former.iter_mut().for_each(|path| *path = paths::relative(&from.dir.join(&path), &to.dir));
     manifest.rename_files(|path| new_paths.get(path).map_or(path, String::as_str).to_owned());
     manifest.report.name.clone_from(&to.name);
     (files, manifest)

@@ -84,7 +84,12 @@ fn document(dir: &Path, manifest: &Manifest, playback: &Playback) -> Result<Valu
     let playback = &Playback { read_color: manifest.texture(Role::Col).is_some(), ..playback.clone() };
     let (files, textures, parameters) = (&manifest.files, &manifest.textures, properties::values(mode, playback));
     let lod_count = manifest.report.lods.len().max(1);
-    Ok(Preset { name, engine, target, mode, shader, files, textures, lod_count, slots, parameters, clips }.to_json())
+    let mut preset =
+        Preset { name, engine, target, mode, shader, files, textures, lod_count, slots, parameters, clips }.to_json();
+    if !manifest.tracking.former_presets.is_empty() {
+        preset["renamed_from"] = manifest.tracking.former_presets.iter().map(|path| format!("../{path}")).collect();
+    }
+    Ok(preset)
 }
 
 pub(in crate::engine) fn playback(dir: &Path, manifest: &Manifest) -> Result<Playback> {

@@ -159,6 +159,20 @@ def moved_assets_and_copies_stay_current() -> None:
     require(frames == [11, 11] and copy._parameters["Clip First Frame"] == 2, frames)
 
 
+def a_renamed_cache_keeps_its_assets() -> None:
+    Path("Caches").mkdir()
+    shutil.copy(SHARED / "data/caches/flag.abc", "Caches/a.abc")
+    state.slots, before = ["fabric"], None
+    for frames, name in ((4, "a"), (5, "fx/banner"), (6, "pennant")):
+        os.renames(next(Path("Caches").rglob("*.abc")), f"Caches/{name}.abc")
+        Path("Caches/vatkit.json").write_text(json.dumps({"frames": f"1-{frames}", "precision": "half"}))
+        run(PROGRAM, "build", "Caches", "--out", "VAT")
+        headless()
+        before = before or set(state.assets)
+        require(set(state.assets) == before and look()._parameters["Frame Count"] == frames, set(state.assets) - before)
+    shutil.rmtree("Caches")
+
+
 def a_renewed_function_keeps_its_pins() -> None:
     bake("spinner.abc")
     headless()
@@ -267,6 +281,7 @@ def main() -> int:
         a_look_belongs_to_its_slot,
         an_instance_serves_one_bake,
         moved_assets_and_copies_stay_current,
+        a_renamed_cache_keeps_its_assets,
         a_renewed_function_keeps_its_pins,
         the_editor_follows_a_rebake,
         an_unnamed_slot_is_filled,

@@ -35,16 +35,17 @@ def load(path: str, kind: type[Asset]) -> Asset | None:
     raise Problem(path, f"it is a {type(asset).__name__}, not a {kind.__name__}", "Rename or move it")
 
 
-def imported_from(file_stem: str, kind: type[Asset]) -> list[Asset]:
-    """Those of a class of the engine whose source file has this name, in any folder and format."""
+def imported_from(file_stems: set[str], kind: type[Asset]) -> list[Asset]:
+    """Those of a class of the engine whose source file has one of these names, in any folder and format."""
     registry = unreal.AssetRegistryHelpers.get_asset_registry()
-    entries: Iterable[unreal.AssetData] = (
-        registry.get_assets_by_class(unreal.TopLevelAssetPath("/Script/Engine", kind.__name__)) or []
-    )
-    named = (
-        entry for entry in entries if f"{file_stem}." in (entry.get_tag_value(unreal.Name("AssetImportData")) or "")
-    )
-    return [asset for entry in named if (asset := load(str(entry.package_name), kind))]
+    class_path = unreal.TopLevelAssetPath("/Script/Engine", kind.__name__)
+    entries: Iterable[unreal.AssetData] = registry.get_assets_by_class(class_path) or []
+    found = []
+    for entry in entries:
+        source = entry.get_tag_value(unreal.Name("AssetImportData")) or ""
+        if any(f"{stem}." in source for stem in file_stems) and (asset := load(str(entry.package_name), kind)):
+            found.append(asset)
+    return found
 
 
 def referencers(asset: unreal.Object, kind: type[Asset]) -> list[Asset]:

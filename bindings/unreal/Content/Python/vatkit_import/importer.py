@@ -38,7 +38,7 @@ def destination_of(preset: Path, root: Path, destination: str = "/Game") -> str:
 def _texture(source: Source, owner: Owner) -> unreal.Texture2D:
     texture, path = owner.find(source.asset, unreal.Texture2D, source.path)
     if texture is None or assets.tag(texture, SOURCE_TAG) != source.digest:
-        texture = owner.mark(assets.import_texture(source.path, path), source.asset)
+        texture = owner.mark(assets.import_texture(source.path, path))
     settings = source.entry["settings"]
     # A change of group resets the compression, the filter and the mips.
     assets.assign(texture, {name: value for name, value in settings.items() if name == "lod_group"})
@@ -92,7 +92,7 @@ def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[
 
     step(preset.mesh.path.name)
     if mesh is None or assets.tag(mesh, SOURCE_TAG) != preset.mesh.digest:
-        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path), preset.mesh.asset)
+        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path))
     _set_build_settings(mesh, preset.mesh)
     instances.fill_slots(mesh, held, instances.Look(preset, parent, textures), owner)
     # Only a project with C++ has the player that reads them.
@@ -117,7 +117,7 @@ def try_import(file: Path, destination: str, only_if_changed: bool = False) -> s
                     raise Cancelled
                 task.enter_progress_frame(1, f"Importing {file.name}: {title}")
 
-            return _apply(preset, Owner(file, destination), only_if_changed, step)
+            return _apply(preset, Owner(preset, destination), only_if_changed, step)
     except Cancelled:
         assets.warn(file, "the import was cancelled. To finish it, call vatkit_import.import_bakes().")
         raise

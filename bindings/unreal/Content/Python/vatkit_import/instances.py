@@ -124,10 +124,8 @@ def _find(entry: Properties, owner: Owner) -> unreal.MaterialInterface | None:
 
 
 def _create(entry: Properties, owner: Owner) -> unreal.MaterialInstanceConstant:
-    name, factory = _own_name(entry, owner), unreal.MaterialInstanceConstantFactoryNew()
-    return owner.mark(
-        assets.load_or_create(f"{owner.destination}/{name}", unreal.MaterialInstanceConstant, factory), name
-    )
+    path, factory = f"{owner.destination}/{_own_name(entry, owner)}", unreal.MaterialInstanceConstantFactoryNew()
+    return owner.mark(assets.load_or_create(path, unreal.MaterialInstanceConstant, factory))
 
 
 def refuse_claimed(

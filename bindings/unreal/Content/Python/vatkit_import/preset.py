@@ -58,6 +58,7 @@ class Preset:
     textures: list[Source]
     materials: list[Properties]
     parameters: list[Properties]
+    renamed_from: list[Path]
 
     @property
     def sources(self) -> list[Source]:
@@ -97,8 +98,9 @@ def read(path: Path) -> Preset:
             [source(entry, {"parameter": str, "settings": dict}) for entry in data["textures"]],
             [_checked(entry, {"slot": str, "asset": str}) for entry in data["materials"]],
             [_checked(entry, {"name": str, "value": (int, float), "owned": bool}) for entry in data["parameters"]],
+            [Path(os.path.normpath(path.parent / str(former))) for former in data.get("renamed_from", [])],
         )
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, TypeError, ValueError, RecursionError) as error:
         raise Problem(path, f"it cannot be read ({error})", REBAKE) from error
 
 
