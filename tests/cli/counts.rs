@@ -4,6 +4,7 @@ use std::fs::File;
 
 use crate::support::*;
 
+const MAYA: &str = "tests/data/exports/fbx/tiny";
 const POINTS: [&str; 2] = ["points", "the limit is 50000000"];
 const OBJECTS: [&str; 2] = ["objects", "the limit is 1000000"];
 
@@ -17,7 +18,7 @@ fn refuses(sandbox: &Sandbox, source: &str, words: &[&str]) {
 /// Followed by zeros that take no room on the disk.
 fn write_sparse(sandbox: &Sandbox, name: &str, header: &[u8]) {
     sandbox.write(name, header);
-    File::options().write(true).open(sandbox.path(name)).unwrap().set_len(600_001_000).unwrap();
+    File::options().write(true).open(sandbox.path(name)).unwrap().set_len(600_010_000).unwrap();
 }
 
 fn gltf(nodes: &str, points: usize) -> String {
@@ -41,7 +42,42 @@ fn too_many_points() {
     sandbox.write("a.gltf", gltf(r#"{"mesh": 0}"#, 50_000_001));
     sandbox.write("copies.gltf", gltf(&[r#"{"mesh": 0}"#; 5001].join(","), 10_002));
     sandbox.write("a.usda", instancer(5001, &Shape::grid(99, 99, |uv| uv.extend(0.0))));
-    for source in ["a.pc2", "a.mdd", "a.ply", "a.geo", "a.bgeo", "a.gltf", "copies.gltf", "a.usda"] {
+    // Each states the length of an array of points that it once had.
+    let (mut alembic, bytes) = (Scene::of(1, |_| Shape::triangle().map(|p| p + 0.123)).alembic(), 12 * 50_000_001);
+    let start = alembic.windows(4).position(|number| number == 0.123_f32.to_le_bytes()).unwrap();
+    alembic[start - 24..][..8].copy_from_slice(&(16 + u64::from(bytes)).to_le_bytes());
+    write_sparse(&sandbox, "a.abc", &alembic);
+    let mut maya = std::fs::read(in_repository(&format!("{MAYA}.mc"))).unwrap();
+    for (at, number) in [(0x34, bytes + 0x3c), (0x68, 50_000_001), (0x70, bytes)] {
+        maya[at..][..4].copy_from_slice(&u32::to_be_bytes(number));
+    }
+    sandbox.write("a.xml", std::fs::read(in_repository(&format!("{MAYA}.xml"))).unwrap());
+    write_sparse(&sandbox, "a.mc", &maya[..0x74]);
+    File::options().write(true).open(sandbox.path("a.mc")).unwrap().set_len(0x74 + u64::from(bytes)).unwrap();
+    sandbox.write(
+        "a.fbx",
+        "Objects: {\n\tGeometry: 1, \"Geometry::g\", \"Mesh\" {\n\t\tVertices: *150000003 {\n}\n}\n}\n",
+    );
+    let baked = Sandbox::with(&stock::cloth(2));
+    baked.bake("");
+    let mut fbx = std::fs::read(baked.path("out/geo/a_mesh.fbx")).unwrap();
+    let start = fbx.windows(9).position(|name| name == b"Verticesd").unwrap();
+    fbx[start + 9..][..4].copy_from_slice(&150_000_003_u32.to_le_bytes());
+    sandbox.write("binary.fbx", fbx);
+    for source in [
+        "a.fbx",
+        "binary.fbx",
+        "a.abc",
+        "a.xml",
+        "a.pc2",
+        "a.mdd",
+        "a.ply",
+        "a.geo",
+        "a.bgeo",
+        "a.gltf",
+        "copies.gltf",
+        "a.usda",
+    ] {
         refuses(&sandbox, source, &POINTS);
     }
 }
@@ -57,7 +93,8 @@ fn too_many_objects() {
     let inner = outer[outer.find("def ").unwrap()..].replace("</i/p>", "</i/p/i/p>");
     let start = outer.find("def Xform \"p\" {\n").unwrap();
     sandbox.write("nested.usda", format!("{}def Xform \"p\" {{\n{inner}}}\n}}\n", &outer[..start]));
-    for source in ["a.gltf", "a.usda", "nested.usda"] {
+    sandbox.write("a.fbx", format!("Objects: {{\n{}}}\n", "\tModel: 1 {}\n".repeat(1_000_001)));
+    for source in ["a.fbx", "a.gltf", "a.usda", "nested.usda"] {
         refuses(&sandbox, source, &OBJECTS);
     }
 }
@@ -71,4 +108,45 @@ fn too_deep_a_hierarchy() {
     for source in ["a.usda", "a.gltf"] {
         refuses(&sandbox, source, &["over 256 deep"]);
     }
+}
+
+#[test]
+fn a_hierarchy_just_within_the_limit_is_baked_and_one_past_it_is_not() {
+    for (depth, fits) in [(254, true), (257, false)] {
+        let sandbox = Sandbox::empty();
+        let leaf = mesh("leaf", |_| Shape::triangle());
+        sandbox.write(
+            "a.abc",
+            Scene::new(1, [(0..depth).fold(leaf, |inner, _| group("g", |_| Mat4::IDENTITY).child(inner))]).alembic(),
+        );
+        let leaf = "def Mesh \"m\" {\nint[] faceVertexCounts = [3]\nint[] faceVertexIndices = [0, 1, 2]\n\
+                    point3f[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]\n}\n";
+        sandbox.write(
+            "a.usda",
+            format!("#usda 1.0\n{}{leaf}{}", "def Xform \"x\" {\n".repeat(depth), "}\n".repeat(depth)),
+        );
+        let models: String =
+            (1..=depth + 1).map(|id| format!("Model: {id}, \"Model::n\", \"Null\" {{\n}}\n")).collect();
+        let links: String = (1..=depth + 1).map(|id| format!("C: \"OO\",{id},{}\n", id - 1)).collect();
+        let geometry = "Geometry: 9999, \"Geometry::g\", \"Mesh\" {\nVertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n";
+        let last = depth + 1;
+        sandbox.write("a.fbx", format!("; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\nObjects: {{\n{geometry}{models}}}\nConnections: {{\n{links}C: \"OO\",9999,{last}\n}}\n"));
+        for source in ["a.abc", "a.usda", "a.fbx"] {
+            if fits {
+                assert_eq!(sandbox.json(&format!("bake {source} --dry-run"))["frame_count"], 1);
+            } else {
+                refuses(&sandbox, source, &["over 256 deep"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn too_many_files_in_a_sequence() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("frames/f_000000.obj", "v 0 0 0\n");
+    for frame in 1..=100_000 {
+        File::create(sandbox.path(&format!("frames/f_{frame:06}.obj"))).unwrap();
+    }
+    refuses(&sandbox, "frames", &["100001 frames", "the limit is 100000"]);
 }

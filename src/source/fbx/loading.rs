@@ -1,5 +1,7 @@
 //! From the bytes of an FBX file to ufbx's scene.
 
+use memchr::memmem;
+
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::{limits, memory};
@@ -35,6 +37,7 @@ pub fn load(bytes: &[u8], keep_records: bool, progress: &Progress) -> Result<ufb
     if !bytes.starts_with(b"Kaydara") && !is_whole_text(bytes) {
         return Err(Error::cut_short("it is neither binary FBX nor a whole text FBX"));
     }
+    check_counts(bytes)?;
     let check = |_: &ufbx::Progress| match progress.check() {
         Ok(()) => ufbx::ProgressResult::Continue,
         Err(_) => ufbx::ProgressResult::Cancel,
@@ -64,6 +67,19 @@ pub fn load(bytes: &[u8], keep_records: bool, progress: &Progress) -> Result<ufb
         ufbx::ErrorType::OutOfMemory | ufbx::ErrorType::MemoryLimit => memory::exhausted("its scene"),
         _ => Error::cut_short(&*cause.description),
     })
+}
+
+/// From the names of the records, in binary and in text, since ufbx tells the counts only once it has built the scene.
+fn check_counts(bytes: &[u8]) -> Result<()> {
+    let after = |name: &'static [u8]| memmem::find_iter(bytes, name).map(|at| &bytes[at + name.len()..]);
+    let models: [&[u8]; 4] = [b"\x05Model", b"\nModel: ", b"\tModel: ", b" Model: "];
+    limits::check_objects(models.into_iter().map(|name| after(name).count()).sum())?;
+    let in_binary = after(b"\x08Verticesd").filter_map(|rest| Some(u32::from_le_bytes(*rest.first_chunk()?) as usize));
+    let in_text = after(b"Vertices: *").filter_map(|rest| {
+        let digits = rest.split(|byte| !byte.is_ascii_digit()).next()?;
+        str::from_utf8(digits).ok()?.parse().ok()
+    });
+    in_binary.chain(in_text).try_for_each(|numbers| limits::check_points(numbers / 3))
 }
 
 /// Whether it ends with the brace that closes its last section. ufbx takes any end for that.

@@ -49,8 +49,7 @@ pub fn read(path: &Path, level: usize, progress: &Progress) -> Result<Scene> {
     if scene.metadata.version < 7000 && !scene.skin_deformers.is_empty() && scene.meshes.len() > 1 {
         scene = loading::load(&bytes, true, progress)?;
     }
-    // The root is no object.
-    limits::check_objects(scene.nodes.len().saturating_sub(1))?;
+    // Old versions state no length for an array.
     scene.meshes.iter().try_for_each(|mesh| limits::check_points(mesh.num_vertices))?;
     memory::check(bytes.len() + 2000 * scene.nodes.len())?;
     let groups = smoothing::groups(&scene, &bytes, progress)?;

@@ -12,12 +12,15 @@ use super::stage::Animation;
 use crate::child::{self, Child, Fault, Parent};
 use crate::clip::{Scene, TimeSettings};
 use crate::error::{Error, ErrorKind, ExactPath, IoContext, Result};
-use crate::progress::{Progress, catching_panics};
+use crate::progress::{self, Progress, catching_panics};
 use crate::source::recording::{self, Recorder};
 use crate::source::sketch::{self, Screening};
+use crate::{limits, memory};
 
 /// The program's hidden command, which calls [`serve`].
 pub const COMMAND: &str = "record-usd";
+/// A prim takes some 36 kB of stack, and the main thread has as little as 1 MB.
+const STACK_BYTES: usize = 64_000 * limits::HIERARCHY_DEPTH;
 
 #[derive(Serialize, Deserialize)]
 struct Request {
@@ -72,7 +75,13 @@ fn supervise(
 
 pub fn serve() -> ExitCode {
     child::serve(|request, parent, _| {
-        catching_panics(|| record(request, parent)).map_err(|error| match error.kind {
+        memory::check_thread()?;
+        let recorded = std::thread::scope(|scope| {
+            let reader = progress::thread().stack_size(STACK_BYTES);
+            let reader = reader.spawn_scoped(scope, || catching_panics(|| record(request, parent)));
+            reader.map_err(progress::no_thread)?.join().map_err(|_| Error::internal("a panic"))?
+        });
+        recorded.map_err(|error| match error.kind {
             // The crate panics on a wrong index or count, in words that would mean nothing to an artist.
             ErrorKind::Internal => Error::damaged("the USD reader cannot follow its structure"),
             _ => error,
