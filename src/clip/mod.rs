@@ -5,6 +5,7 @@ mod aliases;
 mod carried_normals;
 mod counts;
 mod facts;
+pub mod forest;
 mod frame;
 pub mod groups;
 mod hierarchy;

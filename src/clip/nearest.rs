@@ -1,11 +1,14 @@
 //! The nearest of many triangles.
 
 use glam::Vec3;
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use rstar::{AABB, PointDistance, RTreeObject};
 
 use super::Aabb;
+use super::forest::Forest;
+use crate::error::Result;
+use crate::progress::Progress;
 
-pub struct Surface(RTree<Entry>);
+pub struct Surface(Forest<Entry>);
 
 struct Entry {
     number: usize,
@@ -29,12 +32,13 @@ impl PointDistance for Entry {
 
 impl Surface {
     /// Each triangle comes with the number to know it by.
-    pub fn new(triangles: impl IntoIterator<Item = (usize, [Vec3; 3])>) -> Self {
-        Self(RTree::bulk_load(triangles.into_iter().map(|(number, corners)| Entry { number, corners }).collect()))
+    pub fn new(triangles: impl IntoIterator<Item = (usize, [Vec3; 3])>, progress: &Progress) -> Result<Self> {
+        let entries = triangles.into_iter().map(|(number, corners)| Entry { number, corners });
+        Forest::new(entries.collect(), progress).map(Self)
     }
 
     pub fn nearest(&self, point: Vec3) -> Option<usize> {
-        self.0.nearest_neighbor_iter(&point.into()).next().map(|entry| entry.number)
+        self.0.nearest(point.into()).map(|(entry, _)| entry.number)
     }
 }
 

@@ -9,6 +9,9 @@ use super::groups::{Groups, Sets};
 use crate::error::Result;
 use crate::progress::Progress;
 
+/// A vertex with more neighbours is a hub. Work on each pair of them would outweigh the rest of the mesh.
+pub const HUB_VALENCE: usize = 512;
+
 pub struct Welded {
     /// Each point's vertex, and each vertex's first point.
     pub vertex_of: Vec<u32>,

@@ -23,11 +23,11 @@ pub struct Correction {
 pub type Anchor = ([u32; 3], Vec3);
 
 impl Correction {
-    pub fn new(Skinned { points, triangles, influences }: Skinned) -> Self {
+    pub fn new(Skinned { points, triangles, influences }: Skinned, progress: &Progress) -> Result<Self> {
         let corners = |triangle: &[u32; 3]| triangle.map(|point| points[point as usize]);
-        let surface = Surface::new(triangles.iter().map(corners).enumerate());
+        let surface = Surface::new(triangles.iter().map(corners).enumerate(), progress)?;
         let noise = NOISE * Aabb::of(points.iter().copied()).diagonal();
-        Self { body: Skin { influences, bind_points: points, ..Skin::default() }, surface, triangles, noise }
+        Ok(Self { body: Skin { influences, bind_points: points, ..Skin::default() }, surface, triangles, noise })
     }
 
     /// Cloth that hangs free does not follow the skin, so an anchor fades out beyond the usual reach of a match.

@@ -26,7 +26,7 @@ pub fn worn(
     keeps_body: bool,
     progress: &Progress,
 ) -> Result<Clip> {
-    let correction = Correction::new(skinned);
+    let correction = Correction::new(skinned, progress)?;
     let (mut objects, mut slots, mut pieces) =
         (Vec::from_iter(clip.objects().filter(|_| keeps_body).cloned()), clip.material_slots().clone(), Vec::new());
     for garment in garments {

@@ -1,10 +1,10 @@
 //! A fluid's frame with near points joined and doubled triangles cleaned.
 
 use glam::Vec3;
-use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 
+use crate::clip::forest::Forest;
 use crate::clip::triangulate::Triangles;
 use crate::clip::{Frame, names};
 use crate::error::Result;
@@ -61,12 +61,12 @@ pub fn clean(
 /// Each free point in turn takes in those around it, so that none moves further than `distance`.
 fn hosts(points: &[Vec3], mut is_free: Vec<bool>, distance: f32, progress: &Progress) -> Result<Vec<u32>> {
     let free = (0..points.len()).filter(|&point| is_free[point]);
-    let tree = RTree::bulk_load(free.map(|point| GeomWithData::new(points[point].to_array(), point)).collect());
+    let tree = Forest::new(free.map(|point| GeomWithData::new(points[point].to_array(), point)).collect(), progress)?;
     let mut hosts = Vec::from_iter(0..points.len() as u32);
     for host in 0..points.len() {
         progress.check()?;
         if is_free[host] {
-            for near in tree.locate_within_distance(points[host].into(), distance * distance) {
+            for near in tree.within(points[host].into(), distance * distance) {
                 if std::mem::take(&mut is_free[near.data]) {
                     hosts[near.data] = host as u32;
                 }

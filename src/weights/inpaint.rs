@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::sparse::{Factors, Row};
 use super::{Influences, add};
 use crate::clip::Aabb;
-use crate::clip::welded::Welded;
+use crate::clip::welded::{HUB_VALENCE, Welded};
 use crate::error::Result;
 use crate::progress::{Progress, batches};
 use crate::recipe::groups::Transfer;
@@ -18,7 +18,7 @@ const SOLVED_SIZE: f64 = 100.0;
 const NEGLIGIBLE: f64 = 1e-7;
 
 /// The cotangent Laplacian's rows, and each vertex's area.
-fn laplacian(mesh: &Welded, places: &[Vec3]) -> (Vec<Row>, Vec<f64>) {
+fn laplacian(mesh: &Welded, places: &[Vec3], progress: &Progress) -> Result<(Vec<Row>, Vec<f64>)> {
     let scale = SOLVED_SIZE / f64::from(Aabb::of(places.iter().copied()).diagonal());
     let sides = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|vertex| places[vertex as usize].as_dvec3() * scale);
@@ -34,6 +34,7 @@ fn laplacian(mesh: &Welded, places: &[Vec3]) -> (Vec<Row>, Vec<f64>) {
     let padding = (1e-5 * f64::from(mesh.mean_edge(places)) * scale - slack).max(0.0);
     let (mut rows, mut areas) = (vec![Row::new(); places.len()], vec![0.0; places.len()]);
     for triangle in &mesh.triangles {
+        progress.check()?;
         let sides = sides(triangle).map(|side| side + padding);
         let half = sides.iter().sum::<f64>() / 2.0;
         let area = (half * sides.iter().map(|side| half - side).product::<f64>()).sqrt();
@@ -45,7 +46,11 @@ fn laplacian(mesh: &Welded, places: &[Vec3]) -> (Vec<Row>, Vec<f64>) {
             areas[triangle[tip] as usize] += area / 3.0;
         }
     }
-    (rows.into_iter().map(summed).collect(), areas)
+    for row in &mut rows {
+        progress.check()?;
+        *row = summed(std::mem::take(row));
+    }
+    Ok((rows, areas))
 }
 
 fn summed(mut row: Row) -> Row {
@@ -54,6 +59,9 @@ fn summed(mut row: Row) -> Row {
 }
 
 /// Minimises the trace of WᵀQW over the `unknown` rows of W, where Q = L + L M⁻¹ L.
+///
+/// A hub's term of L M⁻¹ L would couple each pair of its neighbours. So its entry of M⁻¹ L W is one more unknown instead,
+/// with an equation of its own, which gives the same weights.
 pub fn solve(
     mesh: &Welded,
     places: &[Vec3],
@@ -64,19 +72,31 @@ pub fn solve(
     if unknown.is_empty() {
         return Ok(());
     }
-    let (rows, areas) = laplacian(mesh, places);
+    let (rows, areas) = laplacian(mesh, places, progress)?;
     let mut number = vec![None; places.len()];
     unknown.iter().enumerate().for_each(|(index, &vertex)| number[vertex] = Some(index));
+    let is_hub = |vertex: usize| mesh.around(vertex).len() > HUB_VALENCE;
+    let reaches_unknown = |vertex: usize| rows[vertex].iter().any(|&(to, _)| number[to].is_some());
+    let hubs = Vec::from_iter((0..places.len()).filter(|&vertex| is_hub(vertex) && reaches_unknown(vertex)));
     let (mut inner, mut outer) = (Vec::new(), Vec::new());
+    let mut add_equation = |of_vertices: &[(usize, f64)], of_hubs: Row| {
+        let unknowns = of_vertices.iter().filter_map(|&(to, value)| Some((number[to]?, value)));
+        inner.push(Row::from_iter(unknowns.chain(of_hubs)));
+        outer.push(Row::from_iter(of_vertices.iter().copied().filter(|&(to, _)| number[to].is_none())));
+    };
     for &vertex in unknown {
         progress.check()?;
-        let (rows, areas) = (&rows, &areas);
-        let twice = rows[vertex]
-            .iter()
-            .flat_map(|&(via, first)| rows[via].iter().map(move |&(to, second)| (to, first * second / areas[via])));
-        let row = summed(rows[vertex].iter().copied().chain(twice).collect());
-        inner.push(row.iter().filter_map(|&(to, value)| Some((number[to]?, value))).collect());
-        outer.push(Row::from_iter(row.into_iter().filter(|&(to, _)| number[to].is_none())));
+        let (mut of_vertices, mut of_hubs) = (rows[vertex].clone(), Row::new());
+        for &(via, first) in &rows[vertex] {
+            match hubs.binary_search(&via) {
+                Ok(hub) => of_hubs.push((unknown.len() + hub, first)),
+                Err(_) => of_vertices.extend(rows[via].iter().map(|&(to, second)| (to, first * second / areas[via]))),
+            }
+        }
+        add_equation(&summed(of_vertices), of_hubs);
+    }
+    for (hub, &vertex) in hubs.iter().enumerate() {
+        add_equation(&rows[vertex], vec![(unknown.len() + hub, -areas[vertex])]);
     }
     progress.begin("factorising", 1);
     let factors = Factors::new(&inner, progress)?;
@@ -138,4 +158,36 @@ pub fn smooth(
         band.iter().zip(runs.into_iter().flatten()).for_each(|(&vertex, blended)| weights[vertex] = blended);
     }
     Ok(())
+}
+
+#[test]
+fn a_linear_field_is_inpainted_exactly_around_a_hub() {
+    // On a flat mesh the cotangent Laplacian of a linear function is 0, which is the least energy.
+    let spokes = 2 * HUB_VALENCE as u32;
+    let at = |ring: u32, step: u32| 1 + ring * spokes + step % spokes;
+    let (mut points, mut triangles) = (vec![Vec3::new(0.2, 0.1, 0.0)], Vec::new());
+    for ring in 0..4 {
+        for step in 0..spokes {
+            let (sin, cos) = (std::f32::consts::TAU * step as f32 / spokes as f32).sin_cos();
+            points.push(Vec3::new(cos, sin, 0.0) * (ring + 1) as f32);
+            let [a, b] = [step, step + 1].map(|step| at(ring, step));
+            if ring == 0 {
+                triangles.push([0, a, b]);
+            } else {
+                triangles.extend([[a - spokes, a, b], [a - spokes, b, b - spokes]]);
+            }
+        }
+    }
+    let (progress, field) = (Progress::default(), |point: Vec3| 0.5 + 0.1 * point.x - 0.02 * point.y);
+    let mesh = Welded::new(&triangles, &[&points], &progress).unwrap();
+    // With the hub among the unknown, and not.
+    for first in [0, 1] {
+        let unknown = Vec::from_iter(first..at(2, 0) as usize);
+        let mut weights = Vec::from_iter(points.iter().map(|&point| vec![(0, field(point))]));
+        unknown.iter().for_each(|&vertex| weights[vertex][0].1 = 0.0);
+        solve(&mesh, &points, &unknown, &mut weights, &progress).unwrap();
+        for (weights, &point) in weights.iter().zip(&points) {
+            assert!((weights[0].1 - field(point)).abs() < 1e-4, "{weights:?} at {point}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 //! Weight Inpainting".
 
 mod inpaint;
+mod ordering;
 mod sparse;
 
 use glam::Vec3;
@@ -43,10 +44,11 @@ impl Skinned {
         let corners = |triangle: [u32; 3]| triangle.map(|point| self.points[point as usize]);
         let is_skinned = |triangle: [u32; 3]| triangle.iter().any(|&point| !self.influences[point as usize].is_empty());
         let skinned = self.triangles.iter().enumerate().filter(|(_, triangle)| is_skinned(**triangle));
-        let surface = Surface::new(skinned.map(|(number, &triangle)| (number, corners(triangle))));
+        let surface = Surface::new(skinned.map(|(number, &triangle)| (number, corners(triangle))), progress)?;
         let welded = Welded::new(&self.triangles, &[&self.points], progress)?;
         let normals = welded.normals(&welded.places(&self.points));
         let sample = |&point: &Vec3| {
+            progress.check()?;
             let none =
                 || Error::input("the body has no skin weights", "export it with its skeleton, as FBX, glTF or USD");
             let triangle = self.triangles[surface.nearest(point).ok_or_else(none)?];

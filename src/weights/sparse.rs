@@ -1,5 +1,6 @@
-//! A symmetric positive definite system, factorised once and solved many times.
+//! A symmetric positive definite or quasi-definite system, factorised once and solved many times.
 
+use super::ordering;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 
@@ -38,12 +39,9 @@ impl Factors {
     pub fn new(rows: &[Row], progress: &Progress) -> Result<Self> {
         let remedy = "clean or reduce the mesh, or use --transfer-method closest";
         let (count, unsolvable) = (rows.len(), || Error::input("the weights cannot be inpainted on this mesh", remedy));
-        let (starts, indices, _) = compressed(rows.iter().cloned());
-        let [starts, indices] =
-            [starts, indices].map(|list| Vec::from_iter(list.into_iter().map(|index| index as usize)));
-        progress.check()?;
-        let (order, place, _) =
-            amd::order(count, &starts, &indices, &amd::Control::default()).map_err(|_| unsolvable())?;
+        let order = ordering::order(rows, ordering::LARGEST_PART, progress)?;
+        let mut place = vec![0; count];
+        order.iter().enumerate().for_each(|(own, &row)| place[row] = own);
         progress.check()?;
         let upper = |&row: &usize| {
             rows[row]
@@ -53,6 +51,7 @@ impl Factors {
                 .collect()
         };
         let (a_starts, a_indices, a_values) = compressed(order.iter().map(upper));
+        progress.check()?;
 
         let (mut work, mut lengths, mut tree) = (vec![0; 3 * count], vec![0; count], vec![None; count]);
         let size = ldl::etree(count as u32, &a_starts, &a_indices, &mut work, &mut lengths, &mut tree)
