@@ -1,5 +1,6 @@
 //! Takes a mesh out of itself and out of props, on every frame. `docs/characters.md` has the method.
 
+mod fan;
 mod figure;
 mod props;
 mod repaired;
