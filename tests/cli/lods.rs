@@ -169,3 +169,16 @@ fn the_error_of_a_lod_is_what_a_search_of_all_its_triangles_finds() {
     }
     assert_near(claim, farthest, 1e-5);
 }
+
+#[test]
+fn slices_of_an_own_lod_ride_on_their_pieces_though_hundreds_meet_at_a_point() {
+    const SLICES: usize = 600;
+    let rim = |i: usize| Vec2::from_angle(std::f32::consts::TAU * i as f32 / SLICES as f32).extend(0.0);
+    let slice = |i: usize| Shape::triangle().map(|point| rim(i) * point.x + rim(i + 1) * point.y);
+    let place = |i: usize, t: f32| shift(0.0, 0.0, t * (i % 7) as f32);
+    let scene = Scene::new(2, (0..SLICES).map(|i| piece(&format!("slice{i}"), slice(i), move |t| place(i, t))));
+    let sandbox = Sandbox::with(&scene);
+    sandbox.write("low.obj", obj(&Shape::merged((0..SLICES).map(slice))));
+    sandbox.bake("--mode rigid --precision float --lod-mesh low.obj");
+    level(&sandbox, 1).assert_shows(1.0, &scene.points(1.0), 0.001);
+}

@@ -3,6 +3,7 @@
 mod box_tree;
 mod budget;
 mod chunks;
+mod crowd;
 mod error;
 mod given;
 mod simplified;
