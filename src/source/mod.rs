@@ -8,6 +8,7 @@ mod fbx;
 mod format;
 mod gltf;
 mod holes;
+mod json;
 pub mod memory;
 mod numbering;
 mod obj;
@@ -119,7 +120,7 @@ fn open_file(path: &Path, clips: &[TimeSettings], screening: Option<&Screening>,
 /// One file of a sequence.
 fn snapshot(path: &Path, progress: &Progress) -> Result<Snapshot> {
     let read = |format| match format {
-        Format::Houdini => bgeo::read(path),
+        Format::Houdini => bgeo::read(path, progress),
         Format::Obj => obj::parse(&contents(path)?, path, progress),
         Format::Ply => ply::read(path, progress),
         Format::Stl => stl::parse(contents(path)?, progress),

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use crate::error::{Error, Result};
 use crate::memory;
+use crate::progress::Progress;
 
 const CHUNK_HEADER: usize = 16;
 const BYTE_SHUFFLE: u8 = 1;
@@ -15,11 +16,12 @@ const LZ4: u8 = 1;
 const BEST_RATIO: usize = 255;
 const GZIP_STEP: usize = 256 << 10;
 
-pub fn unwrap(bytes: Vec<u8>) -> Result<Vec<u8>> {
+pub fn unwrap(bytes: Vec<u8>, progress: &Progress) -> Result<Vec<u8>> {
     let mut plain = Vec::new();
     if bytes.starts_with(b"\x1f\x8b") {
         let mut decoder = flate2::read::MultiGzDecoder::new(&bytes[..]);
         loop {
+            progress.check()?;
             make_room(&mut plain, GZIP_STEP)?;
             if (&mut decoder).take(GZIP_STEP as u64).read_to_end(&mut plain).map_err(Error::cut_short)? == 0 {
                 break;
@@ -28,6 +30,7 @@ pub fn unwrap(bytes: Vec<u8>) -> Result<Vec<u8>> {
     } else if bytes.starts_with(b"scf1") {
         let mut rest = chunks(&bytes).ok_or_else(|| Error::cut_short("its index is missing"))?;
         while !rest.is_empty() {
+            progress.check()?;
             let chunk = word(rest, 12).filter(|size| *size >= CHUNK_HEADER).and_then(|size| rest.split_off(..size));
             let chunk = chunk.ok_or_else(|| Error::damaged("a compressed chunk has a wrong size"))?;
             if chunk[2] & STORED == 0 && (chunk[2] >> 5 != LZ4 || chunk[2] & BIT_SHUFFLE != 0) {

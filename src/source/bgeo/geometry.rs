@@ -10,6 +10,7 @@ use super::attributes::Table;
 use super::json::Value;
 use crate::clip::{Attribute, Facts, Scope, Shape, Topology, names};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::{limits, memory};
 
 pub struct Geometry<'a> {
@@ -27,6 +28,7 @@ pub struct Geometry<'a> {
     pub packed: Vec<Packed<'a>>,
     /// The kinds of primitive that have no faces.
     pub others: BTreeSet<&'a str>,
+    progress: &'a Progress,
 }
 
 pub struct Face {
@@ -65,7 +67,7 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Geometry<'a> {
-    pub fn read(document: &'a Value) -> Result<Self> {
+    pub fn read(document: &'a Value, progress: &'a Progress) -> Result<Self> {
         let [points, vertices, primitives] =
             ["pointcount", "vertexcount", "primitivecount"].map(|key| document.get(key).and_then(Value::count));
         let (Some(point_count), Some(vertex_count), Some(primitive_count)) = (points, vertices, primitives) else {
@@ -79,7 +81,10 @@ impl<'a> Geometry<'a> {
             |class| document.get("attributes").and_then(|all| all.get(class)).map_or(0, |own| own.items().len());
         let (of_points, of_vertices) = (columns("pointattributes"), columns("vertexattributes"));
         memory::check(point_count * (30 + 60 * of_points) + point_of.len() * (50 + 60 * of_vertices))?;
-        let table = |class, count| Table::read(document.get("attributes").and_then(|all| all.get(class)), count);
+        let table = |class, count| {
+            progress.check()?;
+            Table::read(document.get("attributes").and_then(|all| all.get(class)), count)
+        };
         let mut geometry = Self {
             points: table("pointattributes", point_count)?,
             vertices: table("vertexattributes", vertex_count)?,
@@ -92,6 +97,7 @@ impl<'a> Geometry<'a> {
             corners: Vec::new(),
             packed: Vec::new(),
             others: BTreeSet::new(),
+            progress,
         };
         geometry.points.add_groups(document.get("pointgroups"), point_count);
         let mut runs = document.get("primitives").map_or(&[][..], Value::items).iter();
@@ -101,6 +107,7 @@ impl<'a> Geometry<'a> {
             && geometry.point_of.iter().all(|&point| (point as usize) < point_count)
             && geometry.corners.iter().all(|&vertex| (vertex as usize) < vertex_count)
             && (point_count == 0 || geometry.position(0).is_some());
+        progress.check()?;
         if is_whole { Ok(geometry) } else { Err(Error::damaged("its primitives do not fit its points")) }
     }
 
@@ -122,6 +129,7 @@ impl<'a> Geometry<'a> {
                 for size in
                     runs.into_iter().flat_map(|[size, repeats]| std::iter::repeat_n(size as usize, repeats as usize))
                 {
+                    self.progress.check().ok()?;
                     let end = vertex.checked_add(size).filter(|&end| size > 0 && end <= self.point_of.len())?;
                     self.add_face(first + self.faces.len() - faces_before, (vertex..end).map(|vertex| vertex as f64));
                     vertex = end;
@@ -156,6 +164,7 @@ impl<'a> Geometry<'a> {
     }
 
     fn add_primitive(&mut self, kind: &'a str, fields: Fields<'a>, primitive: usize) -> Option<()> {
+        self.progress.check().ok()?;
         match kind {
             "Poly" => {
                 self.add_face(primitive, fields.get("vertex")?.numbers().iter().copied());
@@ -218,12 +227,14 @@ impl<'a> Geometry<'a> {
                 });
             }
         }
+        self.progress.check()?;
         let primitives = Vec::from_iter(faces.iter().map(|face| face.primitive));
         let sizes = Vec::from_iter(faces.iter().map(|face| face.corners.len() as u32));
         let materials = primitives
             .iter()
             .map(|&primitive| self.material(primitive, None).map_or(0, |name| facts.slot(&name)))
             .collect();
+        self.progress.check()?;
         let id = |&point: &usize| self.points.lanes(names::ID, point).map(|[id]| id as i64 as u64);
         let mut shape = Shape {
             points: points.iter().filter_map(|&point| self.position(point)).map(|point| point.as_vec3()).collect(),
@@ -240,6 +251,7 @@ impl<'a> Geometry<'a> {
         ];
         for (table, scope, elements) in classes.into_iter().filter(|(.., elements)| !elements.is_empty()) {
             for column in table.numeric().filter(|column| !["P", names::ID].contains(&column.name)) {
+                self.progress.check()?;
                 if shape.attribute(column.name).is_none() {
                     let values =
                         elements.iter().flat_map(|element| &column.values[element * column.arity..][..column.arity]);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 
 const DEEPEST: usize = 128;
 const HEAD_BYTES: usize = 1024;
@@ -51,27 +52,29 @@ impl Value {
     }
 }
 
-pub fn parse_text(text: &str) -> Result<Value> {
-    fn convert(value: serde_json::Value) -> Value {
+pub fn parse_text(text: &str, progress: &Progress) -> Result<Value> {
+    fn convert(value: serde_json::Value, progress: &Progress) -> Result<Value> {
         use serde_json::Value as Json;
-        match value {
-            Json::Null => Value::Null,
-            Json::Bool(on) => Value::Number(f64::from(on)),
-            Json::Number(number) => Value::Number(number.as_f64().unwrap_or_default()),
-            Json::String(text) => Value::Text(text.into()),
-            Json::Array(items) => Value::List(items.into_iter().map(convert).collect()),
-            Json::Object(map) => Value::List(
-                map.into_iter().flat_map(|(key, value)| [Value::Text(key.into()), convert(value)]).collect(),
-            ),
-        }
+        let items = match value {
+            Json::Null => return Ok(Value::Null),
+            Json::Bool(on) => return Ok(Value::Number(f64::from(on))),
+            Json::Number(number) => return Ok(Value::Number(number.as_f64().unwrap_or_default())),
+            Json::String(text) => return Ok(Value::Text(text.into())),
+            Json::Array(items) => items,
+            Json::Object(map) => map.into_iter().flat_map(|(key, value)| [Json::String(key), value]).collect(),
+        };
+        progress.check()?;
+        items.into_iter().map(|item| convert(item, progress)).collect::<Result<_>>().map(Value::List)
     }
-    serde_json::from_str(&with_plain_numbers(text)).map(convert).map_err(Error::cut_short)
+    let tree = crate::source::json::parse(&with_plain_numbers(text, progress)?, progress)?;
+    convert(tree, progress)
 }
 
 /// JSON has no NaN or infinity, but a simulation may. Each becomes a number that is infinite as a single float.
-fn with_plain_numbers(text: &str) -> String {
+fn with_plain_numbers(text: &str, progress: &Progress) -> Result<String> {
     let (mut plain, mut is_quoted, mut is_escaped) = (String::with_capacity(text.len()), false, false);
     for piece in text.split_inclusive(|own: char| !own.is_ascii_alphabetic()) {
+        progress.check()?;
         let (word, end) = piece.split_at(piece.bytes().take_while(u8::is_ascii_alphabetic).count());
         let is_number = !is_quoted && ["nan", "inf", "infinity"].iter().any(|name| word.eq_ignore_ascii_case(name));
         plain.extend([if is_number { "1e39" } else { word }, end]);
@@ -79,7 +82,7 @@ fn with_plain_numbers(text: &str) -> String {
         is_quoted ^= end == "\"" && !is_literal;
         is_escaped = end == "\\" && !is_literal;
     }
-    plain
+    Ok(plain)
 }
 
 /// A count that Houdini writes at the very start of a document, without parsing the rest.
@@ -90,7 +93,8 @@ pub fn stated_in_text(text: &[u8], key: &str) -> Option<usize> {
 
 /// As [`stated_in_text`].
 pub fn stated_in_binary(bytes: &[u8], key: &str) -> Option<usize> {
-    let mut parser = Binary { rest: &bytes[..bytes.len().min(HEAD_BYTES)], strings: FxHashMap::default() };
+    let progress = &Progress::default();
+    let mut parser = Binary { rest: &bytes[..bytes.len().min(HEAD_BYTES)], strings: FxHashMap::default(), progress };
     parser.tag()?;
     let mut next = || parser.tag().and_then(|tag| parser.value(tag, 1));
     loop {
@@ -101,9 +105,10 @@ pub fn stated_in_binary(bytes: &[u8], key: &str) -> Option<usize> {
     }
 }
 
-pub fn parse_binary(bytes: &[u8]) -> Result<Value> {
-    let mut parser = Binary { rest: bytes, strings: FxHashMap::default() };
+pub fn parse_binary(bytes: &[u8], progress: &Progress) -> Result<Value> {
+    let mut parser = Binary { rest: bytes, strings: FxHashMap::default(), progress };
     let value = parser.tag().and_then(|tag| parser.value(tag, 0));
+    progress.check()?;
     value.ok_or_else(|| {
         Error::cut_short(format!("its data cannot be read past byte {}", bytes.len() - parser.rest.len()))
     })
@@ -112,6 +117,8 @@ pub fn parse_binary(bytes: &[u8]) -> Result<Value> {
 struct Binary<'a> {
     rest: &'a [u8],
     strings: FxHashMap<usize, Rc<str>>,
+    /// A cancelled job stops the parser as damage would.
+    progress: &'a Progress,
 }
 
 impl Binary<'_> {
@@ -149,6 +156,7 @@ impl Binary<'_> {
     }
 
     fn number(&mut self, tag: u8) -> Option<f64> {
+        self.progress.check().ok()?;
         Some(match tag {
             0x10 | 0x21 => u8::from_le_bytes(self.bytes()?).into(),
             0x11 => i8::from_le_bytes(self.bytes()?).into(),
@@ -164,6 +172,7 @@ impl Binary<'_> {
     }
 
     fn value(&mut self, tag: u8, depth: usize) -> Option<Value> {
+        self.progress.check().ok()?;
         Some(match tag {
             b'[' | b'{' if depth < DEEPEST => {
                 let mut items = Vec::new();

@@ -12,23 +12,24 @@ use std::path::Path;
 
 use super::{Snapshot, contents, json_footprint};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::{limits, memory};
 
-pub fn read(path: &Path) -> Result<Snapshot> {
-    let document = document(path)?;
+pub fn read(path: &Path, progress: &Progress) -> Result<Snapshot> {
+    let document = document(path, progress)?;
     let mut snapshot =
         Snapshot { seconds: document.get("info").and_then(|info| info.get("time")?.number()), ..Snapshot::default() };
-    packed::unpack(&document, path, &mut snapshot)?;
+    packed::unpack(&document, path, &mut snapshot, progress)?;
     Ok(snapshot)
 }
 
-fn document(path: &Path) -> Result<json::Value> {
+fn document(path: &Path, progress: &Progress) -> Result<json::Value> {
     let parse = |bytes: Vec<u8>| match &bytes[..] {
         [0x7f, b'N', b'S', b'J', b'b', rest @ ..] => {
             limits::check_points(json::stated_in_binary(rest, "pointcount").unwrap_or(0))?;
             // Each number becomes a double, in a list that grows by doubling.
             let _claim = memory::claim(8 * rest.len())?;
-            json::parse_binary(rest)
+            json::parse_binary(rest, progress)
         }
         [0x7f, b'b', b'J', b'S', b'N', ..] => {
             Err(Error::input("this is big-endian binary geometry", "save it again in Houdini"))
@@ -40,8 +41,11 @@ fn document(path: &Path) -> Result<json::Value> {
         text => {
             limits::check_points(json::stated_in_text(text, "pointcount").unwrap_or(0))?;
             let _claim = memory::claim(json_footprint(text))?;
-            json::parse_text(&encoding_rs::UTF_8.decode(text).0)
+            json::parse_text(&encoding_rs::UTF_8.decode(text).0, progress)
         }
     };
-    contents(path).and_then(container::unwrap).and_then(parse).map_err(|error| error.in_file(path))
+    contents(path)
+        .and_then(|bytes| container::unwrap(bytes, progress))
+        .and_then(parse)
+        .map_err(|error| error.in_file(path))
 }

@@ -13,6 +13,7 @@ use super::json::Value;
 use super::{disk, instancing};
 use crate::clip::{Attribute, Facts, Scope, Shape, names};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::source::Snapshot;
 use crate::{limits, memory};
 
@@ -22,8 +23,8 @@ const DEEPEST: usize = 32;
 type Piece = (String, DAffine3, Arc<Shape>);
 type Pieces = Rc<Vec<Piece>>;
 
-pub fn unpack(document: &Value, file: &Path, snapshot: &mut Snapshot) -> Result<()> {
-    for (path, transform, shape) in Unpacker::new(document, file, 0)?.pieces(&mut snapshot.facts)? {
+pub fn unpack(document: &Value, file: &Path, snapshot: &mut Snapshot, progress: &Progress) -> Result<()> {
+    for (path, transform, shape) in Unpacker::new(document, file, 0, progress)?.pieces(&mut snapshot.facts)? {
         snapshot.add(if path.is_empty() { "/geometry".to_owned() } else { path }, transform, shape);
     }
     Ok(())
@@ -34,16 +35,24 @@ struct Unpacker<'a> {
     geometry: Geometry<'a>,
     file: &'a Path,
     depth: usize,
+    progress: &'a Progress,
     /// By embedded key or file name, and for fragments by attribute and name too.
     known: FxHashMap<(Cow<'a, str>, &'a str, String), Pieces>,
 }
 
 impl<'a> Unpacker<'a> {
-    fn new(document: &'a Value, file: &'a Path, depth: usize) -> Result<Self> {
+    fn new(document: &'a Value, file: &'a Path, depth: usize, progress: &'a Progress) -> Result<Self> {
         if depth > DEEPEST {
             return Err(Error::limit(format!("primitives are packed over {DEEPEST} deep"), "unpack them"));
         }
-        Ok(Self { document, geometry: Geometry::read(document)?, file, depth, known: FxHashMap::default() })
+        Ok(Self {
+            document,
+            geometry: Geometry::read(document, progress)?,
+            file,
+            depth,
+            progress,
+            known: FxHashMap::default(),
+        })
     }
 
     fn pieces(mut self, facts: &mut Facts) -> Result<Vec<Piece>> {
@@ -71,6 +80,7 @@ impl<'a> Unpacker<'a> {
                 name.unwrap_or_else(|| format!("packed{}", id().unwrap_or_else(|| packed.primitive.to_string())));
             limits::check_objects(pieces.len() + inner.len())?;
             for (path, own, shape) in inner.iter() {
+                self.progress.check()?;
                 memory::check(2000 + 40 * shape.points.len())?;
                 let shape = dressed(shape, geometry, [vertex, point, packed.primitive], transform * *own, facts);
                 pieces.push((format!("/{name}{path}"), transform * *own, shape));
@@ -87,14 +97,17 @@ impl<'a> Unpacker<'a> {
         if let Some(known) = self.known.get(&key) {
             return Ok(known.clone());
         }
-        let whole = |document, file, facts: &mut Facts| Unpacker::new(document, file, self.depth + 1)?.pieces(facts);
+        let whole = |document, file, facts: &mut Facts| {
+            Unpacker::new(document, file, self.depth + 1, self.progress)?.pieces(facts)
+        };
         let pieces = match packed.kind {
             "PackedGeometry" => whole(self.embedded(&source)?, self.file, facts)?,
             "PackedFragment" => {
                 // All at once, since each would otherwise search the whole geometry.
-                let geometry = Geometry::read(self.embedded(&source)?)?;
+                let geometry = Geometry::read(self.embedded(&source)?, self.progress)?;
                 let mut fragments: std::collections::BTreeMap<String, Vec<&Face>> = Default::default();
                 for face in &geometry.faces {
+                    self.progress.check()?;
                     fragments
                         .entry(geometry.primitives.text(key.1, face.primitive).unwrap_or_default())
                         .or_default()
@@ -115,7 +128,7 @@ impl<'a> Unpacker<'a> {
             "PackedDisk" => {
                 let file = disk::find(&source, self.file)?;
                 facts.link(file.clone());
-                Unpacker::new(&super::document(&file)?, &file, self.depth + 1)
+                Unpacker::new(&super::document(&file, self.progress)?, &file, self.depth + 1, self.progress)
                     .and_then(|inner| inner.pieces(facts))
                     .map_err(|error| error.in_file(&file))?
             }

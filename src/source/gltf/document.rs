@@ -5,14 +5,15 @@ use std::path::Path;
 use base64::Engine;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::meshopt;
 use super::schema::{Buffer, Root};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
-use crate::source::{beside, contents, json_footprint, missing_link, occurrences};
+use crate::progress::Progress;
+use crate::source::{beside, contents, json, json_footprint, missing_link, occurrences};
 use crate::{limits, memory, text};
 
 /// The starts of the names of extensions that are read.
@@ -47,18 +48,24 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path, facts: &mut Facts) -> Result<Self> {
+        Self::read_cancellably(path, facts, &Progress::default())
+    }
+
+    pub(super) fn read_cancellably(path: &Path, facts: &mut Facts, progress: &Progress) -> Result<Self> {
         let bytes = contents(path)?;
         let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (&bytes[..], None) };
-        let root = parse(json)?;
+        let root = parse(json, progress)?;
         memory::check(bytes.len())?;
         let mut buffers = Vec::new();
         for (number, buffer) in root.buffers.iter().enumerate() {
+            progress.check()?;
             buffers.push(load(buffer, if number == 0 { embedded } else { None }, path, facts)?);
         }
         let mut room = meshopt::LARGEST_RATIO.saturating_mul(buffers.iter().map(Vec::len).sum());
         let mut unpacked = FxHashMap::default();
         for (number, view) in root.buffer_views.iter().enumerate() {
             let Some(packed) = &view.extensions.meshopt else { continue };
+            progress.check()?;
             memory::check(3 * packed.count.saturating_mul(packed.byte_stride).min(room))?;
             let bytes = slice(&buffers, packed.buffer, packed.byte_offset, packed.byte_length)
                 .and_then(|bytes| meshopt::decode(packed, bytes, room))
@@ -101,7 +108,7 @@ fn first_version() -> Error {
     Error::input("this is glTF 1, and vatkit reads only glTF 2", "export it as glTF 2")
 }
 
-fn parse(json: &[u8]) -> Result<Root> {
+fn parse(json: &[u8], progress: &Progress) -> Result<Root> {
     #[derive(Deserialize)]
     struct Counted {
         nodes: Vec<IgnoredAny>,
@@ -109,12 +116,12 @@ fn parse(json: &[u8]) -> Result<Root> {
     let text = encoding_rs::UTF_8.decode(json).0;
     // Only so many objects can pass the limit. What is wrong with the text is for the whole parse to say.
     if occurrences(text.as_bytes(), b'{') > limits::OBJECTS
-        && let Ok(Counted { nodes }) = serde_json::from_str(&text)
+        && let Ok(Counted { nodes }) = json::parse(&text, progress)
     {
         limits::check_objects(nodes.len())?;
     }
     let _claim = memory::claim(json_footprint(text.as_bytes()))?;
-    let mut json: Value = serde_json::from_str(&text).map_err(Error::cut_short)?;
+    let mut json: Value = json::parse(&text, progress)?;
     // The first version kept its objects by name.
     if json["accessors"].is_object() || json["asset"]["version"].as_str().is_some_and(|own| own.starts_with("1.")) {
         return Err(first_version());
@@ -129,6 +136,21 @@ fn parse(json: &[u8]) -> Result<Root> {
         let message = format!("the file requires {}, which vatkit lacks", text::some_of(lacking));
         return Err(Error::input(message, "export it without that extension"));
     }
+    let nodes = take_list(&mut json, "nodes", progress)?;
+    let meshes = take_list(&mut json, "meshes", progress)?;
+    let accessors = take_list(&mut json, "accessors", progress)?;
+    let buffer_views = take_list(&mut json, "bufferViews", progress)?;
+    let animations = take_list(&mut json, "animations", progress)?;
+    Ok(Root { nodes, meshes, accessors, buffer_views, animations, ..typed(json)? })
+}
+
+/// Converts a list that can be long, one item at a time. Anything else under that key stays where it is.
+fn take_list<T: DeserializeOwned>(json: &mut Value, key: &str, progress: &Progress) -> Result<Vec<T>> {
+    let items = json.get_mut(key).and_then(Value::as_array_mut).map(std::mem::take).unwrap_or_default();
+    items.into_iter().map(|item| progress.check().and_then(|()| typed(item))).collect()
+}
+
+fn typed<T: DeserializeOwned>(mut json: Value) -> Result<T> {
     make_whole_numbers_integers(&mut json);
     serde_json::from_value(json)
         .map_err(|cause| Error::input(format!("this is not valid glTF 2: {cause}"), "export it again"))
