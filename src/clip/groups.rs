@@ -1,5 +1,10 @@
 //! Partitions of numbered items, for finding vertices, islands and pieces.
 
+use std::convert::Infallible;
+
+use crate::error::Result;
+use crate::progress::Progress;
+
 /// Items in groups that can be split further. Groups keep their order, so neighbours in the source stay
 /// neighbours in a texture.
 #[derive(Clone)]
@@ -54,11 +59,30 @@ impl Groups {
     }
 
     /// `label` pushes a label for each member of a group, or none to keep the group whole.
-    pub fn split<K: Ord + Copy>(&self, mut label: impl FnMut(&[u32], &mut Vec<K>)) -> Self {
+    pub fn split<K: Ord + Copy>(&self, label: impl FnMut(&[u32], &mut Vec<K>)) -> Self {
+        let Ok(split) = self.split_checking(label, || Ok::<(), Infallible>(()));
+        split
+    }
+
+    /// As [`Self::split`], for labels that take long enough to delay a cancellation.
+    pub fn split_cancellably<K: Ord + Copy>(
+        &self,
+        progress: &Progress,
+        label: impl FnMut(&[u32], &mut Vec<K>),
+    ) -> Result<Self> {
+        self.split_checking(label, || progress.check())
+    }
+
+    fn split_checking<K: Ord + Copy, E>(
+        &self,
+        mut label: impl FnMut(&[u32], &mut Vec<K>),
+        check: impl Fn() -> std::result::Result<(), E>,
+    ) -> std::result::Result<Self, E> {
         let mut split = Self { of_item: vec![0; self.of_item.len()], starts: vec![0], members: Vec::new() };
         split.members.reserve(self.members.len());
         let (mut labels, mut sorted) = (Vec::new(), Vec::new());
         for members in self.iter() {
+            check()?;
             labels.clear();
             label(members, &mut labels);
             if labels.iter().all(|label| *label == labels[0]) {
@@ -70,7 +94,7 @@ impl Groups {
             sorted.sort_unstable();
             sorted.chunk_by(|a, b| a.0 == b.0).for_each(|run| split.push(run.iter().map(|pair| pair.1)));
         }
-        split
+        Ok(split)
     }
 
     fn push(&mut self, members: impl Iterator<Item = u32>) {

@@ -52,11 +52,11 @@ impl Shading {
         progress: &Progress,
     ) -> Result<Self> {
         let mut cusps = Cusps::default();
-        let smooth = by_point.split(|corners, labels| match normal_class(corners[0] as usize) {
-            Some(_) => labels.extend(corners.iter().map(|&corner| normal_class(corner as usize).unwrap_or(0))),
-            None => cusps.label(&triangles, corners, labels),
-        });
-        progress.check()?;
+        let smooth =
+            by_point.split_cancellably(progress, |corners, labels| match normal_class(corners[0] as usize) {
+                Some(_) => labels.extend(corners.iter().map(|&corner| normal_class(corner as usize).unwrap_or(0))),
+                None => cusps.label(&triangles, corners, labels),
+            })?;
 
         let (u_directions, signs): (Vec<Vec2>, Vec<i8>) = (uvs.as_chunks().0.iter())
             .map(|&[a, b, c]| {
@@ -65,16 +65,16 @@ impl Shading {
                 (Vec2::new((c - a).y, -(b - a).y).normalize_or_zero() * f32::from(sign), sign)
             })
             .unzip();
-        let by_uv = smooth.split_by_key(|corner| (uvs[corner] + 0.0).to_array().map(f32::to_bits));
-        progress.check()?;
+        let by_uv = smooth.split_cancellably(progress, |corners, labels| {
+            labels.extend(corners.iter().map(|&corner| (uvs[corner as usize] + 0.0).to_array().map(f32::to_bits)));
+        })?;
         // A triangle without UV area has no orientation of its own and goes with its neighbours.
         let sign_among =
             |corners: &[u32]| corners.iter().map(|&c| signs[c as usize / 3]).find(|&s| s != 0).unwrap_or(1);
-        let tangents = by_uv.split(|corners, labels| {
+        let tangents = by_uv.split_cancellably(progress, |corners, labels| {
             let usual = sign_among(corners);
             labels.extend(corners.iter().map(|&corner| signs[corner as usize / 3] == -usual));
-        });
-        progress.check()?;
+        })?;
         let handedness = tangents.iter().map(|corners| f32::from(sign_among(corners))).collect();
         Ok(Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights })
     }

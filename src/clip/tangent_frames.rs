@@ -9,9 +9,13 @@ use glam::Vec3;
 use super::lanes::{Vectors, vectorised};
 use super::shading::{Shading, Weights};
 use super::{Frame, Site, names};
+use crate::error::Result;
+use crate::progress::Progress;
 
 /// Squared lengths below this are zero: the smallest normal f32, with room for rounding.
 const TINY: f32 = 1e-36;
+/// The groups between two looks for a cancellation.
+const BATCH: usize = 1 << 15;
 
 /// Kept between calls, since mapping fresh memory would cost more than the arithmetic.
 #[derive(Default)]
@@ -45,6 +49,22 @@ impl<const N: usize> TangentFrames<N> {
         self.groups = groups;
     }
 
+    /// For all of a large mesh's groups at once.
+    pub fn generate_normals_cancellably(
+        &mut self,
+        shading: &Shading,
+        groups: Range<usize>,
+        progress: &Progress,
+    ) -> Result<()> {
+        self.normals.resize(groups.len(), Vectors::ZERO);
+        for (first, normals) in groups.clone().step_by(BATCH).zip(self.normals.chunks_mut(BATCH)) {
+            progress.check()?;
+            sum_normals(shading, &self.points, first, normals);
+        }
+        self.groups = groups;
+        Ok(())
+    }
+
     /// Replaces a lane's normals by the frame's own, where it has usable ones and `applies`.
     pub fn take_source_normals(
         &mut self,
@@ -71,6 +91,16 @@ impl<const N: usize> TangentFrames<N> {
     pub fn generate_tangents(&mut self, shading: &Shading) {
         self.tangents.resize(self.groups.len(), Vectors::ZERO);
         sum_tangents(shading, &self.points, self.groups.start, &self.normals, &mut self.tangents);
+    }
+
+    pub fn generate_tangents_cancellably(&mut self, shading: &Shading, progress: &Progress) -> Result<()> {
+        self.tangents.resize(self.groups.len(), Vectors::ZERO);
+        let batches = self.normals.chunks(BATCH).zip(self.tangents.chunks_mut(BATCH));
+        for (first, (normals, tangents)) in self.groups.clone().step_by(BATCH).zip(batches) {
+            progress.check()?;
+            sum_tangents(shading, &self.points, first, normals, tangents);
+        }
+        Ok(())
     }
 
     /// Replaces a lane's tangents by the frame's own, if the settings keep those.

@@ -71,7 +71,9 @@ pub fn bake(
     }
     mesh.positions.iter_mut().for_each(|position| *position *= target.units_per_metre);
     add_helpers(&mut mesh, job, mode, storage);
+    job.progress.check()?;
     mesh.convert_axes(|vector| target.axes.vector(vector), target.axes.handedness());
+    job.progress.check()?;
 
     if job.clip.frame_count() < layout.frames {
         let by_frame = |texture: &&mut Texture| mode != Mode::Fluid || texture.role == Role::Lookup;

@@ -88,6 +88,7 @@ impl Pieces {
             let mut pieces =
                 Self { list: Vec::new(), of_triangle: vec![0; rest.triangles.len()], motions: Vec::new(), slack };
             for triangles in &division.pieces {
+                progress.check()?;
                 triangles.iter().for_each(|&triangle| pieces.of_triangle[triangle as usize] = pieces.list.len() as u32);
                 let object = partition.object(triangles[0]);
                 let to_local = (!clip.object(object).deforms).then(|| rest.transforms[object].inverse());

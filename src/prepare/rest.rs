@@ -120,6 +120,7 @@ impl<'a> Rest<'a> {
     fn shading(&self, frames: &[usize]) -> Result<Shading> {
         let (clip, triangles) = (self.clip, &*self.triangles);
         let by_point = Groups::by_key(&self.triangles.points, self.points.len());
+        self.progress.check()?;
         let (geometry, known) = (&self.settings.geometry, source_uvs(&self.first, triangles));
         let unfolds = geometry.unwrap == Some(Unwrap::Flatten);
         let uvs = unwrap::complete(&self.triangles, &by_point, &self.points, &known, unfolds, self.progress)?;
@@ -167,6 +168,7 @@ impl<'a> Rest<'a> {
     pub fn vertex_count(&self, frames: &[usize]) -> Result<usize> {
         let mut vertices = self.shading(frames)?.tangents;
         for &index in frames {
+            self.progress.check()?;
             let frame = self.clip.frame(index, &Paint::ATTRIBUTES)?;
             let paint = frame.paint(false);
             vertices = vertices.split_by_key(|corner| paint(self.triangles.site(corner)).bits());
@@ -237,15 +239,14 @@ impl<'a> Rest<'a> {
         groups: Range<usize>,
     ) -> Result<TangentFrames<1>> {
         let mut frames = posed.sharing_points();
-        frames.generate_normals(shading, groups);
+        frames.generate_normals_cancellably(shading, groups, self.progress)?;
         for &index in self.frames.iter().filter(|_| self.clip.has(names::NORMAL)) {
             self.progress.check()?;
             let point = |site: Site| self.point_starts[site.object as usize] + site.point as usize;
             let rests_here = |site| self.tracks.rest_frame[point(site)] as usize == index;
             frames.take_source_normals(0, &self.clip.frame(index, &[names::NORMAL])?, shading, rests_here);
         }
-        self.progress.check()?;
-        frames.generate_tangents(shading);
+        frames.generate_tangents_cancellably(shading, self.progress)?;
         if self.clip.has(names::KEPT_TANGENT) {
             frames.take_source_tangents(0, &self.clip.frame(self.frames[0], &[names::KEPT_TANGENT])?, shading);
         }

@@ -43,6 +43,7 @@ impl Fluid<'_> {
         let points = frame.world_points();
         let triangles = surface(&self.job, &frame, &points)?;
         let by_point = Groups::by_key(&triangles.points, points.len());
+        self.job.progress.check()?;
         let uvs = source_uvs(&frame, &triangles).into_iter().map(Option::unwrap_or_default).collect();
 
         let normals: Vec<_> = frame.objects.iter().map(|object| object.shape.attribute(names::NORMAL)).collect();
@@ -70,7 +71,7 @@ impl Fluid<'_> {
         };
         let shading = Shading::new(triangles.clone(), &by_point, uvs, weights, class, self.job.progress)?;
         out.set_points(&[&points]);
-        out.generate_normals(&shading, 0..shading.tangents.len());
+        out.generate_normals_cancellably(&shading, 0..shading.tangents.len(), self.job.progress)?;
         if !classes.is_empty() {
             out.take_source_normals(0, &frame, &shading, |_| true);
         }
@@ -102,9 +103,7 @@ impl Fluid<'_> {
     ) -> Result<(Data, Miss)> {
         let attributes = [&Paint::ATTRIBUTES[..], &[names::NORMAL, names::UV, names::KEPT_TANGENT]].concat();
         let (frame, shading) = self.pose(index, &attributes, scratch)?;
-        self.job.progress.check()?;
-        scratch.generate_tangents(&shading);
-        self.job.progress.check()?;
+        scratch.generate_tangents_cancellably(&shading, self.job.progress)?;
         if self.job.clip.has(names::KEPT_TANGENT) {
             scratch.take_source_tangents(0, &frame, &shading);
         }
@@ -126,6 +125,7 @@ impl Fluid<'_> {
             };
             storage.position(point(corner), alpha)
         };
+        self.job.progress.check()?;
         let mut turns = Vec::new();
         storage.tangent_frames(scratch, &mut turns);
         let rotation = |corner: usize| turns[shading.tangents.of_item[corner] as usize][0];
@@ -140,6 +140,7 @@ impl Fluid<'_> {
         let (mut data, corners) = (storage.data(vertices.len(), 1)?, Vec::from_iter(vertices.firsts()));
         let mut rows = data.rows();
         rows.write_positions(0, &Vec::from_iter(vertices.firsts().map(position)));
+        self.job.progress.check()?;
         rows.write(Role::Rot, 0, &Vec::from_iter(vertices.firsts().map(rotation)));
         rows.write_colors(0, corners.iter().map(with_uv));
         if storage.holds_opacity {

@@ -60,6 +60,7 @@ fn seat(job: Job, rest: &Rest, pieces: &Pieces, surface: &Surface) -> Result<(Ve
     let by_piece = Groups::by_key(&Vec::from_iter((0..triangles.points.len()).map(piece)), pieces.list.len());
     let slots = rest.split_by_paint(job.survey, &by_piece)?.unwrap_or(by_piece);
     let groups = rest.split_by_vertex_color(slots.split_by_key(|corner| surface.group_of_corner[corner]));
+    job.progress.check()?;
     let vertex =
         |corner: usize| Vertex { slot: slots.of_item[corner], piece: piece(corner), site: triangles.site(corner) };
     let slot =
