@@ -20,6 +20,8 @@ MOST_GROWTH = 15
 MOST_WAIT = 0.3
 INTERRUPTED = 130
 VARIANTS = ["--mode auto", "--mode soft", "--mode fluid", "--lods 3"]
+# The variants that a kind's own flags rule out.
+REFUSED = {"lod-mesh": ["--mode fluid", "--lods 3"]}
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,9 @@ def check_growth(vatkit: Path, kinds: list[str], runs: int, folder: Path) -> lis
         sources = [make(Path(tempfile.mkdtemp(dir=folder)), count) for count in (size, 10 * size)]
         cells = [kind, f"{size:,} and {10 * size:,}"]
         for flags in VARIANTS:
+            if flags in REFUSED.get(kind, []):
+                cells.append("")
+                continue
             small, large = (
                 min(Bake(vatkit, source + flags.split(), folder, threads=1).cpu_seconds() for _ in range(runs))
                 for source in sources

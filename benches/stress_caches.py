@@ -150,6 +150,72 @@ def balls(folder: Path, points: int) -> list[str]:
     return point_cache(folder, pose, [*faces, *([point + len(ball) for point in face] for face in faces)])
 
 
+def spindles(folder: Path, valence: int) -> list[str]:
+    """Two, each of two cones on one rim. The tip of one runs into the side of the other."""
+    shape = [*((x, y, 0.0) for x, y in circle(valence)), (0, 0, 1), (0, 0, -1)]
+    faces = [(step, (step + 1) % valence, valence) for step in range(valence)]
+    faces += [(second, first, valence + 1) for first, second, _ in faces]
+
+    def pose(frame: int) -> list[Point]:
+        return shape + [(x + 0.2, y + 0.1, z + 1.85 - 0.02 * frame) for x, y, z in shape]
+
+    return point_cache(folder, pose, [*faces, *([point + len(shape) for point in face] for face in faces)])
+
+
+def faceted_cone(path: Path, valence: int, scale: float = 1) -> None:
+    """Each face has its own normal, so the tip is as many vertices as there are faces."""
+    with path.open("w") as obj:
+        obj.writelines(f"v {x * scale:.9g} {y * scale:.9g} 0\n" for x, y in circle(valence))
+        obj.write(f"v 0 0 {scale}\n")
+        obj.writelines(f"vn {x:.9g} {y:.9g} 1\n" for x, y in circle(valence))
+        for face in range(1, valence + 1):
+            obj.write(f"f {face}//{face} {face % valence + 1}//{face} {valence + 1}//{face}\n")
+
+
+def cone_with_lod(folder: Path, valence: int) -> list[str]:
+    for frame in range(2):
+        faceted_cone(folder / f"cone.{frame + 1}.obj", valence, 1 + 0.1 * frame)
+    faceted_cone(folder / "lod.obj", valence // 2)
+    return [str(folder / "cone.#.obj"), "--lod-mesh", str(folder / "lod.obj")]
+
+
+def hat(folder: Path, valence: int) -> list[str]:
+    """A cone as a garment, on a skinned triangle that only a part of its rim is near enough to match."""
+    faceted_cone(folder / "hat.obj", valence)
+    joints = 'uniform token[] joints = ["root"]'
+    matrices = "[((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))]"
+    (folder / "body.usda").write_text(f"""#usda 1.0
+(
+metersPerUnit = 1
+startTimeCode = 0
+endTimeCode = 1
+)
+def SkelRoot "figure" (prepend apiSchemas = ["SkelBindingAPI"]) {{
+    rel skel:skeleton = </figure/skeleton>
+    rel skel:animationSource = </figure/motion>
+    def Skeleton "skeleton" {{
+        {joints}
+        uniform matrix4d[] bindTransforms = {matrices}
+        uniform matrix4d[] restTransforms = {matrices}
+    }}
+    def SkelAnimation "motion" {{
+        {joints}
+        float3[] translations.timeSamples = {{0: [(0, 0, 0)], 1: [(0, 0, 1)]}}
+        quatf[] rotations = [(1, 0, 0, 0)]
+        half3[] scales = [(1, 1, 1)]
+    }}
+    def Mesh "body" (prepend apiSchemas = ["SkelBindingAPI"]) {{
+        int[] faceVertexCounts = [3]
+        int[] faceVertexIndices = [0, 1, 2]
+        point3f[] points = [(0.5, -2, 0), (2, 0, 0), (0.5, 2, 0)]
+        int[] primvars:skel:jointIndices = [0, 0, 0] (interpolation = "vertex")
+        float[] primvars:skel:jointWeights = [1, 1, 1] (interpolation = "vertex")
+    }}
+}}
+""")
+    return [str(folder / "body.usda"), "--garment", str(folder / "hat.obj"), "--transfer-angle=-1"]
+
+
 def gltf(folder: Path, nodes: int, animations: list[range], frames: int) -> list[str]:
     """Triangles, of which each animation moves a range."""
     columns: list[tuple[str, int, Iterable[float]]] = [
@@ -220,6 +286,10 @@ KINDS: dict[str, tuple[Maker, int]] = {
     "edge": (edge, 10_000),
     "fan": (spokes(0), 10_000),
     "cone": (spokes(3), 10_000),
+    "untangled-fan": (lambda folder, valence: [*spokes(0)(folder, valence), "--untangle"], 10_000),
+    "spindles": (lambda folder, valence: [*spindles(folder, valence), "--untangle"], 1_000),
+    "lod-mesh": (cone_with_lod, 10_000),
+    "garment": (hat, 10_000),
     "materials": (materials, 500),
     "clips": (lambda folder, count: gltf(folder, 1, [range(1)] * count, 2), 400),
     "cloth": (sheet(), 10_000),
