@@ -163,13 +163,15 @@ def spindles(folder: Path, valence: int) -> list[str]:
 
 
 def faceted_cone(path: Path, valence: int, scale: float = 1) -> None:
-    """Each face has its own normal, so the tip is as many vertices as there are faces."""
+    """Each face has its own normal and UV, so the tip is as many vertices as there are faces."""
     with path.open("w") as obj:
         obj.writelines(f"v {x * scale:.9g} {y * scale:.9g} 0\n" for x, y in circle(valence))
         obj.write(f"v 0 0 {scale}\n")
         obj.writelines(f"vn {x:.9g} {y:.9g} 1\n" for x, y in circle(valence))
+        obj.writelines(f"vt {face / valence:.9g} 0\n" for face in range(valence))
         for face in range(1, valence + 1):
-            obj.write(f"f {face}//{face} {face % valence + 1}//{face} {valence + 1}//{face}\n")
+            corners = (face, face % valence + 1, valence + 1)
+            obj.write(f"f {' '.join(f'{point}/{face}/{face}' for point in corners)}\n")
 
 
 def cone_with_lod(folder: Path, valence: int) -> list[str]:
