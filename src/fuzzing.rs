@@ -45,7 +45,7 @@ pub fn houdini_geometry(bytes: &[u8]) {
 /// As a source, and as the mesh of a Houdini export.
 pub fn gltf(bytes: &[u8]) {
     bake("a.gltf", bytes, "auto");
-    judged(glb::read(&saved("a.glb", bytes)));
+    judged(glb::read(&saved("a.glb", bytes), &Progress::default()));
 }
 
 /// OBJ, PLY, STL, PC2 and MDD.

@@ -22,7 +22,9 @@ pub fn check(site: &Site, manifest: &Manifest) -> Result<Vec<Error>> {
     let mut problems: Vec<Error> = data.into_iter().filter_map(Result::err).collect();
 
     let is_intact = |mesh: &&String| problems.iter().all(|problem| problem.file != Some(dir.join(mesh)));
-    let lods = manifest.mesh.as_ref().filter(is_intact).map(|mesh| import::lods(&dir.join(mesh), &manifest.report));
+    let lods =
+        manifest.mesh.as_ref().filter(is_intact).map(|mesh| import::lods(&dir.join(mesh), &manifest.report, progress));
+    progress.check()?;
     let lods = lods.and_then(|lods| lods.map_err(|problem| problems.push(problem)).ok());
     problems.extend(check_engine_files(site, manifest, &lods.unwrap_or_default())?);
     Ok(problems)

@@ -8,9 +8,10 @@ use crate::bake::{Bake, Mesh, Playback};
 use crate::error::{Error, Result};
 use crate::files::manifest::{self, Manifest, TextureFile};
 use crate::files::{fbx, image};
+use crate::progress::Progress;
 use crate::report::{Engine, Report};
 
-pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
+pub fn import(dir: &Path, manifest: &Manifest, progress: &Progress) -> Result<Bake> {
     let Report { engine, mode, target, shader, .. } = manifest.report;
     let Some(mesh) = manifest.mesh.as_ref().filter(|_| manifest.plays()) else {
         let error = Error::input(
@@ -23,14 +24,14 @@ pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
         Engine::Unity => Material::read(&dir.join(&manifest.materials[0].path))?.playback(mode),
         Engine::Unreal | Engine::Custom => unreal::playback(dir, manifest)?,
     };
-    let texture = |file: &TextureFile| match image::read(&dir.join(&file.path), file.role)? {
+    let texture = |file: &TextureFile| match image::read(&dir.join(&file.path), file.role, progress)? {
         texture if texture.precision() == file.precision => Ok(texture),
         texture => texture.remade(file.precision, |texel| texel),
     };
     Ok(Bake {
         mode,
         target,
-        lods: lods(&dir.join(mesh), &manifest.report)?,
+        lods: lods(&dir.join(mesh), &manifest.report, progress)?,
         material_slots: manifest.materials.iter().map(|material| material.slot.clone()).collect(),
         textures: manifest.textures.iter().map(texture).collect::<Result<_>>()?,
         clips: manifest.report.clips.clone(),
@@ -39,8 +40,8 @@ pub fn import(dir: &Path, manifest: &Manifest) -> Result<Bake> {
     })
 }
 
-pub fn lods(path: &Path, report: &Report) -> Result<Vec<Mesh>> {
-    let (mut lods, mode, axes) = (fbx::read(path)?.lods, report.mode, report.target.axes);
+pub fn lods(path: &Path, report: &Report, progress: &Progress) -> Result<Vec<Mesh>> {
+    let (mut lods, mode, axes) = (fbx::read(path, progress)?.lods, report.mode, report.target.axes);
     for mesh in &mut lods {
         if mesh.uv_sets.len() < mode.uv_sets_needed() {
             let message =

@@ -8,10 +8,11 @@ use crate::bake::{Mesh, Submesh};
 use crate::clip::Facts;
 use crate::error::{Error, Result};
 use crate::files::mesh::MeshFile;
+use crate::progress::Progress;
 use crate::source::{GltfDocument, GltfPrimitive};
 
-pub fn read(path: &Path) -> Result<MeshFile> {
-    GltfDocument::read(path, &mut Facts::default())
+pub fn read(path: &Path, progress: &Progress) -> Result<MeshFile> {
+    GltfDocument::read(path, &mut Facts::default(), progress)
         .and_then(|file| first_mesh(&file))
         .map_err(|error| error.in_file(path))
 }

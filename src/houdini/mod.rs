@@ -67,7 +67,8 @@ impl Export {
             Err(_) if given.skip_damaged_material => None,
             material => material?,
         };
-        let mut file = if mesh::is_glb(&mesh_path) { glb::read(&mesh_path) } else { fbx::read(&mesh_path) }?;
+        let mut file =
+            if mesh::is_glb(&mesh_path) { glb::read(&mesh_path, progress) } else { fbx::read(&mesh_path, progress) }?;
         if file.creator.starts_with("vatkit") {
             let message = "vatkit baked this, but its NAME.bake.json is missing";
             return Err(Error::input(message, "restore the manifest, or bake again with --force").in_file(&mesh_path));
@@ -86,7 +87,8 @@ impl Export {
         file.lods.iter_mut().try_for_each(|mesh| complete(mesh, mode)).map_err(|error| error.in_file(&mesh_path))?;
 
         let files = folder.textures_for(mode, marks.embedded.split_positions)?;
-        let images = progress.map("reading", files.iter(), |(role, file)| image::read(&dir.join(file), *role))?;
+        let images =
+            progress.map("reading", files.iter(), |(role, file)| image::read(&dir.join(file), *role, progress))?;
         let textures: Vec<_> =
             files.into_iter().zip(&images).map(|((_, path), image)| TextureFile::of(image, path)).collect();
         let frame_count = frame_count(&dir, &textures, mode, &marks.embedded)?;

@@ -38,7 +38,7 @@ pub fn write(
     }
     let bake = stored::load(path, hints, progress)?.bake;
     let Obj { text, vertex_count, triangle_count } = frame_in_bake(&bake, clip, frame)
-        .and_then(|frame| as_obj(&bake, frame))
+        .and_then(|frame| as_obj(&bake, frame, progress))
         .map_err(|error| error.in_file(path))?;
     crate::files::replace::replace_own(out, SIGNATURE, text.as_bytes(), force)?;
     Ok(Decoded { path: out.to_string_lossy().into_owned(), frame, vertex_count, triangle_count })
@@ -69,7 +69,7 @@ struct Obj {
     triangle_count: usize,
 }
 
-fn as_obj(bake: &Bake, frame: f64) -> Result<Obj> {
+fn as_obj(bake: &Bake, frame: f64, progress: &Progress) -> Result<Obj> {
     let player = Player::new(bake)?;
     let pose = player.at(frame).source_pose(View::front(bake.target.axes));
     let mut numbers = vec![0; pose.positions.len()];
@@ -83,6 +83,7 @@ fn as_obj(bake: &Bake, frame: f64) -> Result<Obj> {
     let mut obj = Obj { text: SIGNATURE.to_owned(), vertex_count: 0, triangle_count: 0 };
     let mut line = |text: std::fmt::Arguments| _ = writeln!(obj.text, "{text}");
     for (vertex, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number > 0) {
+        progress.check()?;
         obj.vertex_count += 1;
         *number = obj.vertex_count;
         let (p, n, uv, c) =
@@ -100,6 +101,7 @@ fn as_obj(bake: &Bake, frame: f64) -> Result<Obj> {
             slot.replace(|letter: char| letter.is_whitespace() || letter.is_control() || "\\#".contains(letter), "_")
         ));
         for &triangle in submesh.triangles.iter().filter(|&&triangle| pose.shows(triangle)) {
+            progress.check()?;
             let [a, b, c] = triangle.map(|vertex| numbers[vertex as usize]);
             let (a, c) = if bake.target.axes.handedness() < 0.0 { (c, a) } else { (a, c) };
             line(format_args!("f {a}/{a}/{a} {b}/{b}/{b} {c}/{c}/{c}"));

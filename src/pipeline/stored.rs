@@ -80,7 +80,7 @@ impl Asset {
     pub fn load(&self, hints: &Hints, progress: &Progress) -> Result<Loaded> {
         Ok(match self {
             Self::Bake(stored) => {
-                let bake = stored.load()?;
+                let bake = stored.load(progress)?;
                 let embedded = Embedded::as_shaders_read(bake.playback.bounds, bake.target);
                 Loaded {
                     bake,
@@ -142,8 +142,8 @@ impl Stored {
         Err(Error::settings(message, "leave out --mode and --axes").in_file(&self.manifest_path))
     }
 
-    pub fn load(&self) -> Result<Bake> {
-        engine::import(&self.dir, &self.manifest)
+    pub fn load(&self, progress: &Progress) -> Result<Bake> {
+        engine::import(&self.dir, &self.manifest, progress)
     }
 
     /// The error of a bake that does not match its unchanged source, if another version's reading may be the cause.

@@ -63,7 +63,7 @@ fn of_bake(stored: &Stored, progress: &Progress) -> Result<Verdict> {
         return Ok(Verdict { ok: problems.is_empty(), name, problems, warnings, error: None });
     }
     let (mut warnings, mut error) = (Vec::new(), None);
-    let fault = match stored.current_recipe(progress).and_then(|recipe| Ok((recipe, stored.load()?))) {
+    let fault = match stored.current_recipe(progress).and_then(|recipe| Ok((recipe, stored.load(progress)?))) {
         Err(fault) => Some(fault),
         Ok((recipe, bake)) => {
             let mismatch = match measure(stored, &recipe, &bake, progress) {

@@ -134,7 +134,11 @@ impl Recipe {
             source.ok_or_else(|| Error::settings("the recipe has no source", "add \"source\": \"sim.abc\""))?;
         let source = roots.resolve(&parse(&source), base, home)?;
         for path in settings.paths_mut() {
-            *path = roots.resolve(&parse(path), base, home)?.to_string_lossy().into_owned();
+            // Settings hold text, and a path with a byte replaced could name another file.
+            *path = roots.resolve(&parse(path), base, home)?.into_os_string().into_string().map_err(|path| {
+                let message = format!("the path {} is not UTF-8", recorded_path::spell(Path::new(&path)));
+                Error::settings(message, "rename the folder or file whose name has such a byte")
+            })?;
         }
         let material =
             |(slot, path): (String, String)| Ok((slot, Roots::default().resolve(&parse(&path), base, home)?));

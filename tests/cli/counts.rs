@@ -51,7 +51,8 @@ fn too_many_points() {
     for (at, number) in [(0x34, bytes + 0x3c), (0x68, 50_000_001), (0x70, bytes)] {
         maya[at..][..4].copy_from_slice(&u32::to_be_bytes(number));
     }
-    sandbox.write("a.xml", std::fs::read(in_repository(&format!("{MAYA}.xml"))).unwrap());
+    sandbox
+        .write("a.xml", std::fs::read_to_string(in_repository(&format!("{MAYA}.xml"))).unwrap().replace("1000", "0"));
     write_sparse(&sandbox, "a.mc", &maya[..0x74]);
     File::options().write(true).open(sandbox.path("a.mc")).unwrap().set_len(0x74 + u64::from(bytes)).unwrap();
     sandbox.write(

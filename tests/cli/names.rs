@@ -48,3 +48,14 @@ fn so_does_a_recipe_in_a_folder_of_any_name() {
         follows(&sandbox, &folder.join("a.abc"));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_setting_whose_path_is_not_utf8_is_refused_by_name() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::with(&stock::cloth(2));
+    let folder = sandbox.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.vatkit"), r#"{"source": "../a.abc", "collider": "prop.obj"}"#).unwrap();
+    finish(sandbox.command("bake --json").arg(folder.join("a.vatkit"))).refuses("settings", &["not UTF-8", "rename"]);
+}

@@ -31,7 +31,8 @@ pub(in crate::engine) fn name_slots(export: &Export, previous: &mut Manifest) {
     if previous.prefab.is_some() && previous.tracking.renderers.is_empty() {
         // Manifests of 0.1.0 lack the list, and a LOD may lack slots.
         let names = Vec::from_iter(previous.materials.iter().map(|file| file.slot.clone()));
-        let mesh = previous.mesh.as_ref().and_then(|mesh| fbx::read(&export.site.dir.join(mesh)).ok());
+        let mesh =
+            previous.mesh.as_ref().and_then(|mesh| fbx::read(&export.site.dir.join(mesh), export.site.progress).ok());
         previous.tracking.renderers = match mesh {
             Some(mesh) => (mesh.lods.iter())
                 .map(|lod| lod.submeshes.iter().filter_map(|submesh| names.get(submesh.slot).cloned()).collect())

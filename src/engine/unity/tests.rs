@@ -91,7 +91,7 @@ fn every_mode_reads_back_and_a_second_export_changes_nothing() {
         assert!(manifest.to_json().contains("\"tolerance\": 0.001,"));
         assert!(manifest::find(&dir.path().join(meta::path_of(POSITIONS))).unwrap().is_some());
         assert_eq!(manifest.materials[2].path, "unity/旗_ a_mat_a_ _B__2.mat");
-        let read = import(dir.path(), &manifest).unwrap();
+        let read = import(dir.path(), &manifest, &Progress::default()).unwrap();
         assert_eq!((&read.lods, &read.textures, &read.playback), (&bake.lods, &bake.textures, &bake.playback));
         assert_eq!(problems(dir.path(), &manifest), [""; 0]);
         assert_eq!(publish(dir.path(), &bake, false).unwrap().changed_files, 0);

@@ -4,7 +4,7 @@ mod nodes;
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{cancelling, read};
 pub use write::write;
 
 /// Unity derives a mesh's id from its name, so another name would break every reference to it.
@@ -45,15 +45,15 @@ mod tests {
         let path = dir.path().join("a.fbx");
         let lods = [awkward_mesh(), Mesh { colors: vec![glam::Vec4::new(0.25, 0.5, 2.0, 0.0); 7], ..awkward_mesh() }];
         write(&path, &lods, &["a", "旗", "c"].map(String::from), 1.0, &Progress::default()).unwrap();
-        assert_eq!(read(&path).unwrap().lods[0], lods[0]);
-        assert_eq!(read(&path).unwrap().lods[1].colors[..5], lods[1].colors[..5]);
+        assert_eq!(read(&path, &Progress::default()).unwrap().lods[0], lods[0]);
+        assert_eq!(read(&path, &Progress::default()).unwrap().lods[1].colors[..5], lods[1].colors[..5]);
         let bytes = std::fs::read(&path).unwrap();
         assert!(ufbx::load_memory(&bytes, ufbx::LoadOpts { strict: true, ..Default::default() }).is_ok());
         for at in (0..bytes.len()).step_by(13) {
             let mut damaged = bytes.clone();
             damaged[at] ^= 0x85;
             std::fs::write(&path, damaged).unwrap();
-            read(&path).ok();
+            read(&path, &Progress::default()).ok();
         }
     }
 
@@ -64,7 +64,7 @@ mod tests {
         for (file, uv_sets) in
             [("bonjour-soft-unity/geo/Pistil150_mesh.fbx", 2), ("bonjour-rigid-unity/geo/RBD_Fracture.fbx", 4)]
         {
-            let mesh = read(&exports.join(file)).unwrap().lods.remove(0);
+            let mesh = read(&exports.join(file), &Progress::default()).unwrap().lods.remove(0);
             assert!(mesh.uv_sets.len() >= uv_sets && mesh.triangles().count() > 100);
             assert!(mesh.uv_sets.iter().all(|set| set.len() == mesh.positions.len()));
         }

@@ -10,11 +10,13 @@ use crate::bake::{Mesh, Submesh};
 use crate::error::{Error, Result};
 use crate::files::mesh::MeshFile;
 use crate::limits;
+use crate::progress::Progress;
 
 /// Control points keep their numbers. Corners that differ from their point's first corner follow them.
 ///
 /// The LODs are the models `LOD0`, `LOD1` and so on, with or without a prefix.
-pub fn read(path: &Path) -> Result<MeshFile> {
+pub fn read(path: &Path, progress: &Progress) -> Result<MeshFile> {
+    let check = cancelling(progress);
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: true,
@@ -23,10 +25,12 @@ pub fn read(path: &Path) -> Result<MeshFile> {
         retain_vertex_attrib_w: true,
         index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
         node_depth_limit: limits::HIERARCHY_DEPTH as u32,
+        progress_cb: ufbx::ProgressCb::Ref(&check),
         ..Default::default()
     };
-    let scene = ufbx::load_memory(&crate::files::read(path)?, options)
-        .map_err(|cause| Error::damaged(&*cause.description).in_file(path))?;
+    let scene = ufbx::load_memory(&crate::files::read(path)?, options);
+    progress.check()?;
+    let scene = scene.map_err(|cause| Error::damaged(&*cause.description).in_file(path))?;
     let models = || scene.nodes.iter().filter_map(|node| Some((&*node.element.name, &**node.mesh.as_ref()?)));
     let lod = |level: usize| models().find(|(name, _)| name.ends_with(&format!("LOD{level}")));
     let mut sources: Vec<_> = (0..).map_while(lod).collect();
@@ -36,8 +40,9 @@ pub fn read(path: &Path) -> Result<MeshFile> {
     }
     let (mut lods, mut material_names) = (Vec::new(), Vec::<String>::new());
     for (level, (_, source)) in sources.into_iter().enumerate() {
-        let mut mesh =
-            convert(source).ok_or_else(|| Error::damaged("a face refers to a missing vertex").in_file(path))?;
+        let mesh = convert(source, progress);
+        progress.check()?;
+        let mut mesh = mesh.ok_or_else(|| Error::damaged("a face refers to a missing vertex").in_file(path))?;
         let names: Vec<_> = source.materials.iter().map(|material| material.element.name.to_string()).collect();
         if level == 0 {
             material_names = names;
@@ -53,7 +58,13 @@ pub fn read(path: &Path) -> Result<MeshFile> {
     Ok(MeshFile { lods, material_names, creator: scene.metadata.creator.to_string() })
 }
 
-fn convert(source: &ufbx::Mesh) -> Option<Mesh> {
+/// A callback with which ufbx stops when the job is cancelled.
+pub fn cancelling(progress: &Progress) -> impl Fn(&ufbx::Progress) -> ufbx::ProgressResult {
+    |_| if progress.check().is_ok() { ufbx::ProgressResult::Continue } else { ufbx::ProgressResult::Cancel }
+}
+
+/// None if the mesh is damaged, or the job is cancelled.
+fn convert(source: &ufbx::Mesh, progress: &Progress) -> Option<Mesh> {
     let mut mesh = Mesh { uv_sets: vec![Vec::new(); source.uv_sets.len()], ..Mesh::default() };
     let (mut bits, mut first_bits) = (Vec::new(), Vec::new());
     let first_corner = |point: usize| {
@@ -65,6 +76,7 @@ fn convert(source: &ufbx::Mesh) -> Option<Mesh> {
     let mut split_vertices = FxHashMap::default();
     let mut vertex_of_corner = source.vertex_indices.to_vec();
     for (index, vertex) in vertex_of_corner.iter_mut().enumerate() {
+        progress.check().ok()?;
         let corner = Corner { source, point: *vertex as usize, index: Some(index) };
         corner.identify(&mut bits);
         first_corner(corner.point).identify(&mut first_bits);

@@ -76,9 +76,11 @@ pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress
     progress.check().and(written)
 }
 
-pub fn read(path: &Path, role: Role) -> Result<Texture> {
-    let mut input = BufReader::new(super::open(path)?);
-    match input.fill_buf().or_cannot("read the file", path)? {
+pub fn read(path: &Path, role: Role, progress: &Progress) -> Result<Texture> {
+    let mut input = BufReader::new(Cancellable { file: super::open(path)?, progress });
+    let start = input.fill_buf();
+    progress.check()?;
+    let texture = match start.or_cannot("read the file", path)? {
         [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role),
         [0x89, b'P', b'N', b'G', ..] => raster_read::read(input, ImageFormat::Png, role),
         [b'I', b'I', ..] | [b'M', b'M', ..] => raster_read::read(input, ImageFormat::Tiff, role),
@@ -87,8 +89,9 @@ pub fn read(path: &Path, role: Role) -> Result<Texture> {
             raster_read::read(input, ImageFormat::Tga, role)
         }
         _ => Err(Error::damaged("it is not an EXR, PNG, TGA or TIFF image")),
-    }
-    .map_err(|error| error.in_file(path))
+    };
+    progress.check()?;
+    texture.map_err(|error| error.in_file(path))
 }
 
 fn check_size(width: usize, height: usize) -> Result<()> {
@@ -124,7 +127,7 @@ mod tests {
                 let texture = sample(precision, alpha, noisy);
                 write(&path, &texture, Format::for_precision(precision, None), zip, &Progress::default()).unwrap();
                 let uses_alpha = alpha || precision == Precision::Byte;
-                assert_eq!(read(&path, Role::Pos).unwrap(), Texture { uses_alpha, ..texture });
+                assert_eq!(read(&path, Role::Pos, &Progress::default()).unwrap(), Texture { uses_alpha, ..texture });
             }
         }
     }
@@ -147,10 +150,10 @@ mod tests {
                 let mut damaged = bytes.clone();
                 damaged[at] ^= [0x01, 0x80, 0xff][at % 3];
                 std::fs::write(&path, damaged).unwrap();
-                read(&path, Role::Pos).ok();
+                read(&path, Role::Pos, &Progress::default()).ok();
             }
             std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
-            assert!(read(&path, Role::Pos).is_err());
+            assert!(read(&path, Role::Pos, &Progress::default()).is_err());
         }
     }
 }

@@ -38,10 +38,7 @@ pub fn load(bytes: &[u8], keep_records: bool, progress: &Progress) -> Result<ufb
         return Err(Error::cut_short("it is neither binary FBX nor a whole text FBX"));
     }
     check_counts(bytes)?;
-    let check = |_: &ufbx::Progress| match progress.check() {
-        Ok(()) => ufbx::ProgressResult::Continue,
-        Err(_) => ufbx::ProgressResult::Cancel,
-    };
+    let check = crate::files::fbx::cancelling(progress);
     let memory_limit = (memory::free_bytes() / 2).max(1);
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {

@@ -47,11 +47,7 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn read(path: &Path, facts: &mut Facts) -> Result<Self> {
-        Self::read_cancellably(path, facts, &Progress::default())
-    }
-
-    pub(super) fn read_cancellably(path: &Path, facts: &mut Facts, progress: &Progress) -> Result<Self> {
+    pub fn read(path: &Path, facts: &mut Facts, progress: &Progress) -> Result<Self> {
         let bytes = contents(path)?;
         let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(&bytes)? } else { (&bytes[..], None) };
         let root = parse(json, progress)?;

@@ -47,7 +47,7 @@ struct Take {
 
 pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
     let mut facts = Facts { unit: Unit::known(1.0, "glTF is in metres"), ..Facts::default() };
-    let document = Document::read_cancellably(path, &mut facts, progress)?;
+    let document = Document::read(path, &mut facts, progress)?;
     let root = &document.root;
     let parents = parents(root)?;
     let order = parents_first(root, &parents)?;
