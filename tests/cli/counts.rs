@@ -10,8 +10,9 @@ const OBJECTS: [&str; 2] = ["objects", "the limit is 1000000"];
 
 /// In less address space than 50 million points or a million objects take.
 #[track_caller]
-fn refuses(sandbox: &Sandbox, source: &str, words: &[&str]) {
-    let mut command = sandbox.limited("-v 400000", &format!("bake {source} --dry-run --json"));
+fn refuses(sandbox: &Sandbox, arguments: &str, words: &[&str]) {
+    let mut command = sandbox.limited("-v 400000", &format!("bake {arguments} --dry-run --json"));
+    let source = arguments.split(' ').next().unwrap();
     finish(command.env("VATKIT_THREADS", "1")).refuses("limit", &[&[source], words].concat());
 }
 
@@ -69,7 +70,7 @@ fn too_many_points() {
         "a.fbx",
         "binary.fbx",
         "a.abc",
-        "a.xml",
+        "a.xml --mode sprite",
         "a.pc2",
         "a.mdd",
         "a.ply",
@@ -81,6 +82,15 @@ fn too_many_points() {
     ] {
         refuses(&sandbox, source, &POINTS);
     }
+}
+
+#[test]
+fn too_many_points_in_obj() {
+    // The format states no count, so there is room for the file, but not for its points as well.
+    let sandbox = Sandbox::empty();
+    write_sparse(&sandbox, "a.obj", &b"v \n".repeat(50_000_001));
+    let mut command = sandbox.limited("-v 1000000", "bake a.obj --dry-run --json");
+    finish(command.env("VATKIT_THREADS", "1")).refuses("limit", &POINTS);
 }
 
 #[test]
