@@ -63,7 +63,10 @@ pub(in crate::engine) fn plan(export: &Export, manifest: &mut Manifest, previous
     manifest.materials = material_files(export, previous);
     // Scenes refer to it, so it stays where it is.
     let kept = previous.and_then(|old| old.prefab.clone().or(old.tracking.absent_prefab.clone()));
-    manifest.prefab = Some(kept.unwrap_or_else(|| export.given_path("unity", ".prefab")));
+    let given = export.given_path("unity", ".prefab");
+    // Where case is ignored, a name that has changed only its case is the same bake, and the prefab follows it.
+    let kept = kept.filter(|kept| export.moved.contains_key(kept) || kept.to_lowercase() != given.to_lowercase());
+    manifest.prefab = Some(kept.unwrap_or(given));
     manifest.presets = presets(manifest).map(|(ending, _)| export.path("unity", &ending)).collect();
     Ok(())
 }
