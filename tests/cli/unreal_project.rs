@@ -38,6 +38,17 @@ fn a_project_without_code_gets_nothing_to_compile() {
 }
 
 #[test]
+fn setup_names_the_wire_that_python_cannot_make() {
+    let code = json!([{ "Name": "Game" }]);
+    for (version, modules, by_hand) in
+        [("5.3", json!([]), true), ("5.5", json!([]), true), ("5.6", json!([]), false), ("5.3", code, false)]
+    {
+        let done = project(json!({ "EngineAssociation": version, "Modules": modules })).json("setup Game");
+        assert_eq!(done["warnings"].to_string().contains("World Position Offset"), by_hand, "{version}: {done}");
+    }
+}
+
+#[test]
 fn an_old_engine_and_a_newer_plugin_are_refused() {
     project(json!({ "EngineAssociation": "5.2" })).run("setup Game --json").refuses("input", &["5.2", "5.3"]);
     let sandbox = project(json!({}));

@@ -18,6 +18,8 @@ const HEADER: &[u8] = include_bytes!("../../../include/vatkit.h");
 const LIBRARY: &str = "Source/ThirdParty/VatKitLibrary";
 /// Lets a later version remove the sources that it no longer has, which Unreal would still compile.
 const LIST: &str = "Resources/InstalledFiles.json";
+const WIRE_BY_HAND: &str = "before Unreal 5.6, Python cannot wire World Position Offset; after the first import of each \
+    mode, open /Game/VatKit/M_VatKit_MODE and connect that output of its function to the input of the same name";
 
 pub(in crate::engine) fn setup(
     project: &Project,
@@ -64,6 +66,8 @@ pub(in crate::engine) fn setup(
             done.warnings
                 .push("vatkit.dll.lib is not beside the library, so Unreal cannot link it; use an MSVC build".into());
         }
+    } else if version.is_some_and(|version| matches!(numbers(version)[..], [5, ..6, ..])) {
+        done.warnings.push(WIRE_BY_HAND.into());
     }
     Ok(done)
 }

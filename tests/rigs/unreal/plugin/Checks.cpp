@@ -123,6 +123,35 @@ static void ImportsTheOptionalTextures()
 	}
 }
 
+static void StoresVertexColorsAsTheyAre()
+{
+	for (const auto& [Value, Byte] : {std::pair{"0.4", 102}, {"0.02", 5}})
+	{
+		std::ofstream("Sims/mask.obj") << "v 0 0 0 " << Value << " 0 0\nv 1 0 0 " << Value << " 0 0\nv 0 1 1 " << Value << " 0 0\nf 1 2 3\n";
+		std::ofstream("Sims/mask.vatkit") << R"({"source": "mask.obj", "vertex_color": "Cd"})";
+		UVatKitRecipe* Made = Scripts::ImportRecipe(u"Sims/mask.vatkit", u"/Game/VAT");
+		const TArray<long>& Reds = MeshOf(Made).GetRenderData()->StandInReds;
+		EXPECT(std::count(Reds.begin(), Reds.end(), Byte) == 3);
+	}
+}
+
+static void KeepsTheRestMeshOutOfTheScene()
+{
+	UVatKitRecipe* Made = Drop(Recipe("rest", "wall", R"(, "frames": "1-4")"));
+	FMeshSectionInfoMap& Sections = MeshOf(Made).GetSectionInfoMap();
+	const auto Scale = [&]() -> float& { return MeshOf(Made).GetSourceModel(0).BuildSettings.DistanceFieldResolutionScale; };
+	FMeshSectionInfo Theirs = Sections.Get(0, 1);
+	EXPECT(Scale() == 0 && !Theirs.bEnableCollision && Theirs.bCastShadow && Theirs.bVisibleInRayTracing);
+
+	Scale() = 2, Theirs.bEnableCollision = true, Theirs.bCastShadow = false;
+	Sections.Set(0, 1, Theirs);
+	Recipe("rest", "wall", R"(, "frames": "1-5")");
+	EXPECT(Reimport(Made) && Scale() == 2 && Sections.Get(0, 1).bEnableCollision && !Sections.Get(0, 1).bCastShadow);
+	EXPECT(!Sections.Get(0, 0).bEnableCollision && Sections.Get(0, 0).bCastShadow);
+	for (const char* Cache : {"splash", "sparks"})
+		EXPECT(!MeshOf(Drop(Recipe(std::string("rest_") + Cache, Cache, R"(, "frames": "1-4")"))).GetSectionInfoMap().Get(0, 0).bVisibleInRayTracing);
+}
+
 static void KeepsTheUsersMaterials()
 {
 	UVatKitRecipe* Made = Drop(Recipe("own", "wall", ", \"frames\": \"1-5\""));
@@ -259,6 +288,10 @@ static void AnswersScripts()
 	EXPECT(Made && &MeshOf(Made) == At<UStaticMesh>(u"/Game/Scripted/SM_Fähnchen_旗_v2") && Look(Made).StandInScalars.Contains(u"Houdini FPS"));
 	EXPECT(!Scripts::ImportRecipe(u"Sims/flag.vatkit", u"Content/VAT") && Logged({"Content/VAT", "/Game/VAT"}));
 	EXPECT(!Scripts::BakeToFiles(u"Sims/spinner.abc", u"VAT/s", u"{\"precision\": \"float\"}").IsEmpty() && fs::exists("VAT/s/unreal/spinner.import.json"));
+	FString Preset;
+	FFileHelper::LoadFileToString(Preset, u"VAT/s/unreal/spinner.import.json");
+	UMaterial* Parent = Scripts::MakeParent(Preset);
+	EXPECT(Parent && Parent->GetName() == u"M_VatKit_Rigid" && Parent->StandInOutputs.Contains(MP_WorldPositionOffset));
 	EXPECT(Scripts::BakeToFiles(u"Sims/spinner.abc", u"VAT/s", u"{\"precison\": 1}").IsEmpty() && Logged({"precison", "precision"}));
 	FVatKitEmbeddedData Data;
 	EXPECT(!Scripts::DecodeEmbeddedData(nullptr, 0, Data) && Logged({"no mesh"}));
@@ -318,6 +351,8 @@ int main(int Count, char** Arguments)
 	Check("8-bit textures import", [] { ImportsAndReimports("flag-8bit", "flag", ", \"precision\": \"8bit\""); });
 	Check("float textures import", [] { ImportsAndReimports("wall-float", "wall", ", \"precision\": \"float\""); });
 	Check("the optional textures import", ImportsTheOptionalTextures);
+	Check("a vertex colour's byte is its value", StoresVertexColorsAsTheyAre);
+	Check("the rest mesh stays out of the scene, unless the user asks for it", KeepsTheRestMeshOutOfTheScene);
 	Check("the user's materials are kept", KeepsTheUsersMaterials);
 	Check("a look belongs to its slot, and an instance to one bake", KeepsEachSlotsLook);
 	Check("a mode is kept only for the user's parent", KeepsAModeOnlyForTheUsersParent);

@@ -21,7 +21,8 @@ NODE_INPUTS = {
 def start(project: Path, interchange: bool = True) -> None:
     vars(state).update(project=project, interchange=interchange, switched_off=set(), assets={}, nodes=[], complaints=[])
     vars(state).update(imported=[], saved=set(), ticks=[], playing=False, cancels=False, command_line="", slots=[])
-    state.has_searched = False
+    # Import options start from what the import dialog last saved, which `remembered` has by class.
+    vars(state).update(has_searched=False, version=(5, 6), remembered={})
     for path in ("/Engine/EngineResources/WhiteSquareTexture", "/Engine/EngineMaterials/DefaultNormal"):
         create(path, unreal.Texture2D)
 
@@ -218,7 +219,7 @@ class StaticMeshEditorSubsystem:
 
     def get_lod_build_settings(_, mesh, lod):
         copy = unreal.MeshBuildSettings()
-        copy._values = dict(mesh._build)
+        copy._values = {"distance_field_resolution_scale": 1.0, **mesh._build}
         return copy
 
     def set_lod_build_settings(_, mesh, lod, settings):
@@ -263,7 +264,7 @@ class MaterialEditingLibrary:
         return output in ["", *_pins(start)[1]] and pin in ["", *_pins(end)[0]]
 
     def connect_material_property(_, start, output, pin):
-        start._outer._tags[pin._arguments[0]] = output
+        vars(start._outer).setdefault("_wires", {})[pin._arguments[0]] = start
         return output in ["", *_pins(start)[1]]
 
     def set_material_instance_parent(_, instance, parent):

@@ -67,8 +67,15 @@ def plain(target: Any) -> dict[str, Any]:
 
 def matches(preset: Any, folder: str = "/Game/VAT/a") -> None:
     mesh = state.assets[f"{folder}/{preset['mesh']['asset']}"]
-    require(plain(mesh._options.static_mesh_import_data) == preset["mesh"]["import_data"], "the import options differ")
-    require(mesh._build == preset["mesh"]["build"] and mesh._build["use_full_precision_u_vs"], mesh._build)
+    data = plain(mesh._options.static_mesh_import_data)
+    for name in ("import_rotation", "import_translation"):
+        require(name in data and not any(data.pop(name)._arguments), f"{name} is not zero")
+    require(data == {**preset["mesh"]["import_data"], "static_mesh_lod_group": "None"}, "the import options differ")
+    require((mesh._options.lod_number, mesh._options.minimum_lod_number) == (0, 0), "the LODs are not the file's")
+    build = {**preset["mesh"]["build"], "distance_field_resolution_scale": 0}
+    require(mesh._build == build and mesh._build["use_full_precision_u_vs"], mesh._build)
+    hidden = mesh.get_editor_property("support_ray_tracing") is False
+    require(hidden or preset["mode"] in ("soft", "rigid"), "rays hit the rest mesh")
     for slot in range(len(preset["materials"])):
         instance = mesh.get_material(slot)
         require(instance.parent.get_name() == f"M_VatKit_{preset['mode'].title()}", instance.parent.get_name())
@@ -76,6 +83,7 @@ def matches(preset: Any, folder: str = "/Game/VAT/a") -> None:
             all(instance._parameters[p["name"]] == p["value"] for p in preset["parameters"] if p["owned"]), "values"
         )
         textures = {value.parameter_info.name: value.parameter_value for value in instance.texture_parameter_values}
+        require(state.version < (5, 6) or "MP_WORLD_POSITION_OFFSET" in instance.parent._wires, "nothing moves")
         require(len(textures) == len(preset["textures"]), list(textures))
         for entry in preset["textures"]:
             texture = textures[entry["parameter"]]
@@ -101,9 +109,35 @@ def bytes_import_without_interchange() -> None:
     matches(preset, "/Game/Else/a")
 
 
+def the_last_import_dialog_is_ignored() -> None:
+    turned = {"import_rotation": unreal.Rotator(0, 0, 90), "import_translation": unreal.Vector(5, 0, 0)}
+    state.remembered["FbxStaticMeshImportData"] = {**turned, "static_mesh_lod_group": "LargeProp"}
+    state.remembered["FbxImportUI"] = {"lod_number": 4, "minimum_lod_number": 1}
+    preset = bake("flag.abc")
+    headless()
+    matches(preset)
+
+
+def before_5_6_one_wire_is_left_to_the_user() -> None:
+    state.version = (5, 3)
+    preset = bake("flag.abc")
+    headless()
+    matches(preset)
+    complained("/Game/VatKit/M_VatKit_Soft", "World Position Offset", "MF_VatKit_Soft")
+    parent = look().parent
+    require("MP_NORMAL" in parent._wires and "MP_WORLD_POSITION_OFFSET" not in parent._wires, list(parent._wires))
+    (call,) = (
+        node for node in editor.nodes_of(parent) if isinstance(node, unreal.MaterialExpressionMaterialFunctionCall)
+    )
+    count, parent._tags["VatKitVersion"] = len(editor.nodes_of(parent)), "0.0.1"
+    headless()
+    require(call in state.nodes and len(editor.nodes_of(parent)) == count, "an upgrade deleted the wire's node")
+
+
 def the_artists_work_is_kept() -> None:
     bake("wall.abc")
     headless()
+    state.assets["/Game/VAT/a/SM_a"]._build["distance_field_resolution_scale"] = 2.0
     look()._parameters["Playback Speed"] = 0.25
     theirs = editor.create("/Game/MI_Brick", unreal.MaterialInstanceConstant)
     theirs._values["parent"] = look(1)
@@ -111,6 +145,7 @@ def the_artists_work_is_kept() -> None:
     bake("wall.abc", "--fps", "48")
     headless()
     require(look(1) is theirs and look()._parameters["Playback Speed"] == 0.25, "it was lost")
+    require(state.assets["/Game/VAT/a/SM_a"]._build["distance_field_resolution_scale"] == 2, "the scale was lost")
     require(theirs._parameters["Houdini FPS"] == look()._parameters["Houdini FPS"] == 48, "the rate is old")
 
 
@@ -277,6 +312,8 @@ def main() -> int:
         the_stand_in_rejects_unknown_names,
         every_mode_imports_in_place,
         bytes_import_without_interchange,
+        the_last_import_dialog_is_ignored,
+        before_5_6_one_wire_is_left_to_the_user,
         the_artists_work_is_kept,
         a_look_belongs_to_its_slot,
         an_instance_serves_one_bake,

@@ -12,6 +12,11 @@ from typing import Any
 import stub
 
 PLAIN_TYPES = {"bool": bool, "float": (int, float), "int32": int, "uint32": int, "str": str, "Name": str}
+# The stub is that of 5.6. Earlier versions hide these members of enums, and have other names for these properties.
+HIDDEN_BEFORE_5_6 = {"MP_WORLD_POSITION_OFFSET"}
+NAMES_BEFORE_5_6 = {"import_mesh_lods": "import_mesh_lo_ds"}
+# The calls for editor properties also take a name as C++ spells it.
+CPP_NAMES = {"bImportMeshLODs": "import_mesh_lods"}
 
 
 class MissingFromStub(BaseException):
@@ -39,8 +44,24 @@ def _fits(value: Any, kind: str) -> bool:
     return isinstance(value, PLAIN_TYPES.get(kind) or __getattr__(kind))
 
 
+def _is_before_5_6() -> bool:
+    import editor
+
+    return editor.state.version < (5, 6)
+
+
+def _name_in_stub(key: str) -> str:
+    if key in NAMES_BEFORE_5_6 and _is_before_5_6():
+        raise MissingFromStub(f"{key}, which is {NAMES_BEFORE_5_6[key]} in this version")
+    return CPP_NAMES.get(key, key)
+
+
 class _Class(type):
     def __getattr__(cls, key: str) -> Any:
+        if key in HIDDEN_BEFORE_5_6:
+            if _is_before_5_6():
+                raise AttributeError(key)
+            return cls(key)
         return cls._method(cls, key)
 
     def _method(cls, this: Any, key: str) -> Any:
@@ -58,7 +79,10 @@ class _Class(type):
 
 class _Wrapper(metaclass=_Class):
     def __init__(self, *arguments: Any) -> None:
-        self._arguments, self._values, self._tags, self._outer, self._path = arguments, {}, {}, None, ""
+        import editor
+
+        self._arguments, self._tags, self._outer, self._path = arguments, {}, None, ""
+        self._values = dict(editor.state.remembered.get(type(self).__name__, {}))
 
     def __getattr__(self, key: str) -> Any:
         definition = stub.member(type(self).__name__, key)
@@ -79,12 +103,14 @@ class _Wrapper(metaclass=_Class):
 
     def get_editor_property(self, key: str) -> Any:
         """None stands for a default that nothing has set."""
+        key = _name_in_stub(key)
         kind = self._describe(key)[0]
         if kind == "FbxStaticMeshImportData":
             return self._values.setdefault(key, __getattr__(kind)())
         return self._values.get(key, [] if kind.startswith("Array[") else None)
 
     def set_editor_property(self, key: str, value: Any) -> None:
+        key = _name_in_stub(key)
         kind, writable = self._describe(key)
         if not writable or not _fits(value, kind):
             raise MissingFromStub(f"{type(self).__name__}.{key} = {value!r}")
@@ -110,6 +136,6 @@ def __getattr__(name: str) -> Any:
         else:
             base = stub.base(name)
             made = globals()[name] = _Class(name, (__getattr__(base) if base else _Wrapper,), {})
-            for member in stub.members_of_enum(name):
+            for member in set(stub.members_of_enum(name)) - HIDDEN_BEFORE_5_6:
                 setattr(made, member, made(member))
     return globals()[name]

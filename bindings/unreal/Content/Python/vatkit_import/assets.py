@@ -13,6 +13,13 @@ import unreal
 from .preset import REBAKE, Problem, Properties
 
 Asset = TypeVar("Asset", bound=unreal.Object)
+# Python's name for it differs between versions, and every version also takes that of C++.
+CPP_NAMES = {"import_mesh_lods": "bImportMeshLODs"}
+
+
+def native_library() -> Any:
+    """The plugin's functions for scripts, or None in a project without C++."""
+    return vars(unreal).get("VatKitBlueprintLibrary")
 
 
 def project_folder() -> Path:
@@ -87,7 +94,7 @@ def from_json(value: Any) -> Any:
 
 def assign(target: unreal.Object | unreal.StructBase, properties: Properties) -> bool:
     """Sets those that differ, all at once as each change rebuilds an asset. True if any did."""
-    values = {name: from_json(value) for name, value in properties.items()}
+    values = {CPP_NAMES.get(name, name): from_json(value) for name, value in properties.items()}
     changes = {name: value for name, value in values.items() if target.get_editor_property(name) != value}
     if changes:
         target.set_editor_properties(changes)

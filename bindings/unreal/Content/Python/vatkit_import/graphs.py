@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Any, Union
+from typing import Any, Union, cast
 
 import unreal
 
@@ -16,7 +16,12 @@ Host = Union[unreal.Material, unreal.MaterialFunction]
 
 PLUGIN = Path(__file__).resolve().parents[3]
 REINSTALL = "Run `vatkit setup` again"
-PIN_NAMES = {"MaterialExpressionFunctionInput": "input_name", "MaterialExpressionFunctionOutput": "output_name"}
+# The nodes that a renewal keeps, and the property that tells them apart.
+KEPT_BY = {
+    "MaterialExpressionFunctionInput": "input_name",
+    "MaterialExpressionFunctionOutput": "output_name",
+    "MaterialExpressionMaterialFunctionCall": "material_function",
+}
 
 
 def plugin_file(path: str) -> str:
@@ -63,14 +68,21 @@ def _value(name: str, value: Any) -> Any:
 
 
 def _clear(host: Host, graph: Properties) -> dict[str, unreal.MaterialExpression]:
-    """Keeps and returns a function's pins, by node: callers hold on to them by an id that Python cannot restore."""
-    wanted = {(key, node["set"].get(key)): node["id"] for node in graph["nodes"] for key in PIN_NAMES.values()}
+    """Keeps and returns, by node, what Python cannot restore.
+
+    Callers hold on to a function's pins by an id, and the user may have wired a call by hand.
+    """
+
+    def name_of(value: object) -> str:
+        return assets.path_of(value) if isinstance(value, unreal.Object) else str(value)
+
+    wanted = {(key, node["set"].get(key)): node["id"] for node in graph["nodes"] for key in KEPT_BY.values()}
     kept = {}
     # Deleted nodes linger until garbage is collected.
     nodes = [node for node in unreal.ObjectIterator(unreal.MaterialExpression) if node.get_outer() == host]
     for node in filter(unreal.SystemLibrary.is_valid, nodes):
-        key = PIN_NAMES.get(type(node).__name__)
-        if key and (pin := wanted.pop((key, str(node.get_editor_property(key))), None)):
+        key = KEPT_BY.get(type(node).__name__)
+        if key and (pin := wanted.pop((key, name_of(node.get_editor_property(key))), None)):
             kept[pin] = node
         elif isinstance(host, unreal.Material):
             Library.delete_material_expression(host, node)
@@ -86,6 +98,13 @@ def _add(host: Host, node: Properties) -> unreal.MaterialExpression:
     return Library.create_material_expression_in_function(host, kind)
 
 
+def _ask_for_wire(material: unreal.Material, call: unreal.MaterialExpression, output: str) -> None:
+    function = cast(unreal.Object, call.get_editor_property("material_function")).get_name()
+    cause = f"nothing moves yet, because Python cannot wire {output} before Unreal 5.6"
+    step = f"Open this material, drag the output {output} of {function} to the input of that name, and save it."
+    assets.warn(assets.path_of(material), f"{cause}. {step}")
+
+
 def fill(host: Host, graph: Properties) -> None:
     """`graph` holds only one mode's nodes and wires."""
 
@@ -93,7 +112,8 @@ def fill(host: Host, graph: Properties) -> None:
         if not connected:
             raise Problem(assets.path_of(host), f"Unreal refused the wire {wire}", "Report this with Unreal's version")
 
-    nodes = _clear(host, graph)
+    kept = _clear(host, graph)
+    nodes = dict(kept)
     for node in graph["nodes"]:
         made = nodes[node["id"]] = nodes.get(node["id"]) or _add(host, node)
         settings = node["set"]
@@ -107,8 +127,11 @@ def fill(host: Host, graph: Properties) -> None:
 
     if isinstance(host, unreal.Material):
         for start, output, name in graph["outputs"]:
-            pin = getattr(unreal.MaterialProperty, name)
-            require(Library.connect_material_property(nodes[start], output, pin), start, output, name)
+            if hasattr(unreal.MaterialProperty, name):
+                pin = getattr(unreal.MaterialProperty, name)
+                require(Library.connect_material_property(nodes[start], output, pin), start, output, name)
+            elif start not in kept:
+                _ask_for_wire(host, nodes[start], output)
         assets.assign(host, graph["settings"])
         Library.layout_material_expressions(host)
         Library.recompile_material(host)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import cast
 
 import unreal
 
-from . import assets, instances, parents
+from . import assets, instances, meshes, parents
 from .ownership import Owner
 from .preset import ILLEGAL_IN_NAMES, REBAKE, Preset, Problem, Source, read, walk
 
@@ -48,28 +47,6 @@ def _texture(source: Source, owner: Owner) -> unreal.Texture2D:
     return texture
 
 
-def _import_mesh(source: Source, old: unreal.StaticMesh | None, path: str) -> unreal.StaticMesh:
-    options = unreal.FbxImportUI()
-    assets.assign(options, source.entry["import"])
-    # A reimport can take its options from the mesh.
-    for data in (options.static_mesh_import_data, old and old.get_editor_property("asset_import_data")):
-        if isinstance(data, unreal.FbxStaticMeshImportData):
-            assets.assign(data, source.entry["import_data"])
-    return assets.import_file(source.path, path, unreal.StaticMesh, factory=unreal.FbxFactory(), options=options)
-
-
-def _set_build_settings(mesh: unreal.StaticMesh, source: Source) -> None:
-    unreal.load_module("StaticMeshEditor")  # A commandlet starts without it.
-    editor = cast(unreal.StaticMeshEditorSubsystem, unreal.get_editor_subsystem(unreal.StaticMeshEditorSubsystem))
-    count, baked = editor.get_lod_count(mesh), source.entry["lod_count"]
-    for lod in range(count):
-        settings = editor.get_lod_build_settings(mesh, lod)
-        if assets.assign(settings, source.entry["build"]):
-            editor.set_lod_build_settings(mesh, lod, settings)
-    if count != baked:
-        assets.warn(assets.path_of(mesh), f"it has {count} LODs and the bake {baked}. Only baked LODs play correctly.")
-
-
 def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[str], None]) -> str:
     # Whatever can be refused is, before anything changes.
     version = f"{parents.plugin_version()} {preset.digest}"
@@ -91,12 +68,13 @@ def _apply(preset: Preset, owner: Owner, only_if_changed: bool, step: Callable[[
         textures[source.entry["parameter"]] = _texture(source, owner)
 
     step(preset.mesh.path.name)
+    distance_field = meshes.distance_field_of(mesh)
     if mesh is None or assets.tag(mesh, SOURCE_TAG) != preset.mesh.digest:
-        mesh = owner.mark(_import_mesh(preset.mesh, mesh, path))
-    _set_build_settings(mesh, preset.mesh)
+        mesh = owner.mark(meshes.import_mesh(preset.mesh, mesh, path))
+    meshes.configure(mesh, preset, distance_field)
     instances.fill_slots(mesh, held, instances.Look(preset, parent, textures), owner)
     # Only a project with C++ has the player that reads them.
-    if native := vars(unreal).get("VatKitBlueprintLibrary"):
+    if native := assets.native_library():
         native.attach_clips(mesh, preset.text)
     assets.set_tag(mesh, SOURCE_TAG, preset.mesh.digest)
     assets.set_tag(mesh, APPLIED_TAG, version)
@@ -148,7 +126,7 @@ def import_bakes(folder: str | Path = "", destination: str = "") -> list[str]:
     # A commandlet starts with an empty registry, in which moved assets and copies are looked up.
     unreal.AssetRegistryHelpers.get_asset_registry().search_all_assets(True)
     base, content = (root, destination) if destination else (project, "/Game")
-    meshes = [try_import(file, destination_of(file, base, content)) for file in files]
-    if None in meshes:
-        raise Problem(root, f"{meshes.count(None)} of {len(files)} presets failed", "See the errors above")
-    return list(filter(None, meshes))
+    paths = [try_import(file, destination_of(file, base, content)) for file in files]
+    if None in paths:
+        raise Problem(root, f"{paths.count(None)} of {len(files)} presets failed", "See the errors above")
+    return list(filter(None, paths))

@@ -12,6 +12,7 @@ from . import assets, graphs
 from .preset import Preset, Problem, Properties
 
 FOLDER = "/Game/VatKit"
+EMPTY_TEXTURE = "T_VatKit_Empty"
 VERSION_TAG = "VatKitVersion"
 
 
@@ -37,7 +38,7 @@ def _graphs(mode: str) -> list[Properties]:
 
 def _make_empty_texture() -> None:
     """White and linear. A linear sampler does not compile with the engine's default texture."""
-    path = f"{FOLDER}/T_VatKit_Empty"
+    path = f"{FOLDER}/{EMPTY_TEXTURE}"
     texture = assets.load(path, unreal.Texture2D)
     if texture is None:
         file = assets.project_folder() / "Saved/VatKit/Empty.tga"
@@ -64,14 +65,29 @@ def _build(graph: Properties) -> graphs.Host:
     return host
 
 
+def _build_natively(preset: Preset, ours: list[Properties]) -> unreal.Material:
+    parent = assets.native_library().make_parent(preset.text)
+    if not isinstance(parent, unreal.Material):
+        raise Problem(preset.path, "its parent material cannot be made", "See the error above")
+    for name in (EMPTY_TEXTURE, *(graph["asset"] for graph in ours)):
+        if needed := assets.load(f"{FOLDER}/{name}", unreal.Object):
+            assets.save(needed)
+    assets.save(parent)
+    return parent
+
+
 def parent_for(preset: Preset) -> unreal.Material:
     ours = _graphs(preset.mode) if preset.mode.isalpha() else []
     if not ours:
         raise Problem(preset.path, f'this plugin has no mode "{preset.mode}"', graphs.REINSTALL)
+    path = f"{FOLDER}/M_VatKit_{preset.mode.title()}_SideFX"
+    sidefx = assets.load(path, unreal.Material) if preset.shader == "sidefx" else None
+    # One without our tag is the user's.
+    if assets.native_library() and not (sidefx and not assets.tag(sidefx, VERSION_TAG)):
+        return _build_natively(preset, ours)
+    if sidefx:
+        return sidefx
     if preset.shader == "sidefx":
-        path = f"{FOLDER}/M_VatKit_{preset.mode.title()}_SideFX"
-        if parent := assets.load(path, unreal.Material):
-            return parent
         cause = "Python cannot wire the customized UVs of SideFX's function, so vatkit's plays this bake"
         assets.warn(preset.path, f"{cause}. To use SideFX's, make the material {path} and import again.")
     _make_empty_texture()

@@ -44,6 +44,18 @@ void UVatKitBlueprintLibrary::AttachClips(UStaticMesh* Mesh, const FString& Pres
 	}
 }
 
+UMaterial* UVatKitBlueprintLibrary::MakeParent(const FString& PresetJson)
+{
+	const TSharedPtr<FJsonObject> Preset = VatKit::ParseJson(PresetJson);
+	TArray<FString> Warnings;
+	UMaterial* Parent = Preset.IsValid() ? VatKit::ParentFor(*Preset, Warnings) : nullptr;
+	for (const FString& Text : Warnings)
+	{
+		UE_LOG(LogVatKit, Warning, TEXT("%s"), *Text);
+	}
+	return Parent;
+}
+
 bool UVatKitBlueprintLibrary::DecodeEmbeddedData(UStaticMesh* Mesh, int32 ImageHeight, FVatKitEmbeddedData& Data)
 {
 	if (!Mesh)

@@ -19,8 +19,8 @@ bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterf
 /** `Holder` is a report or an import preset, with its "clips". */
 void FillClips(UStaticMesh& Mesh, const FJsonObject& Holder);
 
-/** The parent in /Game/VatKit for the bake's mode and shader, made or renewed if need be. */
-UMaterial* ParentFor(const FBake& Bake, TArray<FString>& Warnings);
+/** The parent in /Game/VatKit for the mode and shader of a report or an import preset, made or renewed if need be. */
+UMaterial* ParentFor(const FJsonObject& Holder, TArray<FString>& Warnings);
 
 /** By name, which a move keeps and a user's copy does not. */
 bool IsOurParent(const UMaterialInterface& Material);

@@ -98,7 +98,7 @@ bool Apply(const FBake& Bake, const FString& File, UVatKitRecipe& Recipe)
 	}
 	TArray<FString> Warnings;
 	Bake.Report->TryGetStringArrayField(TEXT("warnings"), Warnings);
-	UMaterial* Parent = bFree ? ParentFor(Bake, Warnings) : nullptr;
+	UMaterial* Parent = bFree ? ParentFor(*Bake.Report, Warnings) : nullptr;
 	if (!Parent)
 	{
 		return false;

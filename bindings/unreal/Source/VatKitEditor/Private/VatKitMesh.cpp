@@ -9,6 +9,12 @@
 
 namespace VatKit
 {
+/** The builder stores a colour as sRGB bytes. After this the byte is the value, as from the FBX importer. */
+static float FromSRGB(float Value)
+{
+	return Value <= 0.04045f ? Value / 12.92f : FMath::Pow((Value + 0.055f) / 1.055f, 2.4f);
+}
+
 /** Converts as Unreal's FBX importer does: v is flipped, the bitangent with it, and each triangle is reversed. */
 static TArray<FVertexInstanceID> AddVertices(FMeshDescription& Description, FStaticMeshAttributes& Attributes, const FBakedLod& Lod)
 {
@@ -34,7 +40,7 @@ static TArray<FVertexInstanceID> AddVertices(FMeshDescription& Description, FSta
 		Tangents[Instance] = FVector3f(In[6], In[7], In[8]);
 		Signs[Instance] = -In[9];
 		const float* Color = Lod.Colors.Num() > 0 ? &Lod.Colors[Start / Stride * 4] : White;
-		Colors[Instance] = FVector4f(Color[0], Color[1], Color[2], Color[3]);
+		Colors[Instance] = FVector4f(FromSRGB(Color[0]), FromSRGB(Color[1]), FromSRGB(Color[2]), Color[3]);
 		for (int32 Channel = 0; Channel < UVCount; ++Channel)
 		{
 			UVs.Set(Instance, Channel, FVector2f(In[10 + 2 * Channel], 1.f - In[11 + 2 * Channel]));
@@ -44,7 +50,42 @@ static TArray<FVertexInstanceID> AddVertices(FMeshDescription& Description, FSta
 	return Instances;
 }
 
-static void DescribeLod(UStaticMesh& Mesh, int32 Index, const FBake& Bake)
+/** The flags that the user can set on each section of one LOD, by the name of its slot. */
+using FSectionsBySlot = TMap<FName, FMeshSectionInfo>;
+
+static FSectionsBySlot SectionsOf(UStaticMesh& Mesh, int32 Lod)
+{
+	FSectionsBySlot Sections;
+	for (int32 Section = 0; Section < Mesh.GetSectionInfoMap().GetSectionNumber(Lod); ++Section)
+	{
+		const FMeshSectionInfo Info = Mesh.GetSectionInfoMap().Get(Lod, Section);
+		if (Info.MaterialIndex < Mesh.GetStaticMaterials().Num())
+		{
+			Sections.Add(Mesh.GetStaticMaterials()[Info.MaterialIndex].ImportedMaterialSlotName, Info);
+		}
+	}
+	return Sections;
+}
+
+static FMeshSectionInfo SectionFor(const FBake& Bake, int32 Slot, const FSectionsBySlot& Old)
+{
+	// Traces and rays meet the rest mesh, which for a fluid or sprites has nothing to do with what is drawn.
+	FMeshSectionInfo Info;
+	Info.bEnableCollision = false;
+	if (const FMeshSectionInfo* Kept = Old.Find(FName(*Bake.Slots[Slot].Name)))
+	{
+		Info = *Kept;
+	}
+	const FString Mode = Bake.Report->GetStringField(TEXT("mode"));
+	if (Mode == TEXT("fluid") || Mode == TEXT("sprite"))
+	{
+		Info.bVisibleInRayTracing = false;
+	}
+	Info.MaterialIndex = Slot;
+	return Info;
+}
+
+static void DescribeLod(UStaticMesh& Mesh, int32 Index, const FBake& Bake, const FSectionsBySlot& OldSections)
 {
 	const FBakedLod& Lod = Bake.Lods[Index];
 	FMeshDescription& Description = *Mesh.CreateMeshDescription(Index);
@@ -60,8 +101,7 @@ static void DescribeLod(UStaticMesh& Mesh, int32 Index, const FBake& Bake)
 		{
 			continue;
 		}
-		FMeshSectionInfo Info;
-		Info.MaterialIndex = static_cast<int32>(Submesh.slot);
+		const FMeshSectionInfo Info = SectionFor(Bake, static_cast<int32>(Submesh.slot), OldSections);
 		Mesh.GetSectionInfoMap().Set(Index, Section, Info);
 		Mesh.GetOriginalSectionInfoMap().Set(Index, Section++, Info);
 		const FPolygonGroupID Group = Description.CreatePolygonGroup();
@@ -117,6 +157,11 @@ void FillClips(UStaticMesh& Mesh, const FJsonObject& Holder)
 
 bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterface*>& Materials)
 {
+	TArray<FSectionsBySlot> OldSections;
+	for (int32 Index = 0; Index < Bake.Lods.Num(); ++Index)
+	{
+		OldSections.Add(SectionsOf(Mesh, Index));
+	}
 	TArray<FStaticMaterial> Slots;
 	for (int32 Index = 0; Index < Bake.Slots.Num(); ++Index)
 	{
@@ -130,9 +175,11 @@ bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterf
 #if UE_VERSION_OLDER_THAN(5, 7, 0)
 	Mesh.NaniteSettings.bEnabled = false;
 	Mesh.bAutoComputeLODScreenSize = false;
+	Mesh.ImportVersion = EImportStaticMeshVersion::LastVersion;
 #else
 	Mesh.GetNaniteSettings().bEnabled = false;
 	Mesh.SetAutoComputeLODScreenSize(false);
+	Mesh.SetImportVersion(EImportStaticMeshVersion::LastVersion);
 #endif
 	const int32 OldCount = Mesh.GetNumSourceModels();
 	Mesh.SetNumSourceModels(Bake.Lods.Num());
@@ -144,12 +191,13 @@ bool FillMesh(UStaticMesh& Mesh, const FBake& Bake, const TArray<UMaterialInterf
 		if (Index >= OldCount)
 		{
 			Mesh.GetSourceModel(Index).ScreenSize.Default = 1.f / static_cast<float>(1 << Index);
+			// A distance field would keep the rest pose in Lumen's occlusion and reflections.
+			Mesh.GetSourceModel(Index).BuildSettings.DistanceFieldResolutionScale = 0.f;
 		}
-		DescribeLod(Mesh, Index, Bake);
+		DescribeLod(Mesh, Index, Bake, OldSections[Index]);
 	}
 	FillClips(Mesh, *Bake.Report);
 	Mesh.SetLightMapCoordinateIndex(0);
-	Mesh.ImportVersion = EImportStaticMeshVersion::LastVersion;
 
 	TArray<FText> Errors;
 	Mesh.Build(true, &Errors);

@@ -8,7 +8,6 @@
 #include "Materials/MaterialExpressionFunctionInput.h"
 #include "Materials/MaterialExpressionFunctionOutput.h"
 #include "Materials/MaterialExpressionMaterialFunctionCall.h"
-#include "Materials/MaterialExpressionPerInstanceCustomData.h"
 #include "Materials/MaterialExpressionScalarParameter.h"
 #include "Materials/MaterialExpressionStaticSwitchParameter.h"
 #include "Materials/MaterialExpressionTextureCoordinate.h"
@@ -152,10 +151,6 @@ bool ConfigureNode(UMaterialExpression& Node, const FJsonObject& Settings, const
 	else if (auto* UV = Cast<UMaterialExpressionTextureCoordinate>(&Node))
 	{
 		UV->CoordinateIndex = Settings.GetIntegerField(TEXT("coordinate_index"));
-	}
-	else if (auto* Data = Cast<UMaterialExpressionPerInstanceCustomData>(&Node))
-	{
-		Data->DataIndex = static_cast<uint32>(Settings.GetIntegerField(TEXT("data_index")));
 	}
 	return true;
 }

@@ -45,10 +45,10 @@ static T* MakeGraph(const FJsonObject& Graph, const FString& Mode)
 	return Host;
 }
 
-UMaterial* ParentFor(const FBake& Bake, TArray<FString>& Warnings)
+UMaterial* ParentFor(const FJsonObject& Holder, TArray<FString>& Warnings)
 {
-	const FString Mode = Bake.Report->GetStringField(TEXT("mode"));
-	FString Shader = Bake.Report->GetStringField(TEXT("shader"));
+	const FString Mode = Holder.GetStringField(TEXT("mode"));
+	FString Shader = Holder.GetStringField(TEXT("shader"));
 	if (Shader == TEXT("sidefx") && !FPackageName::MountPointExists(TEXT("/SideFX_Labs/")))
 	{
 		Warnings.Add(TEXT("the project lacks the SideFX_Labs plugin, so vatkit's function plays this bake; enable it and reimport"));

@@ -5,6 +5,7 @@
 
 #include "VatKitBlueprintLibrary.generated.h"
 
+class UMaterial;
 class UStaticMesh;
 class UVatKitRecipe;
 
@@ -61,6 +62,10 @@ public:
 	/** For the import script: lists the clips of an import preset's JSON in its mesh. */
 	UFUNCTION(BlueprintCallable, Category = "VatKit")
 	static void AttachClips(UStaticMesh* Mesh, const FString& PresetJson);
+
+	/** For the import script, which cannot wire every pin: the parent material of an import preset's JSON. It is not saved. */
+	UFUNCTION(BlueprintCallable, Category = "VatKit")
+	static UMaterial* MakeParent(const FString& PresetJson);
 
 	/** ImageHeight is that of the position texture, or of a fluid's lookup table, or 0. */
 	UFUNCTION(BlueprintCallable, Category = "VatKit")

@@ -71,6 +71,7 @@ class UMaterialInterface;
 struct FMeshBuildSettings
 {
 	uint8 bUseFullPrecisionUVs : 1 = 0, bGenerateLightmapUVs : 1 = 1, bRemoveDegenerates : 1 = 1, bRecomputeNormals : 1 = 1, bRecomputeTangents : 1 = 1;
+	float DistanceFieldResolutionScale = 1;
 };
 struct FStaticMeshSourceModel
 {
@@ -80,11 +81,12 @@ struct FStaticMeshSourceModel
 	bool bStandInReduced = true;
 	FMeshDescription StandInDescription;
 };
-struct FMeshSectionInfo { int32 MaterialIndex = 0; };
+struct FMeshSectionInfo { int32 MaterialIndex = 0; bool bEnableCollision = true, bCastShadow = true, bVisibleInRayTracing = true; };
 struct FMeshSectionInfoMap
 {
 	void Set(int32 Lod, int32 Section, FMeshSectionInfo Info) { Map.Add(Lod << 16 | Section, Info); }
 	FMeshSectionInfo Get(int32 Lod, int32 Section) const { return Map[Lod << 16 | Section]; }
+	int32 GetSectionNumber(int32 Lod) const { return std::count_if(Map.begin(), Map.end(), [&](auto& Pair) { return Pair.Key >> 16 == Lod; }); }
 	void Clear() { Map = {}; }
 private:
 	TMap<int32, FMeshSectionInfo> Map;
@@ -96,7 +98,7 @@ struct FStaticMaterial
 	FName MaterialSlotName, ImportedMaterialSlotName;
 };
 struct FMeshNaniteSettings { uint8 bEnabled : 1 = 1; };
-struct FStaticMeshRenderData { FBox Box; TArray<int32> Corners; };
+struct FStaticMeshRenderData { FBox Box; TArray<int32> Corners; TArray<long> StandInReds; };
 enum EImportStaticMeshVersion { BeforeImportStaticMeshVersionWasAdded, LastVersion };
 class UStaticMesh : public UObject
 {
@@ -119,13 +121,14 @@ class UStaticMesh : public UObject
 	const FVector& GetNegativeBoundsExtension() const { return StandInExtension; }
 	void AddAssetUserData(UAssetUserData* Data) { UserData = Data; }
 	UAssetUserData* GetAssetUserDataOfClass(UClass* Class) { return UserData && UserData->IsA(Class) ? UserData : nullptr; }
-	int32 ImportVersion = 0;
 	FVector StandInExtension;
 #if !UE_VERSION_OLDER_THAN(5, 7, 0)
 	FMeshNaniteSettings& GetNaniteSettings() { return NaniteSettings; }
 	void SetAutoComputeLODScreenSize(bool bOn) { bAutoComputeLODScreenSize = bOn; }
+	void SetImportVersion(EImportStaticMeshVersion Version) { ImportVersion = Version; }
 private:
 #endif
+	int32 ImportVersion = 0;
 	FMeshNaniteSettings NaniteSettings;
 	uint8 bAutoComputeLODScreenSize : 1 = 1;
 private:

@@ -168,7 +168,11 @@ private:
 	FString Text;
 };
 
-struct FMath { template <typename T> static T Max(T A, T B) { return std::max(A, B); } };
+struct FMath
+{
+	template <typename T> static T Max(T A, T B) { return std::max(A, B); }
+	static float Pow(float A, float B) { return std::pow(A, B); }
+};
 struct FVector
 {
 	double X = 0, Y = 0, Z = 0;

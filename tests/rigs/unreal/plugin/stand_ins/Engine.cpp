@@ -73,7 +73,7 @@ int32 UStaticMesh::GetMaterialIndexFromImportedMaterialSlotName(FName Name) cons
 void UStaticMesh::Build(bool, TArray<FText>*)
 {
 	check(!NaniteSettings.bEnabled && !bAutoComputeLODScreenSize && ImportVersion == LastVersion);
-	RenderData = {{{1e30, 1e30, 1e30}, {-1e30, -1e30, -1e30}}, {}};
+	RenderData = {{{1e30, 1e30, 1e30}, {-1e30, -1e30, -1e30}}, {}, {}};
 	for (int32 Lod = 0; Lod < Models.Num(); ++Lod)
 	{
 		const FMeshBuildSettings& Settings = Models[Lod].BuildSettings;
@@ -92,6 +92,9 @@ void UStaticMesh::Build(bool, TArray<FText>*)
 				Min = {std::min<double>(Min.X, At(0).X), std::min<double>(Min.Y, At(0).Y), std::min<double>(Min.Z, At(0).Z)};
 				Max = {std::max<double>(Max.X, At(0).X), std::max<double>(Max.Y, At(0).Y), std::max<double>(Max.Z, At(0).Z)};
 				RenderData->Corners.Add(Corners[Corner]);
+				// The builder takes colours as linear, and stores them as sRGB bytes.
+				const double Red = Mesh.Colors[0][Corners[Corner]].X;
+				RenderData->StandInReds.Add(std::lround(255 * (Red <= 0.0031308 ? 12.92 * Red : 1.055 * std::pow(Red, 1 / 2.4) - 0.055)));
 			}
 		}
 	}
@@ -100,6 +103,7 @@ void UStaticMesh::Build(bool, TArray<FText>*)
 // The nodes that the plugin knows only by name.
 #define PLAIN_NODE(Name, Base, ...) struct UMaterialExpression##Name : Base { STAND_IN_NODE(Name, Base, __VA_ARGS__) };
 PLAIN_NODE(Time, UMaterialExpression)
+namespace Unexported { PLAIN_NODE(PerInstanceCustomData, UMaterialExpression) }
 PLAIN_NODE(TwoSidedSign, UMaterialExpression)
 PLAIN_NODE(PreSkinnedNormal, UMaterialExpression)
 PLAIN_NODE(PreSkinnedPosition, UMaterialExpression)

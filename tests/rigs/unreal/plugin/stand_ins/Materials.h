@@ -78,7 +78,8 @@ class UMaterialExpressionMaterialFunctionCall : public UMaterialExpression
 };
 //@ Engine Materials/MaterialExpressionPerInstanceCustomData.h
 #include "Materials/MaterialExpression.h"
-class UMaterialExpressionPerInstanceCustomData : public UMaterialExpression { STAND_IN_NODE(PerInstanceCustomData, UMaterialExpression) uint32 DataIndex = 0; };
+// Engine does not export it before 5.6, so naming its class fails to link. Engine.cpp lists it by name.
+class UMaterialExpressionPerInstanceCustomData : public UMaterialExpression { public: static UClass* StaticClass(); uint32 DataIndex = 0; };
 //@ Engine Materials/MaterialExpressionScalarParameter.h
 #include "Materials/MaterialExpression.h"
 class UMaterialExpressionScalarParameter : public UMaterialExpressionParameter { STAND_IN_NODE(ScalarParameter, UMaterialExpressionParameter) float DefaultValue = 0; };
