@@ -30,6 +30,32 @@ fn set_up(sandbox: &Sandbox) -> Value {
 }
 
 #[test]
+fn a_material_on_the_hdrp_graph_needs_no_keywords_and_has_motion_vectors() {
+    let sandbox = project("6000.0.23f1", "high-definition");
+    set_up(&sandbox);
+    let bake = format!("{BAKE} --mode soft --precision 8bit --split-positions");
+    sandbox.json(&bake);
+    let written = sandbox.text(MATERIAL);
+    assert_says(
+        &written,
+        &["m_ValidKeywords: []\n", "  stringTagMap:\n    MotionVector: User\n", "_B_LOAD_POS_TWO_TEX: 1"],
+    );
+
+    // HDRP replaces all keywords with its own when it first imports a material.
+    let migrated = written.replace("m_ValidKeywords: []", "m_ValidKeywords:\n  - _DISABLE_SSR_TRANSPARENT");
+    sandbox.write(MATERIAL, &migrated);
+    sandbox.run("verify game/Assets/a").exits(0);
+    sandbox.json(&bake);
+    assert_eq!(sandbox.text(MATERIAL), migrated);
+
+    for (name, right, wrong) in [("_B_LOAD_POS_TWO_TEX", 1, 0), ("_VatMode", 0, 2)] {
+        sandbox.write(MATERIAL, migrated.replace(&format!("{name}: {right}"), &format!("{name}: {wrong}")));
+        let outcome = sandbox.run("verify game/Assets/a").exits(1);
+        assert_says(&format!("{}{}", outcome.stdout, outcome.stderr), &[name]);
+    }
+}
+
+#[test]
 fn after_setup_and_a_bake_of_each_mode_every_reference_resolves() {
     for (version, pipeline, shader) in [
         ("2022.3.40f1", "none", "Shaders/Vat.shader"),

@@ -50,7 +50,16 @@ impl Material {
         yaml_values(&self.0, name).first().map_or(default, |value| *value != "0")
     }
 
+    /// The HDRP graph declares no keywords, and has a float for each.
+    fn is_on_graph(&self) -> bool {
+        let meta = include_str!("../../bindings/unity/Shaders/HDRP/VatLit.shadergraph.meta");
+        self.shader_guid() == yaml_values(meta, "guid")[0]
+    }
+
     pub fn keyword(&self, name: &str) -> bool {
+        if self.is_on_graph() {
+            return self.on(name, false);
+        }
         self.0.lines().any(|line| line.trim().strip_prefix("- ") == Some(name))
     }
 
@@ -64,6 +73,9 @@ impl Material {
 
     /// The one mode that vatkit's shader would play.
     pub fn keyword_mode(&self) -> Option<&'static str> {
+        if self.is_on_graph() {
+            return Some(["soft", "rigid", "fluid", "sprite"][self.float("_VatMode") as usize]);
+        }
         let modes = SHADERS.map(|(mode, _)| mode).into_iter();
         let on: Vec<_> = modes.filter(|mode| self.keyword(&format!("_VATMODE_{}", mode.to_uppercase()))).collect();
         (on.len() == 1).then(|| on[0])

@@ -90,6 +90,11 @@ impl Material {
         [package::SHADER, package::HDRP_SHADER].iter().any(|path| guid == Some(&package::guid(path)))
     }
 
+    /// Our HDRP graph reads its switches from the floats, and HDRP clears the keywords of a material that it has not seen.
+    fn is_on_our_graph(&self) -> bool {
+        self.shader_guid() == Some(&package::guid(package::HDRP_SHADER))
+    }
+
     /// The GUID of a shader that is neither ours nor a stock one.
     pub fn own_shader(&self) -> Option<String> {
         if self.is_on_our_shader() || self.stock_mode().is_some() { None } else { self.shader_guid().map(String::from) }
@@ -120,6 +125,10 @@ impl Material {
             _ => ("4800000", package::SHADER),
         };
         self.set_shader(id, &package::guid(path));
+        if self.is_on_our_graph() {
+            // Without it HDRP writes no motion vectors for the animation.
+            self.0.root.set("Material.stringTagMap.MotionVector", "User");
+        }
     }
 
     /// The bake's playback as this material's shader needs it; the artist may have changed that since it was made.
@@ -142,7 +151,7 @@ impl Material {
         let playback = &self.adapt(playback, texture_guids);
         if playback.shader == Shader::Vatkit {
             self.set_float(MODE_PROPERTY, mode as u8 as f32);
-            MODE_KEYWORDS.iter().zip(Mode::ALL).for_each(|(keyword, own)| self.set_keyword(keyword, own == mode));
+            MODE_KEYWORDS.iter().zip(Mode::ALL).for_each(|(keyword, own)| self.set_switch(keyword, own == mode));
         }
         for property in properties::of_shader(playback.shader) {
             // The size of a former bake's cards must not go on to scale rigid pieces.
@@ -152,12 +161,12 @@ impl Material {
             let is_set = self.float(name).is_some() || self.has_keyword(name);
             let value = match applies {
                 true if owned || !is_set => property.get(playback),
-                false if owned && self.has_keyword(name) => 0.0,
+                false if owned && property.is_keyword() && self.is_switched_on(name) => 0.0,
                 _ => continue,
             };
             self.set_float(name, value);
             if property.is_keyword() {
-                self.set_keyword(name, value != 0.0);
+                self.set_switch(name, value != 0.0);
             }
         }
         for (name, modes, role) in properties::TEXTURES {
@@ -171,9 +180,8 @@ impl Material {
     pub fn playback(&self, mode: Mode) -> Playback {
         let mut playback = Playback::default();
         for property in properties::of_mode(mode, Shader::Vatkit) {
-            // The shader follows the keyword; its float only draws the checkbox.
             let value = match property.is_keyword() {
-                true => Some(f32::from(self.has_keyword(property.name))),
+                true => Some(f32::from(self.is_switched_on(property.name))),
                 false => self.float(property.name).and_then(|node| node.value().parse().ok()),
             };
             if let Some(value) = value {
@@ -190,6 +198,10 @@ impl Material {
             problems.push(wrong_value("m_Shader", Some(&format!("the {stock} shader")), &format!("the {mode} shader")));
         }
         let expected = &self.adapt(expected, texture_guids);
+        let (found, number) = (self.float(MODE_PROPERTY).map(Node::value), mode as u8);
+        if self.is_on_our_graph() && found.and_then(|found| found.parse().ok()) != Some(f32::from(number)) {
+            problems.push(wrong_value(MODE_PROPERTY, found, &number.to_string()));
+        }
         for (keyword, own) in MODE_KEYWORDS.iter().zip(Mode::ALL).filter(|_| expected.shader == Shader::Vatkit) {
             problems.extend(self.keyword_problem(keyword, own == mode));
         }
@@ -214,7 +226,22 @@ impl Material {
 
     fn keyword_problem(&self, name: &str, on: bool) -> Option<Error> {
         let (found, expected) = if on { ("off", "on") } else { ("on", "off") };
-        (self.has_keyword(name) != on).then(|| wrong_value(&format!("keyword {name}"), Some(found), expected))
+        let is_wrong = !self.is_on_our_graph() && self.has_keyword(name) != on;
+        is_wrong.then(|| wrong_value(&format!("keyword {name}"), Some(found), expected))
+    }
+
+    /// Every other shader follows the keyword, and its float only draws the checkbox.
+    fn is_switched_on(&self, name: &str) -> bool {
+        if self.is_on_our_graph() {
+            return self.float(name).is_some_and(|node| node.value().parse::<f32>().is_ok_and(|value| value != 0.0));
+        }
+        self.has_keyword(name)
+    }
+
+    fn set_switch(&mut self, keyword: &str, on: bool) {
+        if !self.is_on_our_graph() {
+            self.set_keyword(keyword, on);
+        }
     }
 
     pub(super) fn use_stock_shader(&mut self, mode: Mode) {

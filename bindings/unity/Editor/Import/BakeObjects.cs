@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using UnityEditor;
 using UnityEngine;
 using UnityEngine.Rendering;
 using Vatkit.Editor.Native;
@@ -70,6 +71,11 @@ namespace Vatkit.Editor
             };
             texture.SetPixelData(texels, 0);
             texture.Apply(false, false);
+            // A readable texture takes twice its memory in the player. Apply could clear this too, but would drop the
+            // pixels before they are saved.
+            var serialized = new SerializedObject(texture);
+            serialized.FindProperty("m_IsReadable").boolValue = false;
+            serialized.ApplyModifiedPropertiesWithoutUndo();
             return (property, texture);
         }
 

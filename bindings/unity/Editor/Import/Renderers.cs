@@ -22,6 +22,8 @@ namespace Vatkit.Editor
                 holder.AddComponent<MeshFilter>().sharedMesh = lods[lod].mesh;
                 var renderer = holder.AddComponent<MeshRenderer>();
                 renderer.sharedMaterials = Array.ConvertAll(lods[lod].slots, slot => materials[slot]);
+                // Off, since ray tracing runs no vertex stage and would show the rest mesh.
+                renderer.rayTracingMode = 0;
                 levels[lod] = new LOD(lod + 1 < lods.Length ? 0.5f / (1 << lod) : 0, new Renderer[] { renderer });
             }
             if (lods.Length == 1)

@@ -10,7 +10,7 @@ using Vatkit.Editor.Native;
 namespace Vatkit.Editor
 {
     /// <summary>Bakes a recipe into a prefab. Scenes refer to the identifiers here, so they never change.</summary>
-    [ScriptedImporter(1, Recipe.Extension, AfterMaterials)]
+    [ScriptedImporter(2, Recipe.Extension, AfterMaterials)]
     public sealed class VatImporter : ScriptedImporter
     {
         const int AfterMaterials = 3000;
@@ -70,7 +70,7 @@ namespace Vatkit.Editor
                 texture.name = root.name + property;
                 ctx.AddObjectToAsset("texture" + property, texture);
             }
-            // Made for remapped slots too: variants need their parent, and other materials are updated from it.
+            // Made for remapped slots too: their materials are updated from it, or are its variants.
             report.slots = Array.ConvertAll(names, slot =>
             {
                 var material = BakeObjects.Material(bake, shader, textures);

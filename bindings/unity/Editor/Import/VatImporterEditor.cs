@@ -82,18 +82,18 @@ namespace Vatkit.Editor
                 if (chosen != slot.remapped)
                     EditorApplication.delayCall += () => Remap(importer, slot.name, chosen);
                 if (slot.remapped == null && GUILayout.Button($"Make {slot.name} editable"))
-                    EditorApplication.delayCall += () => Remap(importer, slot.name, MakeVariant(importer, slot.generated));
+                    EditorApplication.delayCall += () => Remap(importer, slot.name, MakeCopy(importer, slot.generated));
             }
         }
 
-        static Material MakeVariant(VatImporter importer, Material parent)
+        /// <summary>No variant: the import loads it, and could not load a parent that it has yet to make.</summary>
+        static Material MakeCopy(VatImporter importer, Material generated)
         {
-            var variant = new Material(parent) { parent = parent };
-            variant.RevertAllPropertyOverrides();
+            var copy = new Material(generated);
             string folder = Path.GetDirectoryName(importer.assetPath).Replace('\\', '/');
-            string path = $"{folder}/{ProjectPaths.SafeName(parent.name)}.mat";
-            AssetDatabase.CreateAsset(variant, AssetDatabase.GenerateUniqueAssetPath(path));
-            return variant;
+            string path = $"{folder}/{ProjectPaths.SafeName(generated.name)}.mat";
+            AssetDatabase.CreateAsset(copy, AssetDatabase.GenerateUniqueAssetPath(path));
+            return copy;
         }
 
         static void Remap(VatImporter importer, string slot, Material material)

@@ -45,8 +45,14 @@ namespace Vatkit.Editor
         public static bool IsVat(Material material) =>
             material != null && material.HasProperty(PositionTexture) && material.HasProperty("_frameCount");
 
+        /// <summary>The HDRP graph declares none of ours, and reads the floats.</summary>
+        static bool Declares(Material material, string keyword) =>
+            material.shader.keywordSpace.FindKeyword(keyword).isValid;
+
         public static void SetKeyword(Material material, string keyword, bool on)
         {
+            if (!Declares(material, keyword))
+                return;
             if (on)
                 material.EnableKeyword(keyword);
             else
@@ -68,11 +74,13 @@ namespace Vatkit.Editor
 
             void Keyword(string name, bool on)
             {
-                if (to.IsKeywordEnabled(name) == on)
+                if (!Declares(to, name) || to.IsKeywordEnabled(name) == on)
                     return;
                 SetKeyword(to, name, on);
                 changed = true;
             }
+
+            bool Has(string name, float value) => from.HasProperty(name) && from.GetFloat(name) == value;
 
             Texture TextureOf(string name) => from.HasProperty(name) ? from.GetTexture(name) : null;
 
@@ -90,20 +98,20 @@ namespace Vatkit.Editor
                 if (!hasOwnClip || Array.IndexOf(ClipFloats, name) < 0)
                     Float(name, from.GetFloat(name));
             foreach (var (name, value) in Insisted)
-                if (from.HasProperty(name) && from.GetFloat(name) == value && (sprites || name == "_BakedColor"))
+                if (Has(name, value) && (sprites || name == "_BakedColor"))
                     Float(name, value);
-            if (from.IsKeywordEnabled("_B_CAN_SPIN"))
+            if (sprites && Has("_B_CAN_SPIN", 1))
                 Keyword("_B_CAN_SPIN", true);
             if (sprites && from.HasProperty(CardScale))
                 Float(CardScale, from.GetFloat(CardScale));
-            foreach (string name in ModeKeywords)
-                Keyword(name, from.IsKeywordEnabled(name));
+            for (int mode = 0; mode < ModeKeywords.Length; mode++)
+                Keyword(ModeKeywords[mode], Has("_VatMode", mode));
             foreach (string name in Keywords)
             {
                 // SideFX's graphs, and those made from them, draw black unless they read the colour texture.
                 bool on = name == ReadColor
                     ? TextureOf(ColorTexture) != null || !VatShaders.IsOurs(to.shader)
-                    : from.IsKeywordEnabled(name);
+                    : Has(name, 1);
                 Float(name, on ? 1 : 0);
                 Keyword(name, on);
             }

@@ -37,6 +37,9 @@ namespace Vatkit.Editor
         {
             if (!IsHdrp)
                 return;
+            // HDRP turns the pass off without this tag, and a VAT that stands still then ghosts under TAA.
+            material.SetOverrideTag("MotionVector", "User");
+            material.SetShaderPassEnabled("MotionVectors", true);
             var validate = Type.GetType(HdMaterial)?.GetMethod("ValidateMaterial", new[] { typeof(Material) });
             if (validate == null || !(validate.Invoke(null, new object[] { material }) is true))
                 Debug.LogWarning($"vatkit: HDRP did not validate a material on {material.shader.name}; " +

@@ -47,7 +47,7 @@ namespace Vatkit.Editor.Tests
             {
                 Import($"\"mode\": \"{mode}\"");
                 var material = Prefab.GetComponent<MeshRenderer>().sharedMaterials[0];
-                Assert.IsTrue(material.IsKeywordEnabled("_VATMODE_" + mode.ToUpperInvariant()), mode);
+                Assert.IsTrue(VatShaders.IsHdrp || material.IsKeywordEnabled("_VATMODE_" + mode.ToUpperInvariant()), mode);
                 Assert.IsTrue(material.GetTexture("_posTexture") != null, mode);
                 Assert.IsTrue(material.shader.isSupported, "the shader compiles");
                 Assert.AreEqual(4, Prefab.GetComponent<VatPlayer>().clips[0].frameCount);
@@ -61,6 +61,14 @@ namespace Vatkit.Editor.Tests
             var mesh = Prefab.GetComponent<MeshFilter>().sharedMesh;
             Assert.IsTrue(mesh.isReadable, "readable");
             Assert.IsTrue(EmbeddedData.Describe(mesh).StartsWith("Textures: HDR"), "the HDR code");
+        }
+
+        [Test]
+        public void ATextureKeepsNoCopyInMemory()
+        {
+            Import("\"precision\": \"half\"");
+            var texture = Prefab.GetComponent<MeshRenderer>().sharedMaterials[0].GetTexture("_posTexture");
+            Assert.IsTrue(!texture.isReadable, "not readable");
         }
 
         [Test]

@@ -78,6 +78,7 @@ namespace UnityEditor
         internal string[] Strings;
         internal int Index;
         public int intValue { get; set; }
+        public bool boolValue { get; set; }
         public string stringValue { get => Strings[Index]; set => Strings[Index] = value; }
     }
 
@@ -87,9 +88,19 @@ namespace UnityEditor
         public SerializedObject(Object obj) => target = obj;
         public void Update() { }
         public bool ApplyModifiedProperties() => true;
+        SerializedProperty readable;
+
+        public bool ApplyModifiedPropertiesWithoutUndo()
+        {
+            if (readable != null)
+                ((Texture)target).isReadable = readable.boolValue;
+            return true;
+        }
 
         public SerializedProperty FindProperty(string propertyPath)
         {
+            if (propertyPath == "m_IsReadable")
+                return readable = new SerializedProperty { boolValue = ((Texture)target).isReadable };
             if (propertyPath == "VertexChannelCompressionMask")
                 return new SerializedProperty { intValue = ((PlayerSettings)target).Compression };
             string[] parts = propertyPath.TrimEnd(']').Split(".Array.data[");

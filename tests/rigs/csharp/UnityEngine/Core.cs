@@ -4,7 +4,8 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
 
-[assembly: InternalsVisibleTo("UnityEditor"), InternalsVisibleTo("Vatkit.Rig")]
+[assembly: InternalsVisibleTo("UnityEditor"), InternalsVisibleTo("Vatkit.Rig"),
+    InternalsVisibleTo("Unity.RenderPipelines.HighDefinition.Runtime")]
 
 namespace UnityEngine
 {

@@ -14,6 +14,13 @@ namespace UnityEngine.Rendering
     public enum BlendMode { Zero = 0, One = 1, SrcAlpha = 5, OneMinusSrcAlpha = 10 }
     public enum RenderQueue { AlphaTest = 2450, Transparent = 3000 }
     [Flags] public enum ShaderPropertyFlags { None = 0, HideInInspector = 1 }
+    public struct LocalKeyword { public bool isValid { get; internal set; } }
+    public struct LocalKeywordSpace
+    {
+        internal Predicate<string> Declares;
+        public LocalKeyword FindKeyword(string name) => new LocalKeyword { isValid = Declares(name) };
+    }
+
     public abstract class RenderPipelineAsset : ScriptableObject { }
     public static class GraphicsSettings { public static RenderPipelineAsset currentRenderPipeline { get; internal set; } }
 
@@ -36,6 +43,11 @@ namespace UnityEngine.Rendering
         public int vertexCount { get; set; }
         public Bounds bounds { get; set; }
     }
+}
+
+namespace UnityEngine.Experimental.Rendering
+{
+    public enum RayTracingMode { Off, Static, DynamicTransform, DynamicGeometry }
 }
 
 namespace UnityEngine
@@ -95,6 +107,7 @@ namespace UnityEngine
         public int height { get; internal set; }
         public FilterMode filterMode { get; set; } = FilterMode.Bilinear;
         public TextureWrapMode wrapMode { get; set; }
+        public bool isReadable { get; internal set; } = true;
         public int anisoLevel { get; set; } = 1;
     }
 
@@ -108,12 +121,16 @@ namespace UnityEngine
         public TextureFormat format { get; }
         public void SetPixelData<T>(T[] data, int mipLevel, int sourceDataStartIndex = 0) where T : struct => pending = Buffers.Exactly(
             width * height * (format == TextureFormat.RGBA32 ? 4 : format == TextureFormat.RGBAFloat ? 16 : 8), data, 0, data.Length);
-        public void Apply(bool updateMipmaps, bool makeNoLongerReadable) => Applied = pending;
+        // An import saves the copy in memory, which makeNoLongerReadable frees.
+        public void Apply(bool updateMipmaps, bool makeNoLongerReadable) =>
+            (Applied, isReadable) = (makeNoLongerReadable ? null : pending, !makeNoLongerReadable);
     }
 
     public sealed class Shader : Object
     {
         internal bool PlaysVat = true;
+        internal Predicate<string> Declares = keyword => true;
+        public LocalKeywordSpace keywordSpace => new LocalKeywordSpace { Declares = Declares };
         public bool isSupported => true;
         public static int PropertyToID(string name) => name.GetHashCode();
         public int FindPropertyIndex(string propertyName) => 0;
@@ -125,7 +142,8 @@ namespace UnityEngine
         internal Dictionary<string, float> Floats = new Dictionary<string, float>();
         internal Dictionary<string, Texture> Textures = new Dictionary<string, Texture>();
         internal Dictionary<string, bool> Keywords = new Dictionary<string, bool>();
-        internal string RenderType;
+        internal Dictionary<string, string> Tags = new Dictionary<string, string>();
+        internal HashSet<string> DisabledPasses = new HashSet<string>();
         public Material(Shader shader) => this.shader = shader;
         public Material(Material source) : this(source.shader) => CopyPropertiesFromMaterial(source);
         public Shader shader { get; set; }
@@ -135,13 +153,14 @@ namespace UnityEngine
         public bool HasProperty(string name) => shader.PlaysVat;
         public float GetFloat(string name) => Floats.TryGetValue(name, out float value) ? value : parent?.GetFloat(name) ?? 0;
         public Texture GetTexture(string name) => Textures.TryGetValue(name, out var value) ? value : parent?.GetTexture(name);
-        public bool IsKeywordEnabled(string keyword) =>
-            Keywords.TryGetValue(keyword, out bool on) ? on : parent?.IsKeywordEnabled(keyword) ?? false;
+        public bool IsKeywordEnabled(string keyword) => shader.Declares(keyword) &&
+            (Keywords.TryGetValue(keyword, out bool on) ? on : parent?.IsKeywordEnabled(keyword) ?? false);
         public void SetFloat(string name, float value) => Floats[name] = value;
         public void SetTexture(string name, Texture value) => Textures[name] = value;
         public void EnableKeyword(string keyword) => Keywords[keyword] = true;
         public void DisableKeyword(string keyword) => Keywords[keyword] = false;
-        public void SetOverrideTag(string tag, string val) => RenderType = val;
+        public void SetOverrideTag(string tag, string val) => Tags[tag] = val;
+        public void SetShaderPassEnabled(string passName, bool enabled) => _ = enabled ? DisabledPasses.Remove(passName) : DisabledPasses.Add(passName);
         public void RevertAllPropertyOverrides() { Floats.Clear(); Textures.Clear(); Keywords.Clear(); }
 
         public void CopyPropertiesFromMaterial(Material mat)
@@ -152,6 +171,7 @@ namespace UnityEngine
             foreach (var (key, value) in mat.Floats) Floats[key] = value;
             foreach (var (key, value) in mat.Textures) Textures[key] = value;
             foreach (var (key, value) in mat.Keywords) Keywords[key] = value;
+            (Tags, DisabledPasses) = (new Dictionary<string, string>(mat.Tags), new HashSet<string>(mat.DisabledPasses));
         }
     }
 
@@ -166,6 +186,7 @@ namespace UnityEngine
     {
         internal Dictionary<int, Vector4> Block = new Dictionary<int, Vector4>();
         public bool enabled { get; set; } = true;
+        public Experimental.Rendering.RayTracingMode rayTracingMode { get; set; } = Experimental.Rendering.RayTracingMode.DynamicTransform;
         public Material[] sharedMaterials { get; set; } = { };
         public void GetPropertyBlock(MaterialPropertyBlock properties) => properties.Values = new Dictionary<int, Vector4>(Block);
         public void SetPropertyBlock(MaterialPropertyBlock properties) => Block = new Dictionary<int, Vector4>(properties.Values);

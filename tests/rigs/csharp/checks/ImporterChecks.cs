@@ -172,6 +172,26 @@ public class ImporterChecks
     }
 
     [Test]
+    public void InHdrpAUsersMaterialKeepsTheSwitchesAndHasMotionVectors()
+    {
+        GraphicsSettings.currentRenderPipeline = new UnityEngine.Rendering.HighDefinition.HDRenderPipelineAsset();
+        AssetDatabase.CreateAsset(new Shader { Declares = keyword => keyword == "VALIDATED" }, VatShaders.Hdrp);
+        Import("'mode': 'soft', 'precision': 'half'");
+        AreEqual(0, Used.DisabledPasses.Count);
+        IsTrue(Prefab.GetComponent<MeshRenderer>().rayTracingMode == 0, "rays do not meet the rest mesh");
+        foreach (var shader in new[] { Used.shader, new Shader() })
+        {
+            var own = new Material(shader);
+            AssetDatabase.CreateAsset(own, $"Assets/own{shader.AssetPath?.Length}.mat");
+            AssetImporter.GetAtPath(RecipePath).AddRemap(VatImporter.Identifier("default"), own);
+            Import("'mode': 'soft', 'precision': '8bit', 'split_positions': true, 'compress_normals': true");
+            foreach (string name in new[] { "_B_LOAD_POS_TWO_TEX", "_B_UNLOAD_ROT_TEX" })
+                AreEqual((1f, shader.Declares(name)), (own.GetFloat(name), own.Keywords.ContainsKey(name) && own.Keywords[name]));
+            AreEqual(shader.Declares("_VATMODE_SOFT"), own.IsKeywordEnabled("_VATMODE_SOFT"));
+        }
+    }
+
+    [Test]
     public void AUsersMaterialKeepsItsLookAndStaysCurrent()
     {
         foreach (string named in new[] { "'materials': {'default': 'own.mat'}, ", "" })

@@ -50,15 +50,26 @@ public class InspectorChecks
     }
 
     [Test]
-    public void AnEditableVariantFollowsWithoutOverrides()
+    public void AnEditableCopyFollowsAndNeedsNothingOfTheImport()
     {
         Import();
         Inspect(("Make default editable", true));
         AreEqual("Assets/a_default.mat", Used.AssetPath);
         Import("'frames': '1-2'");
-        AreEqual((2f, 0), (Used.GetFloat("_frameCount"), Used.Floats.Count + Used.Textures.Count));
+        AreEqual((2f, true), (Used.GetFloat("_frameCount"), Used.parent == null));
         Inspect(("default", null));
         AreEqual(RecipePath, Used.AssetPath);
+    }
+
+    [Test]
+    public void AVariantFollowsWithoutOverrides()
+    {
+        Import();
+        var variant = new Material(Used.shader) { parent = Used };
+        AssetDatabase.CreateAsset(variant, "Assets/variant.mat");
+        Inspect(("default", variant));
+        Import("'frames': '1-2'");
+        AreEqual((variant, 2f, 0), (Used, Used.GetFloat("_frameCount"), Used.Floats.Count + Used.Textures.Count));
     }
 
     [Test]

@@ -8,6 +8,8 @@ namespace UnityEngine.Rendering.HighDefinition
         public static bool ValidateMaterial(Material material)
         {
             material.EnableKeyword("VALIDATED");
+            if (!material.Tags.TryGetValue("MotionVector", out string tag) || tag != "User")
+                material.SetShaderPassEnabled("MotionVectors", false);
             return true;
         }
     }
