@@ -53,7 +53,7 @@ impl Material {
     /// The HDRP graph declares no keywords, and has a float for each.
     fn is_on_graph(&self) -> bool {
         let meta = include_str!("../../bindings/unity/Shaders/HDRP/VatLit.shadergraph.meta");
-        self.shader_guid() == yaml_values(meta, "guid")[0]
+        self.0.contains(yaml_values(meta, "guid")[0])
     }
 
     pub fn keyword(&self, name: &str) -> bool {
