@@ -41,7 +41,10 @@ namespace Vatkit.Editor
 
         static void Poll()
         {
-            if (IsRunning && !EditorApplication.isCompiling && !EditorApplication.isUpdating)
+            // A refresh would stall Play, and compile any script that has been edited meanwhile.
+            bool isBusy = EditorApplication.isCompiling || EditorApplication.isUpdating ||
+                EditorApplication.isPlayingOrWillChangePlaymode;
+            if (IsRunning && !isBusy)
                 Guarded(TakeEvents);
         }
 

@@ -39,6 +39,9 @@ namespace Vatkit.Editor
             material.renderQueue = blended ? (int)RenderQueue.Transparent
                 : surface == CutOut ? (int)RenderQueue.AlphaTest : -1;
             material.SetOverrideTag("RenderType", blended ? "Transparent" : surface == CutOut ? "TransparentCutout" : "");
+            material.SetShaderPassEnabled("ShadowCaster", !blended);
+            // Without it URP darkens the surface by the ambient occlusion of what is behind it.
+            VatMaterials.SetKeyword(material, "_SURFACE_TYPE_TRANSPARENT", blended);
             VatMaterials.SetKeyword(material, "_ALPHATEST_ON", surface == CutOut);
             VatMaterials.SetKeyword(material, "_NORMALMAP", material.GetTexture("_BumpMap") != null);
             for (int mode = 0; mode < VatMaterials.ModeKeywords.Length; mode++)

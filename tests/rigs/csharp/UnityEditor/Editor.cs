@@ -38,6 +38,7 @@ namespace UnityEditor
         public static event Action quitting;
         public static bool isCompiling => false;
         public static bool isUpdating => false;
+        public static bool isPlayingOrWillChangePlaymode { get; internal set; }
         internal static void Quit() => quitting?.Invoke();
         internal static void Tick() { var due = delayCall; delayCall = null; due?.Invoke(); update?.Invoke(); }
     }

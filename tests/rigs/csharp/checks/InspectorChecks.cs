@@ -85,6 +85,7 @@ public class InspectorChecks
             gui.ValidateMaterial(Used);
             AreEqual(states[surface], (Used.GetFloat("_SrcBlend"), Used.GetFloat("_DstBlend"), Used.GetFloat("_ZWrite"),
                 Used.renderQueue, Used.IsKeywordEnabled("_ALPHATEST_ON")));
+            AreEqual((surface >= 2, surface >= 2), (Used.IsKeywordEnabled("_SURFACE_TYPE_TRANSPARENT"), Used.DisabledPasses.Contains("ShadowCaster")));
             AreEqual((surface == 1, true), (Used.IsKeywordEnabled("_NORMALMAP"), Used.IsKeywordEnabled("_VATMODE_SOFT")));
         }
         gui.OnGUI(new MaterialEditor { target = Used }, new[] { new MaterialProperty { name = "_BaseMap" }, new MaterialProperty { name = "_boundMinX" } });

@@ -72,6 +72,7 @@ static class Rig
         Object.Scene.Clear();
         EditorGUILayout.Drawn.Clear();
         (EditorUtility.Cancel, AssetDatabase.Worker, AssetDatabase.ImportCount) = (false, false, 0);
+        EditorApplication.isPlayingOrWillChangePlaymode = false;
         (GraphicsSettings.currentRenderPipeline, EditorApplication.delayCall) = (null, null);
         AssetDatabase.CreateAsset(new Shader(), VatShaders.Standard);
         AssetDatabase.CreateAsset(new PlayerSettings(), "ProjectSettings/ProjectSettings.asset");

@@ -42,6 +42,18 @@ public class WatcherChecks
     }
 
     [Test]
+    public void AChangeWaitsUntilPlayEnds()
+    {
+        AutoReimport.Start();
+        Import();
+        EditorApplication.isPlayingOrWillChangePlaymode = true;
+        File.WriteAllBytes(Outside + "/small.abc", File.ReadAllBytes(Cache("spinner")));
+        IsTrue(!Within(4, () => AssetDatabase.ImportCount > 1), "nothing is imported during Play");
+        EditorApplication.isPlayingOrWillChangePlaymode = false;
+        IsTrue(Within(30, () => Report.mode == "rigid"), "the new cache is imported");
+    }
+
+    [Test]
     public void AnotherLibraryVersionReimports()
     {
         AssetDatabase.Custom["vatkit/library"] = "an older one";
