@@ -11,11 +11,18 @@ use crate::error::Result;
 use crate::progress::Progress;
 
 /// What a thread has learnt from the frames before.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Search {
     worst_squared: f32,
     /// Per vertex of LOD 0, a triangle that was near it. That spares most vertices the next search.
     hints: Vec<u32>,
+}
+
+/// The widest of the first, middle and last frame.
+fn wide_frame(player: &Player, frame_count: usize) -> usize {
+    let width = |frame: usize| (frame, Aabb::of(player.at(frame as f64).places()).diagonal());
+    let widths = [0, frame_count / 2, frame_count - 1].map(width);
+    widths.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(frame, _)| frame)
 }
 
 /// In metres: the farthest that a vertex of LOD 0 gets from the `triangles` of a LOD, whose vertices follow `leaders`.
@@ -41,12 +48,9 @@ pub fn largest(
         let room = gone.entry(part).or_insert(Aabb::EMPTY);
         *room = room.union(Aabb::of([place]));
     }
-    let frames = progress.map_frames("measuring LODs", bake.frame_count(), |search: &mut Search, frame| {
+    let measure = |search: &mut Search, frame: usize| -> Result<f32> {
         let [fine, coarse] = [&fine, &coarse].map(|player| player.at(frame as f64).places());
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| coarse[vertex as usize]);
-        if search.hints.is_empty() {
-            search.hints.clone_from(&own_triangles);
-        }
         let (mut tree, mut last_found) = (None, 0);
         for vertex in (0..twin.len()).filter(|&vertex| twin[vertex] as usize == vertex) {
             progress.check()?;
@@ -74,6 +78,16 @@ pub fn largest(
             *hint = near.triangle;
         }
         Ok(search.worst_squared.sqrt())
+    };
+    // On a frame that has shrunk to a point all triangles overlap, and only an error that is known already spares the search.
+    let (mut start, widest) =
+        (Search { worst_squared: 0.0, hints: own_triangles }, wide_frame(&fine, bake.frame_count()));
+    let first = measure(&mut start, widest)?;
+    let frames = progress.map_frames("measuring LODs", bake.frame_count(), |search: &mut Search, frame| {
+        if search.hints.is_empty() {
+            search.clone_from(&start);
+        }
+        if frame == widest { Ok(first) } else { measure(search, frame) }
     })?;
     Ok(frames.into_iter().fold(0.0, f32::max) / bake.target.units_per_metre)
 }
