@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -63,12 +63,16 @@ impl WriterLock {
         publish::create_state_folder(out)?;
         let file =
             File::options().write(true).create(true).truncate(false).open(&lock).or_cannot("lock the folder", out)?;
-        match file.try_lock() {
+        // The child of a killed vatkit shares its lock until it has started its own program.
+        let (mut locked, start) = (file.try_lock(), Instant::now());
+        while matches!(locked, Err(TryLockError::WouldBlock)) && start.elapsed() < Duration::from_secs(1) {
+            std::thread::sleep(Duration::from_millis(20));
+            locked = file.try_lock();
+        }
+        match locked {
             Ok(()) => {}
             Err(TryLockError::Error(cause)) => return Err(Error::io(out, "lock the folder", &cause)),
             Err(TryLockError::WouldBlock) => {
-                // The holder may have locked it only a moment ago.
-                std::thread::sleep(Duration::from_millis(50));
                 let holder =
                     read(out, HOLDER).map_or("another vatkit".to_owned(), |Holder { pid, host, command, folder }| {
                         format!("`vatkit {command} {folder}` (process {pid} on {host})")

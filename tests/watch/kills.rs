@@ -130,6 +130,18 @@ fn a_kill_at_each_step_of_a_rename() {
 }
 
 #[test]
+fn a_lock_that_outlives_a_kill_for_a_moment_stops_no_build() {
+    let sandbox = project(&["a.abc"]);
+    sandbox.build();
+    let lock = std::fs::File::open(sandbox.path("out/.vatkit-state/writer.lock")).unwrap();
+    lock.lock().unwrap();
+    let running = Running::start(&mut sandbox.command(BUILD));
+    std::thread::sleep(Duration::from_millis(100));
+    lock.unlock().unwrap();
+    running.finish().exits(0);
+}
+
+#[test]
 #[ignore = "slow"]
 fn two_hundred_kills_at_random_moments() {
     let trials = [Trial::first_bake(), Trial::rebake(), Trial::rename()];
