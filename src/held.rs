@@ -48,7 +48,7 @@ impl Wait<'_> {
     }
 
     /// The last attempt's result, unless the job is cancelled first.
-    fn retry<T>(
+    pub fn retry<T>(
         self,
         may_pass: impl Fn(&io::Error) -> bool,
         mut attempt: impl FnMut() -> io::Result<T>,

@@ -1,8 +1,8 @@
 //! What the watcher keeps for one machine in the output folder's `.vatkit-state`: its lock, status and stamps.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -64,15 +64,11 @@ impl WriterLock {
         let file =
             File::options().write(true).create(true).truncate(false).open(&lock).or_cannot("lock the folder", out)?;
         // The child of a killed vatkit shares its lock until it has started its own program.
-        let (mut locked, start) = (file.try_lock(), Instant::now());
-        while matches!(locked, Err(TryLockError::WouldBlock)) && start.elapsed() < Duration::from_secs(1) {
-            std::thread::sleep(Duration::from_millis(20));
-            locked = file.try_lock();
-        }
-        match locked {
+        let is_taken = |cause: &io::Error| cause.kind() == io::ErrorKind::WouldBlock;
+        match Wait::Briefly.retry(is_taken, || Ok(file.try_lock()?))? {
             Ok(()) => {}
-            Err(TryLockError::Error(cause)) => return Err(Error::io(out, "lock the folder", &cause)),
-            Err(TryLockError::WouldBlock) => {
+            Err(cause) if !is_taken(&cause) => return Err(Error::io(out, "lock the folder", &cause)),
+            Err(_) => {
                 let holder =
                     read(out, HOLDER).map_or("another vatkit".to_owned(), |Holder { pid, host, command, folder }| {
                         format!("`vatkit {command} {folder}` (process {pid} on {host})")
