@@ -110,11 +110,9 @@ def print_table(cases: list[Case]) -> None:
         print(f"| {' | '.join(cells)} |")
 
 
-def make_caches(folder: Path, scale: float) -> None:
+def make_caches(folder: Path, *flags: str) -> None:
     if not all((folder / f"{name}.abc").exists() for name in [*CACHES, "face"]):
-        subprocess.run(
-            [sys.executable, "-B", ROOT / "benches/make_bench.py", folder, "--scale", str(scale)], check=True
-        )
+        subprocess.run([sys.executable, "-B", ROOT / "benches/make_bench.py", folder, *flags], check=True)
 
 
 def case(vatkit: Path, cache: Path, flags: str = "") -> Case:
@@ -138,24 +136,36 @@ def options(description: str | None) -> argparse.ArgumentParser:
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--scaling", action="store_true", help="compare with a tenth of the elements and the frames")
+    parser.add_argument("--long", metavar="FLAGS", nargs="?", const="", help="compare with ten times the frames (8 GB)")
     args = parser.parse_args()
     if args.runs < 1:
         parser.error("--runs must be at least 1")
     if not args.vatkit.is_file():
         parser.error(f"{args.vatkit} is missing")
-    make_caches(args.caches, 1)
+    make_caches(args.caches)
 
     def bake(name: str, flags: str = "", folder: Path = args.caches) -> Case:
         return case(args.vatkit, folder / f"{name}.abc", flags)
 
     if args.scaling:
-        make_caches(args.caches / "tenth", 0.1)
+        make_caches(args.caches / "tenth", "--scale", "0.1")
         print("| Ten times the | Elements: time | memory | Frames: time | memory |\n" + "|---" * 5 + "|")
         for name, frames in zip(CACHES, (24, 30, 30, 12, 24), strict=True):
             whole, *parts = bake(name), bake(name, folder=args.caches / "tenth"), bake(name, f"--frames 0-{frames - 1}")
             alternate([whole, *parts], args.runs, args.caches)
             growth = [(whole.seconds() / part.seconds(), whole.peak_bytes() / part.peak_bytes()) for part in parts]
             print(f"| {whole.name} | {' | '.join(f'{factor:.1f}' for pair in growth for factor in pair)} |")
+        return
+
+    if args.long is not None:
+        make_caches(args.caches / "long", "--length", "10")
+        print("| | Peak, MB | With ten times the frames | Factor | Factor of time |\n" + "|---" * 5 + "|")
+        for name, flags in [("cloth", "--compression none"), *((name, "") for name in CACHES)][bool(args.long) :]:
+            usual = bake(name, f"{flags} {args.long}".strip())
+            long = bake(name, f"{flags} {args.long} --max-texture-memory 8192", args.caches / "long")
+            alternate([usual, long], args.runs, args.caches)
+            peaks, time_factor = [own.peak_bytes() / 1e6 for own in (usual, long)], long.seconds() / usual.seconds()
+            print(f"| {usual.name} | {peaks[0]:.0f} | {peaks[1]:.0f} | {peaks[1] / peaks[0]:.2f} | {time_factor:.1f} |")
         return
 
     alone = bake("cloth")

@@ -46,7 +46,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.others:
         print(f"\nThe geometric mean is {statistics.geometric_mean(print_sizes(args.vatkit, args.others)):.2f}\n")
-    bake.make_caches(args.caches, 1)
+    bake.make_caches(args.caches)
     print_sizes(args.vatkit, [args.caches / f"{name}.abc" for name in ("face", "cloth", "collapse", "fluid", "sparks")])
     cases = [bake.baseline(args.caches)]
     cases += [bake.case(args.vatkit, args.caches / f"{name}.abc", "--encoding compact") for name in bake.CACHES]

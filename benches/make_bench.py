@@ -1,14 +1,14 @@
 """Write the large benchmark caches (numpy and alembic3d only). They are not kept in the repository.
 
-    python make_bench.py OUTDIR [--scale K] [--only cloth ...]
+    python make_bench.py OUTDIR [--scale K] [--length L] [--only cloth ...]
 
-All are Y-up, in metres, at 30 fps from frame 0. K multiplies the element counts, not the frame counts.
+All are Y-up, in metres, at 30 fps from frame 0. K multiplies the element counts, and L the frame counts.
 
     collapse.abc            85,209 points in 1,315 pieces, a transform each, 300 frames
     collapse_deforming.abc  the same motion as one mesh
     cloth.abc               50,000 points with UVs, 240 frames
     face.abc                5,000 points, of which the 250 around the mouth move, 300 frames
-fluid.abc               about 40,000 triangles, new topology on each of 120 frames
+    fluid.abc               about 40,000 triangles, new topology on each of 120 frames
     sparks.abc              about 20,000 living particles, 240 frames
 """
 
@@ -105,7 +105,7 @@ def tumble(home: np.ndarray, frames: int, rng: np.random.Generator) -> np.ndarra
     return matrices
 
 
-def collapse(out: Path, scale: float) -> None:
+def collapse(out: Path, scale: float, length: int) -> None:
     """A round tower of rough blocks."""
     rng = np.random.default_rng(SEED)
     pieces, smallest = max(1, round(1315 * scale)), 14
@@ -115,7 +115,7 @@ def collapse(out: Path, scale: float) -> None:
     per_ring = max(3, round(40 * scale**0.5))
     level, slot = np.divmod(np.arange(pieces), per_ring)
     turn, radius = 2 * np.pi * (slot + level / 2) / per_ring, per_ring / (2 * np.pi)
-    matrices = tumble(np.stack([radius * np.cos(turn), 0.5 + level, radius * np.sin(turn)], axis=1), 300, rng)
+    matrices = tumble(np.stack([radius * np.cos(turn), 0.5 + level, radius * np.sin(turn)], axis=1), 300 * length, rng)
 
     archive, sampling = abc_write.create(out / "collapse.abc", FPS, 0)
     for index, (points, tris) in enumerate(rocks):
@@ -135,7 +135,7 @@ def collapse(out: Path, scale: float) -> None:
     write_mesh(out / "collapse_deforming.abc", deforming(frames, faces, local[:, :2] + 0.5))
 
 
-def cloth(out: Path, scale: float) -> None:
+def cloth(out: Path, scale: float, length: int) -> None:
     """A 5 m by 4 m banner carrying travelling waves, from broad folds down to wrinkles."""
     rng = np.random.default_rng(SEED)
     columns, rows = (max(2, round(n * scale**0.5)) for n in (250, 200))
@@ -152,11 +152,11 @@ def cloth(out: Path, scale: float) -> None:
         gust = (0.7 * np.sin(3 * u + 2 * v - 0.9 * time)).astype(np.float32)[:, None]
         return np.asarray(rest + u[:, None] ** 0.7 * (np.sin(phases - speed * (time + gust)) @ amplitudes))
 
-    frames = (points(frame / FPS) for frame in range(240))
+    frames = (points(frame / FPS) for frame in range(240 * length))
     write_mesh(out / "cloth.abc", deforming(frames, corner + np.array([0, 1, columns + 1, columns]), np.c_[u, v]))
 
 
-def face(out: Path, scale: float) -> None:
+def face(out: Path, scale: float, length: int) -> None:
     """A head of 16 cm by 22 cm that speaks. Its lips mix a dozen shapes, each at a pace of its own."""
     rng = np.random.default_rng(SEED)
     columns, rows = (max(4, round(n * scale**0.5)) for n in (100, 50))
@@ -168,7 +168,7 @@ def face(out: Path, scale: float) -> None:
     falloff = np.clip(1 - apart / np.sort(apart)[len(apart) // 20], 0, 1)[:, None]
     waves = np.cos(np.c_[u, v] @ rng.normal(0, 15, (2, 12)) + rng.uniform(0, 7, 12))
     directions, paces = rng.normal(0, 0.003, (12, 3)), rng.uniform(4, 30, 12)
-    frames = (rest + falloff * (waves * np.sin(paces * frame / FPS)) @ directions for frame in range(300))
+    frames = (rest + falloff * (waves * np.sin(paces * frame / FPS)) @ directions for frame in range(300 * length))
     write_mesh(out / "face.abc", deforming(frames, corner + np.array([0, 1, columns + 1, columns]), np.c_[u, v]))
 
 
@@ -190,7 +190,7 @@ def surface_net(field: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return points, index.reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 
-def fluid(out: Path, scale: float) -> None:
+def fluid(out: Path, scale: float, length: int) -> None:
     """Gaussian blobs that merge and split inside a 4 m cube."""
     rng = np.random.default_rng(SEED)
     size, blobs = max(16, round(84 * scale**0.5)), 90
@@ -199,7 +199,7 @@ def fluid(out: Path, scale: float) -> None:
     radius = rng.uniform(0.1, 0.26, (blobs, 1, 1))
 
     def samples() -> Iterator[AbcGeom.OPolyMeshSchemaSample]:
-        for frame in range(120):
+        for frame in range(120 * length):
             centre = reach * np.sin(rate * frame / FPS + offset)
             x, y, z = np.exp(-(((axis - centre[:, :, None]) / radius) ** 2)).transpose(1, 0, 2)
             points, tris = surface_net(np.tensordot(x, y[:, :, None] * z[:, None, :], (0, 0)) - 0.4)
@@ -208,10 +208,10 @@ def fluid(out: Path, scale: float) -> None:
     write_mesh(out / "fluid.abc", samples())
 
 
-def sparks(out: Path, scale: float) -> None:
+def sparks(out: Path, scale: float, length: int) -> None:
     """A fountain in steady state: particles are born and die on every frame, and ids are not reused."""
     rng = np.random.default_rng(SEED)
-    frames, shortest, longest = 240, 1.0, 2.0
+    frames, shortest, longest = 240 * length, 1.0, 2.0
     span = longest + frames / FPS
     count = round(20_000 * scale * span / ((shortest + longest) / 2))
     birth, life = np.linspace(-longest, frames / FPS, count), rng.uniform(shortest, longest, count)
@@ -240,13 +240,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("outdir", type=Path)
     parser.add_argument("--scale", type=float, default=1.0, metavar="K")
+    parser.add_argument("--length", type=int, default=1, metavar="L")
     parser.add_argument("--only", nargs="+", choices=list(makers))
     args = parser.parse_args()
-    if args.scale <= 0:
-        parser.error("--scale must be positive")
+    if min(args.scale, args.length) <= 0:
+        parser.error("--scale and --length must be positive")
     args.outdir.mkdir(parents=True, exist_ok=True)
     for name in args.only or makers:
-        makers[name](args.outdir, args.scale)
+        makers[name](args.outdir, args.scale, args.length)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,8 @@ pub struct Body {
     pub offsets: Vec<DVec3>,
     /// Members far apart and not in line, whose triangle gives a first rotation.
     anchors: [usize; 3],
+    /// The sum of the offsets' squares.
+    spread: f64,
 }
 
 impl Body {
@@ -50,7 +52,8 @@ impl Body {
         let a = farthest(&|offset| offset.length_squared());
         let b = farthest(&|offset| offset.distance_squared(offsets[a]));
         let c = farthest(&|offset| (offset - offsets[a]).cross(offsets[b] - offsets[a]).length_squared());
-        Self { points, centroid, radius: offsets[a].length(), offsets, anchors: [a, b, c] }
+        let spread = offsets.iter().map(|offset| offset.length_squared()).sum();
+        Self { points, centroid, radius: offsets[a].length(), offsets, anchors: [a, b, c], spread }
     }
 
     pub fn at_rest(&self) -> Motion {
@@ -61,12 +64,11 @@ impl Body {
     pub fn fit(&self, pose: impl Fn(u32) -> Vec3) -> (Motion, f64) {
         let at = |member: usize| pose(self.points[member]).as_dvec3();
         let origin = at(0);
-        let (mut sum, mut products, mut spread) = (DVec3::ZERO, DMat3::ZERO, 0.0);
-        for (member, &offset) in self.offsets.iter().enumerate() {
-            let moved = at(member) - origin;
+        let (mut sum, mut products, spread) = (DVec3::ZERO, DMat3::ZERO, self.spread);
+        for (&point, &offset) in self.points.iter().zip(&self.offsets) {
+            let moved = pose(point).as_dvec3() - origin;
             sum += moved;
             products += outer(moved, offset);
-            spread += offset.length_squared();
         }
         let mut rotation = self.first_rotation(self.anchors.map(at));
         // Newton steps on the rotation. The anchors are exact for a rigid piece, so one step only averages noise.
@@ -91,8 +93,12 @@ impl Body {
         };
         let motion = Motion { rotation, scale, centre: origin + sum / self.points.len() as f64 };
         let linear = motion.linear();
-        let miss = |(member, &offset): (usize, &DVec3)| (motion.centre + linear * offset).distance_squared(at(member));
-        (motion, self.offsets.iter().enumerate().map(miss).fold(0.0, f64::max).sqrt())
+        let mut largest = 0.0;
+        for (&point, &offset) in self.points.iter().zip(&self.offsets) {
+            let miss = (motion.centre + linear * offset).distance_squared(pose(point).as_dvec3());
+            largest = if miss > largest { miss } else { largest };
+        }
+        (motion, f64::sqrt(largest))
     }
 
     fn first_rotation(&self, [a, b, c]: [DVec3; 3]) -> DQuat {
@@ -121,6 +127,7 @@ impl Body {
 }
 
 /// The matrix `a bᵀ`.
+#[inline]
 pub fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
 }

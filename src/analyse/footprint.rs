@@ -2,6 +2,7 @@
 
 use crate::animation::Counts;
 use crate::base::memory::Need;
+use crate::base::table::HELD_BYTES;
 
 pub fn survey(Counts { objects, points, frame_bytes, .. }: Counts, frames: usize, material_slots: usize) -> Need {
     Need {
@@ -23,13 +24,13 @@ pub fn pieces(Counts { objects, points, corners, frame_bytes }: Counts) -> Need 
     Need { shared: 6 * (frame_bytes + 12 * points) + 44 * corners + 500 * objects, per_thread: frame_bytes }
 }
 
-pub fn motions(pieces: usize, frames: usize) -> usize {
-    pieces * (600 + 48 * frames)
+pub fn motions(pieces: usize) -> usize {
+    900 * pieces + 2 * HELD_BYTES
 }
 
 /// Following particles from frame to frame.
-pub fn slots(Counts { points, frame_bytes, .. }: Counts, frames: usize) -> Need {
-    Need { shared: points * (1200 + 4 * frames), per_thread: 2 * frame_bytes }
+pub fn slots(Counts { points, frame_bytes, .. }: Counts) -> Need {
+    Need { shared: 1200 * points + HELD_BYTES, per_thread: 2 * frame_bytes }
 }
 
 /// Making the vertices of a soft mesh, or of a rigid one with so many `pieces`, and trying a precision on one frame.
@@ -40,7 +41,7 @@ pub fn mesh(
     pieces: usize,
 ) -> Need {
     Need {
-        shared: 20 * corners + 110 * vertices + 16 * objects * frames + pieces * (500 + 40 * frames),
+        shared: 20 * corners + 110 * vertices + 16 * objects * frames + 800 * pieces,
         per_thread: frame_bytes + 24 * points + 8 * corners + 200 * pieces,
     }
 }

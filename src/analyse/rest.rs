@@ -231,12 +231,12 @@ impl<'a> Rest<'a> {
         let shading = self.shading(frames)?;
         let shares = batches(shading.tangents.len(), shading.tangents.len().div_ceil(thread_count()));
         let mut posed = TangentFrames::default();
-        posed.set_points(&[&self.points]);
+        posed.set_points(&[&self.points], self.progress)?;
         let shares = self.progress.advance(shares, |groups| self.tangent_frames(&shading, &posed, groups))?;
         let surface = Surface {
             group_of_corner: shading.tangents.of_item.clone(),
-            normals: shares.iter().flat_map(|share| &share.normals).map(|normal| normal.lane(0)).collect(),
-            tangents: shares.iter().flat_map(|share| &share.tangents).map(|tangent| tangent.lane(0)).collect(),
+            normals: shares.iter().flat_map(|share| share.normals.iter()).map(|normal| normal.lane(0)).collect(),
+            tangents: shares.iter().flat_map(|share| share.tangents.iter()).map(|tangent| tangent.lane(0)).collect(),
             handedness: shading.handedness.clone(),
             uvs: shading.tangents.firsts().map(|corner| shading.uvs[corner]).collect(),
         };

@@ -24,10 +24,11 @@ pub fn stray_object(animation: &Animation, rest: &Rest, pieces: &Pieces, progres
     let strays = progress.map("comparing normals", frames, |index| {
         let frame = animation.frame(index, &[names::NORMAL])?;
         let (then, now) = (normals(&first), normals(&frame));
+        let motions = [reference, index].map(|frame| pieces.all_on(frame));
         let mut sums = vec![(0.0, 0.0); frame.objects.len()];
         for (triangle, &piece) in pieces.of_triangle.iter().enumerate() {
             let site = triangles.site(3 * triangle + triangle % 3);
-            let [from, to] = [reference, index].map(|frame| pieces.motion(frame, piece as usize));
+            let [from, to] = motions.each_ref().map(|motions| motions[piece as usize]);
             let (Some(then), Some(now)) = (then(site), now(site)) else { continue };
             if from.scale > 0.0 && to.scale > 0.0 {
                 let [a, b, c] = [0, 1, 2].map(|corner| rest.points[triangles.points[3 * triangle + corner] as usize]);

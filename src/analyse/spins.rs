@@ -9,14 +9,17 @@ use super::pieces::Pieces;
 use super::rest::Rest;
 use crate::animation::{Animation, names};
 use crate::base::error::Result;
-use crate::base::progress::Progress;
+use crate::base::progress::{Progress, batches};
 use crate::geometry::Aabb;
 use crate::geometry::Site;
 
+/// Frames whose sub-frames are held at once.
+const WAVE: usize = 32;
+
 pub struct Spins {
-    /// By frame, then piece: the rotation vector to the next frame, where sub-frames or velocities reveal it.
-    /// Whole frames alone cannot show more than half a turn. A frame on which nothing is fast has none.
-    expected: Vec<Vec<Option<DVec3>>>,
+    /// By frame: each piece that is fast, with its rotation vector to the next frame as sub-frames or velocities reveal it.
+    /// Whole frames alone cannot show more than half a turn.
+    expected: Vec<Vec<(usize, DVec3)>>,
     /// Per piece, relative to its centroid: the point whose path is straightest, since shaders blend it linearly.
     pub pivots: Vec<DVec3>,
 }
@@ -49,51 +52,68 @@ impl Spins {
         let has_velocities = animation
             .objects()
             .any(|object| object.has(names::SPIN) || (object.deforms && object.has(names::VELOCITY)));
-        let frames = progress.map("following spins", 0..animation.frame_count(), |frame| {
-            let times = animation.sub_frames(frame);
+        let rates = |frame: usize| {
+            if has_velocities { angular_velocities(animation, rest, pieces, frame) } else { Ok(Vec::new()) }
+        };
+        let read = |frame: usize| {
             let mut subs = Vec::new();
-            for time in times {
+            for time in animation.sub_frames(frame) {
                 subs.extend(
                     animation.frame_like(time, &rest.point_starts)?.map(|sub| (time.fract(), pieces.motions_on(&sub))),
                 );
             }
-            let rates = if has_velocities { angular_velocities(animation, rest, pieces, frame)? } else { Vec::new() };
-            Ok((subs, rates))
-        })?;
-        let has_subs = frames.iter().any(|(subs, _)| !subs.is_empty());
-
-        let mut wobbles = vec![Wobble::NONE; pieces.list.len()];
-        let mut expected: Vec<Vec<Option<DVec3>>> = Vec::new();
-        for (frame, (subs, rates)) in frames.iter().enumerate() {
-            let part = animation.clip_of(frame);
-            if frame + 1 == part.frames().end {
-                // No sample follows the last frame, so a cycle closes as it was last turning. The first pose is fixed,
-                // so a whole turn, which needs it nudged, cannot be had.
-                let closes = part.timeline.loops() && frame > part.first_frame;
-                let partial = |turn: &DVec3| (0.02..0.98).contains(&(turn.length() / TAU).fract());
-                let before = expected.last().filter(|_| closes).into_iter().flatten();
-                expected.push(before.map(|turn: &Option<DVec3>| turn.filter(partial)).collect());
-                continue;
+            Ok((subs, rates(frame)?))
+        };
+        let (count, mut has_subs) = (animation.frame_count(), false);
+        for time in (0..count).flat_map(|frame| animation.sub_frames(frame)) {
+            progress.check()?;
+            has_subs = animation.frame_like(time, &rest.point_starts)?.is_some();
+            if has_subs {
+                break;
             }
-            let turn = |(piece, wobble): (usize, &mut Wobble)| {
-                let (from, to) = (pieces.motion(frame, piece), pieces.motion(frame + 1, piece));
-                if !has_subs && frame > part.first_frame {
-                    wobble.add(pieces.motion(frame - 1, piece), from, to, 0.5);
+        }
+        let mut wobbles = vec![Wobble::NONE; pieces.list.len()];
+        let mut expected: Vec<Vec<(usize, DVec3)>> = Vec::new();
+        // Those of the frame before, of this one and of the next.
+        let mut motions = [Vec::new(), Vec::new(), pieces.all_on(0)];
+        progress.begin("following spins", count);
+        for wave in batches(count, WAVE) {
+            let mut frames = progress.advance(wave.clone(), read)?;
+            frames.push((Vec::new(), rates(wave.end.min(count - 1))?));
+            for (frame, [(subs, rates), (_, next_rates)]) in wave.zip(frames.array_windows()) {
+                let part = animation.clip_of(frame);
+                motions.rotate_left(1);
+                motions[2] = pieces.all_on((frame + 1).min(count - 1));
+                if frame + 1 == part.frames().end {
+                    // No sample follows the last frame, so a cycle closes as it was last turning. The first pose is fixed,
+                    // so a whole turn, which needs it nudged, cannot be had.
+                    let closes = part.timeline.loops() && frame > part.first_frame;
+                    let partial = |(_, turn): &(usize, DVec3)| (0.02..0.98).contains(&(turn.length() / TAU).fract());
+                    expected.push(
+                        expected.last().filter(|_| closes).into_iter().flatten().copied().filter(partial).collect(),
+                    );
+                    continue;
                 }
-                subs.iter().for_each(|(blend, motions)| wobble.add(from, motions[piece], to, *blend));
-                if subs.is_empty() {
-                    let (now, next): (DVec3, DVec3) = ((*rates.get(piece)?)?, frames[frame + 1].1[piece]?);
-                    // After a collision the mean of the two says nothing about the way round.
-                    return (now.distance(next) < 0.25 * now.length())
-                        .then(|| now.midpoint(next) * part.timeline.source_seconds());
-                }
-                let path: Vec<Motion> =
-                    [from].into_iter().chain(subs.iter().map(|sub| sub.1[piece])).chain([to]).collect();
-                let sum = || path.windows(2).map(|pair| shortest_turn(pair[0].rotation, pair[1].rotation)).sum();
-                path.iter().all(|motion| motion.scale > 0.0).then(sum)
-            };
-            let turns = Vec::from_iter(wobbles.iter_mut().enumerate().map(turn));
-            expected.push(if turns.iter().flatten().any(is_fast) { turns } else { Vec::new() });
+                let turn = |piece: usize, wobble: &mut Wobble| {
+                    let (from, to) = (motions[1][piece], motions[2][piece]);
+                    if !has_subs && frame > part.first_frame {
+                        wobble.add(motions[0][piece], from, to, 0.5);
+                    }
+                    subs.iter().for_each(|(blend, motions)| wobble.add(from, motions[piece], to, *blend));
+                    if subs.is_empty() {
+                        let (now, next): (DVec3, DVec3) = ((*rates.get(piece)?)?, next_rates[piece]?);
+                        // After a collision the mean of the two says nothing about the way round.
+                        return (now.distance(next) < 0.25 * now.length())
+                            .then(|| now.midpoint(next) * part.timeline.source_seconds());
+                    }
+                    let path: Vec<Motion> =
+                        [from].into_iter().chain(subs.iter().map(|sub| sub.1[piece])).chain([to]).collect();
+                    let sum = || path.windows(2).map(|pair| shortest_turn(pair[0].rotation, pair[1].rotation)).sum();
+                    path.iter().all(|motion| motion.scale > 0.0).then(sum)
+                };
+                let fast = |(piece, wobble): (usize, &mut Wobble)| Some((piece, turn(piece, wobble).filter(is_fast)?));
+                expected.push(wobbles.iter_mut().enumerate().filter_map(fast).collect());
+            }
         }
         // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
         let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
@@ -104,19 +124,18 @@ impl Spins {
 
     /// Takes whole turns off any step of more than `most`, which leaves the frames' poses as they are.
     pub fn limit(&mut self, most: f64) {
-        for expected in self.expected.iter_mut().flatten() {
-            let fewer =
-                |turn: DVec3| turn - turn.normalize_or_zero() * TAU * (turn.length() / TAU - most).max(0.0).ceil();
-            *expected = expected.map(fewer).filter(|turn| most > 0.5 && turn.length() <= TAU * most);
+        for expected in &mut self.expected {
+            expected.retain_mut(|(_, turn)| {
+                *turn -= turn.normalize_or_zero() * TAU * (turn.length() / TAU - most).max(0.0).ceil();
+                most > 0.5 && turn.length() <= TAU * most && is_fast(turn)
+            });
         }
     }
 
     /// Whether each piece ever turns too fast for the shortest way to do.
     pub fn fast_pieces(&self) -> Vec<bool> {
         let mut fast = vec![false; self.pivots.len()];
-        for frame in &self.expected {
-            fast.iter_mut().zip(frame).for_each(|(fast, turn)| *fast |= turn.iter().any(is_fast));
-        }
+        self.expected.iter().flatten().for_each(|&(piece, _)| fast[piece] = true);
         fast
     }
 
@@ -132,7 +151,8 @@ impl Spins {
             }
             let mut next = pieces.motion(animation.next_frame(frame), piece).rotation;
             let mut turn = shortest_turn(orientation, next);
-            if let Some(expected) = self.expected[frame].get(piece).copied().flatten().filter(is_fast) {
+            if let Ok(place) = self.expected[frame].binary_search_by_key(&piece, |(piece, _)| *piece) {
+                let (_, expected) = self.expected[frame][place];
                 let (turns, axis) = ((expected.length() / TAU).round(), expected.normalize());
                 let shift = TAU * nudge(turns);
                 if turns > 0.0 && turn.length() < 1.01 * shift && (expected.length() - turns * TAU).abs() < FRAC_PI_2 {
@@ -183,7 +203,7 @@ fn angular_velocities(animation: &Animation, rest: &Rest, pieces: &Pieces, index
         }
         Some(inertia.inverse() * momentum).filter(|rate| rate.is_finite())
     };
-    Ok(pieces.list.iter().zip((0..).map(|piece| pieces.motion(index, piece))).map(rate).collect())
+    Ok(pieces.list.iter().zip(pieces.all_on(index)).map(rate).collect())
 }
 
 impl Wobble {

@@ -10,6 +10,7 @@ use super::fit::trace;
 use super::footprint;
 use super::growth::{self, Growth, Size};
 use super::moving::Moving;
+use super::placements::{Placements, Recorder};
 use super::tracks::{Tracker, Tracks};
 use crate::animation::paint::{Colors, Paint, Span};
 use crate::animation::{Animation, Counts, Frame, Placed, Shape, names};
@@ -44,6 +45,7 @@ pub struct Survey {
     pub visible: Vec<Vec<bool>>,
     /// What first changes in the topology, or else what each point does.
     pub tracks: std::result::Result<Tracks, String>,
+    placements: Option<Placements>,
 }
 
 struct FrameFacts {
@@ -91,6 +93,14 @@ impl Survey {
         self.color.is_some() || self.spare_color.is_some() || self.position_alpha.is_some()
     }
 
+    /// Without attributes. A `spare` frame that this has given before may be used again.
+    pub fn frame(&self, animation: &Animation, index: usize, spare: Option<Frame>) -> Result<Frame> {
+        match &self.placements {
+            Some(placements) => Ok(placements.frame(index, &self.visible[index], spare)),
+            None => animation.frame(index, &[]),
+        }
+    }
+
     /// Points that no face uses count only `as_particles`.
     pub fn new(animation: &Animation, as_particles: bool, with_uvs: bool, progress: &Progress) -> Result<Self> {
         let examiner = Examiner::new(animation, as_particles, with_uvs)?;
@@ -104,9 +114,15 @@ impl Survey {
             Some(change) => Err(change),
             None => Ok(Tracker::new(animation, &examiner.first)),
         };
+        let recorder = if as_particles { None } else { Recorder::new(animation)? };
         let frames = progress.map_frames("reading", frame_count, |known: &mut Option<Aabb>, index| {
-            let known = known.get_or_insert(Aabb::EMPTY);
-            examiner.examine(index, *known, tracker.as_ref().ok()).inspect(|info| *known = known.union(info.bounds))
+            let (known, frame) = (known.get_or_insert(Aabb::EMPTY), examiner.frame(index)?);
+            if let Some(recorder) = &recorder {
+                recorder.note(index, &frame, &examiner.first)?;
+            }
+            examiner
+                .examine(index, &frame, *known, tracker.as_ref().ok())
+                .inspect(|info| *known = known.union(info.bounds))
         })?;
 
         let bounds: Aabb = frames.iter().map(|info| info.bounds).collect();
@@ -117,6 +133,7 @@ impl Survey {
         for (frame, info) in frames.iter().enumerate() {
             growth.note(frame, info.size);
         }
+        let typical = growth.typical_frame();
         let most_of = |slot: usize| frames.iter().map(|info| info.triangles[slot]).max().unwrap_or(0);
         let span = |index: usize| frames.iter().filter_map(|info| info.spans[index]).reduce(Span::union);
         let tracks = tracker.map(|tracker| tracker.finish(&examiner.first));
@@ -130,7 +147,7 @@ impl Survey {
             turned_inside_out: (0..animation.objects().len())
                 .filter(|&o| examiner.has_seen(o, UPRIGHT | MIRRORED))
                 .collect(),
-            typical_bounds: examiner.examine(growth.typical_frame(), Aabb::EMPTY, None)?.bounds,
+            typical_bounds: examiner.examine(typical, &examiner.frame(typical)?, Aabb::EMPTY, None)?.bounds,
             counts: frames.iter().fold(examiner.counts, |most, info| most.max(info.counts)),
             fullest_frame: (0..frame_count).max_by_key(|&frame| frames[frame].points).unwrap_or(0),
             color: span(0),
@@ -141,6 +158,7 @@ impl Survey {
             most_triangles: (0..animation.material_slots().len()).map(most_of).collect(),
             visible: frames.into_iter().map(|info| info.visible).collect(),
             tracks,
+            placements: recorder.map_or(Ok(None), |recorder| recorder.finish(examiner.first))?,
         })
     }
 }
@@ -229,7 +247,7 @@ impl<'a> Examiner<'a> {
         let [color, spare, scalar] = Colors::all_of(shape, self.as_particles).map(Colors::span);
         let uvs = shape.attribute(names::UV).filter(|_| self.with_uvs);
         let alpha = Colors::of(shape, [names::COLOR, names::ALPHA], self.as_particles).alpha_span();
-        [color, spare, scalar, uvs.and_then(|uvs| Span::of(uvs.values.iter().copied())), alpha]
+        [color, spare, scalar, uvs.and_then(|uvs| Span::of_slice(&uvs.values)), alpha]
     }
 
     /// Of the points that count. The error names one that is not finite.
@@ -245,11 +263,10 @@ impl<'a> Examiner<'a> {
         })
     }
 
-    fn examine(&self, index: usize, known: Aabb, tracker: Option<&Tracker>) -> Result<FrameFacts> {
-        let frame = self.frame(index)?;
+    fn examine(&self, index: usize, frame: &Frame, known: Aabb, tracker: Option<&Tracker>) -> Result<FrameFacts> {
         let (mut counts, mut _claim) = (self.counts, None);
         if self.remeshes {
-            counts = Counts::of(self.animation, &frame);
+            counts = Counts::of(self.animation, frame);
             _claim = Some(memory::claim(12 * counts.points)?);
         }
         let starts = frame.point_starts();

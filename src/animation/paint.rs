@@ -35,6 +35,19 @@ impl Span {
         values.into_iter().map(|value| Self(value, value)).reduce(Self::union)
     }
 
+    /// The same for a long list of finite numbers, and much faster.
+    pub fn of_slice(values: &[f32]) -> Option<Self> {
+        let (runs, rest) = values.as_chunks::<16>();
+        let [mut lows, mut highs] = [[*values.first()?; 16]; 2];
+        for run in runs {
+            for (lane, &value) in run.iter().enumerate() {
+                lows[lane] = if value < lows[lane] { value } else { lows[lane] };
+                highs[lane] = if value > highs[lane] { value } else { highs[lane] };
+            }
+        }
+        Self::of(lows.into_iter().chain(highs).chain(rest.iter().copied()))
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self(self.0.min(other.0), self.1.max(other.1))
     }
@@ -65,7 +78,11 @@ impl<'a> Colors<'a> {
     pub fn span(self) -> Option<Span> {
         let [color, alpha] = self.0;
         let alphas = alpha.into_iter().flat_map(|alpha| alpha.values.iter().step_by(alpha.arity));
-        Span::of(color.into_iter().flat_map(|color| &color.values).chain(alphas).copied())
+        color
+            .and_then(|color| Span::of_slice(&color.values))
+            .into_iter()
+            .chain(Span::of(alphas.copied()))
+            .reduce(Span::union)
     }
 
     /// `None` without values.

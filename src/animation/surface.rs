@@ -57,12 +57,30 @@ impl Triangles {
             let faces = topology.faces().enumerate();
             for (face, range) in faces.filter(|(_, range)| parts[object] != Presence::Absent && range.len() >= 3) {
                 progress.check()?;
-                outline.clear();
-                outline.extend(topology.corners[range.clone()].iter().map(|&point| points[start + point as usize]));
-                let normal = area_vector(&outline).normalize_or_zero();
-                cut.clear();
-                triangulate(&outline, normal, &mut cut, progress)?;
-                for &[a, b, c] in &cut {
+                let (small, polygon) = (&mut [Vec3::ZERO; 3], &topology.corners[range.clone()]);
+                let point = |&point: &u32| points[start + point as usize];
+                // Most faces are triangles, which need no lists.
+                let outline: &[Vec3] = match polygon {
+                    [a, b, c] => {
+                        *small = [a, b, c].map(point);
+                        small
+                    }
+                    _ => {
+                        outline.clear();
+                        outline.extend(polygon.iter().map(point));
+                        &outline
+                    }
+                };
+                let normal = area_vector(outline).normalize_or_zero();
+                let cut: &[[usize; 3]] = match polygon {
+                    [_, _, _] => &[[0, 1, 2]],
+                    _ => {
+                        cut.clear();
+                        triangulate(outline, normal, &mut cut, progress)?;
+                        &cut
+                    }
+                };
+                for &[a, b, c] in cut {
                     let corners = if reversed { [c, b, a] } else { [a, b, c] }.map(|corner| range.start + corner);
                     let [p, q, r] = corners.map(|corner| topology.corners[corner]);
                     let flat = || (outline[b] - outline[a]).cross(outline[c] - outline[a]) == Vec3::ZERO;
@@ -113,7 +131,7 @@ impl<const N: usize> TangentFrames<N> {
 
     /// Replaces a lane's tangents by the frame's own, if the settings keep those.
     pub fn take_source_tangents(&mut self, lane: usize, frame: &Frame, shading: &Shading) {
-        for ((tangent, normal), group) in self.tangents.iter_mut().zip(&self.normals).zip(self.groups.clone()) {
+        for ((tangent, normal), group) in self.tangents.iter_mut().zip(&*self.normals).zip(self.groups.clone()) {
             let site = shading.triangles.site(shading.tangents.members(group)[0] as usize);
             let object = &frame.objects[site.object as usize];
             let Some(values) = object.shape.attribute(names::KEPT_TANGENT) else { continue };

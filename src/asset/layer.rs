@@ -75,7 +75,7 @@ impl Layer {
     }
 
     pub fn texture_bytes(&self) -> u64 {
-        self.textures.iter().map(|texture| texture.bytes().len() as u64).sum()
+        self.textures.iter().map(|texture| texture.byte_count() as u64).sum()
     }
 
     /// Of the vertex channels that only playback needs, on all LODs. So many of the UV sets are the surface's.

@@ -178,6 +178,7 @@ impl<'a> Analysis<'a> {
             shader: settings.shader.unwrap_or_default(),
             cuts: &self.cuts,
             mode,
+            is_for_files: self.order.is_for_files,
             tolerance: self.tolerance(mode),
             normal_tolerance: settings.size.normal_tolerance.map_or(USUAL_NORMAL_TOLERANCE, |degrees| degrees.0 as f32),
         }

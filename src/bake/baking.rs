@@ -46,7 +46,7 @@ impl Analysis<'_> {
             return self.encode(plan, looseness);
         };
         bones.report.mode_reason = "it has a skin, and bones take the fewest bytes".to_owned();
-        // Soft mode would hold every frame in memory, only to lose.
+        // Soft mode would take much longer, only to lose.
         if bones.report.bones.is_some_and(|counts| counts.corrected_vertices == 0)
             && bones.report.vat3_bytes >= Some(10 * bones.animation_bytes())
         {

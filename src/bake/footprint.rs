@@ -42,5 +42,5 @@ pub fn reserve_slots(animation: &Animation, progress: &Progress) -> Result<()> {
     for frame in [0, frames / 2, frames - 1] {
         counts = counts.max(counts_on(animation, frame)?);
     }
-    memory::reserve("following its particles", footprint::slots(counts, frames), progress)
+    memory::reserve("following its particles", footprint::slots(counts), progress)
 }

@@ -13,6 +13,8 @@ pub struct Order<'a> {
     pub recipe: &'a Recipe,
     /// Unless it must fit a texture, any size will do.
     pub must_fit: bool,
+    /// Whether textures are to be packed for their files while they are encoded.
+    pub is_for_files: bool,
     pub progress: &'a Progress,
 }
 

@@ -36,6 +36,14 @@ pub enum Command {
         /// Remove the orphans that are still as vatkit wrote them; with --check, exit with 1 if there are any
         #[arg(long)]
         prune: bool,
+        /// Take only this cache or recipe, named from FOLDER. Many such builds may run at once
+        #[arg(long, value_name = "ASSET", conflicts_with = "prune")]
+        only: Option<PathBuf>,
+    },
+    /// Print an Open Job Description template that builds each stale asset in a task of its own
+    Farm {
+        #[command(flatten)]
+        folders: folders::Folders,
     },
     /// Build, then keep the output current as caches and recipes change
     Watch {

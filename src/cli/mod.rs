@@ -58,9 +58,14 @@ pub fn main() -> ExitCode {
         Command::RecordUsd(_) => return usd::serve(),
         Command::BakeJob(_) => return worker::serve(),
         Command::Asset(command) => terminal::run(|progress| run(command, progress)),
-        Command::Build { folders, check, prune } => {
-            folders::run(Options { prune, ..folders.options(if check { Task::Check } else { Task::Build }) }, json)
+        Command::Build { folders, check, prune, only } => {
+            let only = only.map(|asset| folders::asset_key(&asset));
+            folders::run(
+                Options { prune, only, ..folders.options(if check { Task::Check } else { Task::Build }) },
+                json,
+            )
         }
+        Command::Farm { folders } => folders::farm(folders.options(Task::List)),
         Command::Watch { folders, poll } => folders::run(Options { poll, ..folders.options(Task::Watch) }, json),
     };
     ExitCode::from(match outcome {

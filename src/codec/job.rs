@@ -22,6 +22,7 @@ pub struct Job<'a> {
     pub shader: Shader,
     pub cuts: &'a Cuts,
     pub mode: Mode,
+    pub is_for_files: bool,
     /// In metres.
     pub tolerance: f32,
     /// In degrees. Only compact encodings heed it.

@@ -44,7 +44,8 @@ fn describe_cache(recipe: &Recipe, progress: &Progress) -> Result<CacheInfo> {
     if scene.info.lacks_mesh && limits.mode.is_none() {
         (limits.mode, limits.taken_as) = (Some(Mode::Sprite), Some(Mode::Sprite));
     }
-    let layered = Layered::new(Order { takes: &takes, recipe, must_fit: false, progress }, limits)?;
+    let layered =
+        Layered::new(Order { takes: &takes, recipe, must_fit: false, is_for_files: false, progress }, limits)?;
     let skins = layered.whole.objects().filter_map(|object| object.skin.as_ref());
     let (mut extent, mut material_slots, mut named) = (Aabb::EMPTY, IndexSet::new(), Vec::new());
     let mut layers = layered.each(false, |analysis, plan, _| {

@@ -216,7 +216,7 @@ impl StoredBake {
         let mut limits = Limits::recorded(&Vec::from_iter(self.manifest.layers.iter().map(|layer| &layer.report)));
         // A budget changes the tolerance only after the pieces have been found.
         limits.tolerance = limits.tolerance.filter(|_| recipe.settings.size.budget.is_none());
-        let layered = Layered::new(Order { takes, recipe, must_fit: false, progress }, limits)?;
+        let layered = Layered::new(Order { takes, recipe, must_fit: false, is_for_files: false, progress }, limits)?;
         let (baked, found) = (self.manifest.report.frame_count, layered.animation().frame_count());
         if baked != found {
             return Err(Error::input(

@@ -31,7 +31,7 @@ pub(super) fn cut(
             [red, green] => Vec4::new(red, green, 0.0, 1.0),
             _ => texel.with_w(1.0),
         };
-        extras.push((format!("_{part}"), whole.remade(whole.precision(), channels)?.without_alpha()));
+        extras.push((format!("_{part}"), whole.remade(whole.precision(), channels)?.with_alpha(false)));
     }
     if let Some(crop) = settings.textures.crop.filter(|_| layer.mode.remeshes() == (whole.role == Role::Lookup)) {
         let codes = Embedded::as_shaders_read(layer.playback.bounds, layer.target);

@@ -95,7 +95,7 @@ fn entry<'a>(
         )
     };
     let written = Vec::from_iter(layer.textures.iter().filter(|texture| export.writes(texture.role)));
-    let texture_bytes: u64 = written.iter().map(|texture| texture.bytes().len() as u64).sum();
+    let texture_bytes: u64 = written.iter().map(|texture| texture.byte_count() as u64).sum();
     let (textures, mut extra_textures) = (written.iter().map(|texture| file(texture, "")).collect(), Vec::new());
     images.extend(written.into_iter().map(Cow::Borrowed));
     for whole in &layer.textures {
@@ -125,16 +125,16 @@ fn entry<'a>(
 
 /// Layers on one skeleton name the first one's texture, and only that one counts its bytes.
 fn share_bones(layers: &[Layer], entries: &mut [LayerEntry]) {
-    fn bones(layer: &Layer) -> Option<&[u8]> {
-        layer.texture(Role::Pos).filter(|_| layer.mode.has_bones()).map(Texture::bytes)
+    fn bones(layer: &Layer) -> Option<&Texture> {
+        layer.texture(Role::Pos).filter(|_| layer.mode.has_bones())
     }
     for (number, layer) in layers.iter().enumerate() {
         let Some(own) = bones(layer) else { continue };
         let Some(first) = layers[..number].iter().position(|other| bones(other) == Some(own)) else { continue };
         let (file, entry) = (entries[first].textures[0].clone(), &mut entries[number]);
         entry.textures[0] = file;
-        entry.texture_bytes -= own.len() as u64;
-        entry.animation_bytes = entry.animation_bytes.map(|bytes| bytes - own.len() as u64);
+        entry.texture_bytes -= own.byte_count() as u64;
+        entry.animation_bytes = entry.animation_bytes.map(|bytes| bytes - own.byte_count() as u64);
     }
 }
 

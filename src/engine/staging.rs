@@ -86,7 +86,7 @@ pub(super) fn stage_data(
                 mesh.convert_axes(|vector| target.axes.source_vector(vector), target.axes.handedness())
             });
             let slots = layers.iter().map(|layer| layer.material_slots.len()).sum();
-            fbx::write(path, &lods, &names[first_slot..][..slots], target.units_per_metre, progress)
+            fbx::write(path, &lods, &names[first_slot..][..slots], target.units_per_metre, zip, progress)
         }
         Content::Texture(image, format) => image::write(path, image, format, zip, progress),
         Content::Bytes(ref bytes) => std::fs::write(path, bytes).or_cannot("write the file", path),
@@ -94,7 +94,7 @@ pub(super) fn stage_data(
     // The slowest go first, so that the cores finish together. Only an EXR file can use more than one.
     let cost = |content: &Content| match content {
         Content::Mesh(layers, _) => layers.iter().map(|layer| 200 * layer.lods[0].positions.len()).sum(),
-        Content::Texture(image, format) => image.bytes().len() * if *format == image::Format::Exr { 1 } else { 8 },
+        Content::Texture(image, format) => image.byte_count() * if *format == image::Format::Exr { 1 } else { 8 },
         Content::Bytes(_) => 0,
     };
     let mut work = Vec::from_iter(files.iter().enumerate());

@@ -6,6 +6,7 @@ use super::guard::{Buffer, Out, Outcome, given, guard, item, sized_output, struc
 use super::handle::VatkitBake;
 use crate::asset::Mesh;
 use crate::asset::texture::Role;
+use std::borrow::Cow;
 
 /// One level of detail; 0 is the finest.
 ///
@@ -190,7 +191,7 @@ pub unsafe extern "C" fn vatkit_bake_texture(
                 precision: own.precision().to_c(),
                 width: own.width as u32,
                 height: own.height as u32,
-                byte_count: own.bytes().len() as u64,
+                byte_count: own.byte_count() as u64,
                 name: handle.texture_names[texture as usize].as_ptr(),
             })
         })
@@ -230,23 +231,28 @@ pub unsafe extern "C" fn vatkit_bake_copy_texture(
     unsafe {
         guard(error, || {
             let texture = item(given(bake, "bake")?.textures(), texture, "texture")?;
-            copy_rows(texture.bytes(), texture.height, row_order, buffer, buffer_bytes)
+            copy_rows(
+                [texture.row_bytes(), texture.height],
+                |row| texture.rows(row..row + 1),
+                row_order,
+                buffer,
+                buffer_bytes,
+            )
         })
     }
 }
 
-pub(super) unsafe fn copy_rows(
-    bytes: &[u8],
-    height: usize,
+pub(super) unsafe fn copy_rows<'a>(
+    [row_bytes, height]: [usize; 2],
+    row: impl Fn(usize) -> Cow<'a, [u8]>,
     row_order: u32,
     buffer: *mut c_void,
     buffer_bytes: usize,
 ) -> Outcome {
     let Flipped(flipped) = Flipped::from_c(row_order, "row_order")?;
-    let mut out = unsafe { Buffer::new(buffer, buffer_bytes, bytes.len(), "buffer") }?;
-    match flipped {
-        true => bytes.rchunks(bytes.len() / height).for_each(|row| out.append(row)),
-        false => out.append(bytes),
+    let mut out = unsafe { Buffer::new(buffer, buffer_bytes, row_bytes * height, "buffer") }?;
+    for number in 0..height {
+        out.append(&row(if flipped { height - 1 - number } else { number }));
     }
     Ok(())
 }

@@ -117,8 +117,12 @@ impl Work {
                 let site = publishing::recovered(Site::new(dir, recipe.asset_name(), &index, progress), &recipe)?;
                 earlier = earlier.or(Host::after(&recipe, &site)?.earlier);
             }
-            let finished =
-                BakedRecipe::bake(recipe, self.scene, &Host { earlier, takes_layers: self.takes_layers }, progress)?;
+            let finished = BakedRecipe::bake(
+                recipe,
+                self.scene,
+                &Host { earlier, takes_layers: self.takes_layers, wants_files: self.out_dir.is_some() },
+                progress,
+            )?;
             // The bake has just shown that its sources are as it read them.
             let linked = finished.fingerprint.as_ref().map(Fingerprint::linked).unwrap_or_default();
             let fingerprint = as_tracked.map(|recipe| Inputs::of(&recipe, linked).fingerprint());

@@ -160,7 +160,9 @@ pub unsafe extern "C" fn vatkit_bake_copy_map(
         guard(error, || {
             let own = item(&given(bake, "bake")?.bake().maps, map, "map")?;
             let pixels = guard::on_own_thread(|| image::map::decode(own))?;
-            copy_rows(&pixels, pixels.height() as usize, row_order, buffer, buffer_bytes)
+            let row_bytes = pixels.len() / pixels.height() as usize;
+            let row = |row: usize| pixels.as_raw()[row * row_bytes..][..row_bytes].into();
+            copy_rows([row_bytes, pixels.height() as usize], row, row_order, buffer, buffer_bytes)
         })
     }
 }

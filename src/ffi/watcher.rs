@@ -118,6 +118,7 @@ pub unsafe extern "C" fn vatkit_watcher_new(
                 force: request.force != 0,
                 poll: request.poll != 0,
                 prune: false,
+                only: None,
             };
             let (watcher, events) = (Watcher::new(options)?, Arc::new(Mutex::new(VecDeque::new())));
             let (stopper, queue) = (watcher.stopper(), events.clone());

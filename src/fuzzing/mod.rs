@@ -32,7 +32,12 @@ fn bake(name: &str, bytes: &[u8], mode: &str) {
     let settings = Settings::from_json(&format!(r#"{{"mode": "{mode}", "max_texture_size": 256}}"#)).expect("settings");
     let recipe = Recipe::load(&saved(name, bytes), &settings);
     judged(recipe.and_then(|recipe| {
-        BakedRecipe::bake(recipe, None, &Host { earlier: None, takes_layers: true }, &Progress::default())
+        BakedRecipe::bake(
+            recipe,
+            None,
+            &Host { earlier: None, takes_layers: true, wants_files: false },
+            &Progress::default(),
+        )
     }));
 }
 

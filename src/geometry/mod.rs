@@ -1,6 +1,7 @@
 //! Kernels on plain meshes and points. They know no files, frames or settings.
 
 mod aabb;
+pub mod corner_sums;
 pub mod forest;
 pub mod groups;
 mod monotone;

@@ -37,6 +37,8 @@ pub struct Shading {
     /// Per tangent group: -1 where the UVs are mirrored, else 1.
     pub handedness: Vec<f32>,
     pub weights: Weights,
+    /// Per triangle: the step to the other triangle of a polygon that has two, else 0.
+    halves: Vec<i8>,
 }
 
 impl Shading {
@@ -75,7 +77,17 @@ impl Shading {
             labels.extend(corners.iter().map(|&corner| signs[corner as usize / 3] == -usual));
         })?;
         let handedness = tangents.iter().map(|corners| f32::from(sign_among(corners))).collect();
-        Ok(Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights })
+        let mut halves = Vec::with_capacity(triangles.len());
+        for polygon in triangles.faces.chunk_by(|one, other| one == other) {
+            if polygon.len() == 2 { halves.extend([1, -1]) } else { halves.resize(halves.len() + polygon.len(), 0) }
+        }
+        Ok(Self { triangles, uvs, smooth, tangents, u_directions, handedness, weights, halves })
+    }
+
+    /// The other triangle of a polygon that has two, else the same.
+    #[inline(always)]
+    pub fn other_half(&self, triangle: usize) -> usize {
+        triangle.wrapping_add_signed(self.halves[triangle].into())
     }
 
     /// The group of [`Self::smooth`] that one of [`Self::tangents`] is part of.

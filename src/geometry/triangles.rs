@@ -43,14 +43,6 @@ impl Triangles {
         Site { object, face, corner: self.corners[corner], point: point - self.point_starts[object as usize] as u32 }
     }
 
-    /// The other triangle of a polygon that has two.
-    #[inline]
-    pub fn other_half(&self, triangle: usize) -> Option<usize> {
-        let is_alike = |step| self.faces.get(triangle.wrapping_add_signed(step)) == Some(&self.faces[triangle]);
-        let is_pair = |&step: &isize| is_alike(step) && !is_alike(2 * step) && !is_alike(-step);
-        [-1, 1].into_iter().find(is_pair).map(|step| triangle.wrapping_add_signed(step))
-    }
-
     pub fn sites(&self) -> impl ExactSizeIterator<Item = Site> {
         (0..self.points.len()).map(|corner| self.site(corner))
     }

@@ -23,6 +23,7 @@ pub fn triangulate(outline: &[Vec3], normal: Vec3, out: &mut Vec<[usize; 3]>, pr
 }
 
 /// Twice the polygon's area, along its normal.
+#[inline]
 pub fn area_vector(outline: &[Vec3]) -> Vec3 {
     outline[1..].windows(2).map(|edge| (edge[0] - outline[0]).cross(edge[1] - outline[0])).sum()
 }

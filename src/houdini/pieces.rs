@@ -4,16 +4,17 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec4};
 
-use super::contents::{Contents, rewrite};
+use super::contents::Contents;
 use super::flaw::Flaw;
 use crate::asset::axes::Axes;
-use crate::asset::texture::Role;
+use crate::asset::texture::{Role, Texture};
 use crate::asset::{Embedded, Precision};
 use crate::base::error::Result;
 use crate::base::text::count;
 use crate::codec::vat3::pieces::{pack_alpha, pack_rotation, unpack_alpha, unpack_rotation};
 use crate::codec::vat3::{frac, pivots};
 use crate::recipe::choices::Accuracy;
+use rustc_hash::FxHashMap;
 
 /// The part of each quarter of position alpha over which Houdini spreads the scale.
 const SCALE_SPAN: f32 = 0.998;
@@ -45,7 +46,7 @@ pub fn repair(contents: &mut Contents, embedded: &Embedded) -> Result<Vec<Flaw>>
     };
     let reader = Reader { embedded, axes: contents.target.axes, bytes: positions.precision() == Precision::Byte };
     let (width, frame_texels) = (positions.width, positions.width * embedded.rows_per_frame);
-    let (mut misread, mut turned, mut changes) = (0, 0, Vec::new());
+    let (mut misread, mut turned, mut changes) = (0, 0, FxHashMap::default());
     for slot in used_texels(contents, embedded, width) {
         let indices = (0..contents.frame_count()).map(|frame| frame * frame_texels + slot);
         let mut keys: Vec<Key> = Vec::new();
@@ -64,8 +65,9 @@ pub fn repair(contents: &mut Contents, embedded: &Embedded) -> Result<Vec<Flaw>>
     }
     for (which, role) in [Role::Pos, Role::Rot].into_iter().enumerate() {
         let Some(texture) = contents.texture_mut(role) else { continue };
-        rewrite(texture, |texel| texel)?;
-        changes.iter().for_each(|(index, texels)| texture.rows().write(*index, &[texels[which]]));
+        let texel = |index: usize| changes.get(&index).map_or_else(|| texture.texel(index), |texels| texels[which]);
+        *texture = Texture::from_fn(role, [texture.width, texture.height], Precision::Float, texel)?
+            .with_alpha(texture.uses_alpha);
     }
     let misread = (misread > 0).then(|| {
         let cause = format!("rounding makes pieces vanish or turn wrongly in {}", count(misread, "texel"));

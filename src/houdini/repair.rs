@@ -6,8 +6,9 @@ use super::contents::{Contents, rewrite};
 use super::flaw::Flaw;
 use super::marks::Marks;
 use super::pieces;
+use crate::asset::Precision;
 use crate::asset::axes::Axes;
-use crate::asset::texture::{Role, Texels, Texture};
+use crate::asset::texture::{Role, Texture};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::codec::vat3::lookup;
@@ -38,14 +39,11 @@ pub fn repair(mut contents: Contents, marks: &Marks, axes: Axes) -> Result<(Cont
 
 /// Negates the lanes, or takes them from 1 if they are `normalised`.
 fn reflect(texture: &mut Texture, lanes: BVec4A, normalised: bool) -> Result<()> {
-    match &mut texture.texels {
-        Texels::Byte(texels) if normalised => {
-            let masks = <[bool; 4]>::from(lanes).map(|on| if on { u8::MAX } else { 0 });
-            texels.iter_mut().for_each(|texel| texel.iter_mut().zip(masks).for_each(|(byte, mask)| *byte ^= mask));
-            Ok(())
-        }
-        _ => rewrite(texture, |texel| Vec4::select(lanes, f32::from(normalised) - texel, texel)),
+    let reflected = |texel: Vec4| Vec4::select(lanes, f32::from(normalised) - texel, texel);
+    if normalised && texture.precision() == Precision::Byte {
+        return texture.remade(Precision::Byte, reflected).map(|new| *texture = new);
     }
+    rewrite(texture, reflected)
 }
 
 /// Houdini's 0 and 1 stand for `zero` and `one`; on a mirrored axis those are the upper and the lower corner.

@@ -1,5 +1,6 @@
 //! Bakes on disk: publishing one, and keeping many current.
 
+pub mod farm;
 mod fingerprint;
 pub mod publishing;
 pub mod watch;

@@ -7,18 +7,19 @@ use super::Fingerprint;
 use crate::animation::Scene;
 use crate::asset::manifest::{HashedFile, Manifest, Origin};
 use crate::asset::report::EngineKind;
-use crate::asset::texture::{Role, Texture};
-use crate::asset::{Bake, Mesh, Precision};
+use crate::asset::texture::Texture;
+use crate::asset::{Bake, Mesh};
 use crate::bake::take::Take;
 use crate::bake::{Baked, Earlier, Order, baking, takes};
 use crate::base::error::{Error, Result};
 use crate::base::memory::Need;
 use crate::base::progress::Progress;
+use crate::base::table::HELD_BYTES;
 use crate::base::{memory, text};
 use crate::engine;
 use crate::engine::unity::{Index, Project};
 use crate::engine::{Export, Published, Site};
-use crate::io::image::Format;
+
 use crate::io::{manifest, paths, publish, recorded_path};
 use crate::recipe::choices::ColorSpace;
 use crate::recipe::{Recipe, Settings};
@@ -94,7 +95,7 @@ pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Publi
 pub fn dry_run(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<(Manifest, PathBuf)> {
     let (recipe, index) = (aimed_at(recipe.clone(), dir), Index::around_bake(dir));
     let site = Site::new(dir, recipe.asset_name(), &index, progress).find(&recipe)?;
-    let host = Host::after(&recipe, &site)?;
+    let host = Host { wants_files: false, ..Host::after(&recipe, &site)? };
     Ok((BakedRecipe::bake(recipe, None, &host, progress)?.exported(&site, engine::plan)?, site.dir))
 }
 
@@ -102,6 +103,8 @@ pub fn dry_run(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<(Mani
 pub struct Host {
     pub earlier: Option<Earlier>,
     pub takes_layers: bool,
+    /// Whether the bake is to be published.
+    pub wants_files: bool,
 }
 
 impl Host {
@@ -109,7 +112,7 @@ impl Host {
     pub fn after(recipe: &Recipe, site: &Site) -> Result<Self> {
         let earlier =
             site.previous(recipe.settings.forces())?.map(|previous| engine::earlier(site, &previous)).transpose()?;
-        Ok(Self { earlier, takes_layers: true })
+        Ok(Self { earlier, takes_layers: true, wants_files: true })
     }
 }
 
@@ -138,7 +141,7 @@ impl BakedRecipe {
     }
 
     fn of_takes(takes: &[Take], recipe: Recipe, host: &Host, progress: &Progress) -> Result<Self> {
-        let order = Order { takes, recipe: &recipe, must_fit: true, progress };
+        let order = Order { takes, recipe: &recipe, must_fit: true, is_for_files: host.wants_files, progress };
         let baked = baking::bake(order, host.earlier.as_ref(), host.takes_layers)?;
         let slots = Vec::from_iter(baked.bake.material_slots());
         if let Some(slot) = recipe.materials.keys().find(|slot| !slots.contains(slot)) {
@@ -193,26 +196,14 @@ impl BakedRecipe {
 }
 
 pub fn reserve_publishing(bake: &Bake, Recipe { source, settings, .. }: &Recipe, progress: &Progress) -> Result<()> {
-    let buffers = |texture: &Texture| {
-        let wanted =
-            if texture.role == Role::Lookup { settings.fluid.lookup_format } else { settings.textures.image_format };
-        let (bytes, precision) = (texture.bytes().len(), texture.precision());
-        match Format::for_precision(precision, wanted) {
-            // A few bands of rows, in several forms.
-            Format::Exr => bytes.min(64 * bytes / texture.height) * 3,
-            Format::Tiff if precision == Precision::Half => 2 * bytes,
-            Format::Tga | Format::Tiff => bytes,
-            // It is deflated in memory, and 16 bits are first turned round.
-            _ if precision == Precision::Short => 3 * bytes,
-            _ => 2 * bytes,
-        }
-    };
+    // A few bands of rows, in several forms.
+    let buffers = |texture: &Texture| 3 * texture.byte_count().min(HELD_BYTES.max(64 * texture.row_bytes()));
+    // The mesh is copied to turn its axes, and its file has doubles.
+    let shared = 5 * bake.layers.iter().flat_map(|layer| &layer.lods).map(Mesh::gpu_bytes).sum::<u64>() as usize;
     let textures = || bake.layers.iter().flat_map(|layer| &layer.textures);
-    // The mesh is copied to turn its axes.
-    let shared = 2 * bake.layers.iter().flat_map(|layer| &layer.lods).map(Mesh::gpu_bytes).sum::<u64>() as usize;
     let per_thread = textures().map(buffers).max().unwrap_or(0);
     let copies = settings.textures.split_channels.map_or(0, |_| 4);
-    let extras: usize = textures().map(|texture| copies * texture.bytes().len()).sum();
+    let extras: usize = textures().map(|texture| copies * texture.byte_count().min(HELD_BYTES)).sum();
     memory::reserve("writing it", Need { shared: shared + extras, per_thread }, progress)
         .map_err(|error| error.in_file(source))
 }

@@ -2,7 +2,7 @@
 
 mod alembic;
 mod bgeo;
-mod cached_file;
+
 mod chunks;
 mod fbx;
 mod format;
@@ -29,7 +29,7 @@ use std::fs::Metadata;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use cached_file::CachedFile;
+use crate::base::cached_file::CachedFile;
 use format::Format;
 pub use format::{is_asset_of_its_own, is_cache, may_be_read};
 pub use gltf::{Document as GltfDocument, Primitive as GltfPrimitive};
@@ -41,6 +41,7 @@ pub use wildcards::has_wildcards;
 
 use crate::animation::{Object, Placed, Scene, Shape, TimeSettings};
 use crate::base::error::{Error, IoContext, Result};
+use crate::base::held::Wait;
 use crate::base::limits;
 use crate::base::memory::Claim;
 use crate::base::progress::Progress;
@@ -83,6 +84,11 @@ pub fn file_metadata(path: &Path) -> Result<Metadata> {
     }
 }
 
+fn open_cached(path: &Path) -> Result<CachedFile> {
+    file_metadata(path)?;
+    CachedFile::new(Wait::Briefly.open(path)?, path)
+}
+
 /// Opens a cache or a sequence.
 pub fn open(source: &Path, progress: &Progress) -> Result<Scene> {
     open_for_clips(source, None, &[], progress)
@@ -112,7 +118,7 @@ pub fn open_lod(source: &Path, level: usize, progress: &Progress) -> Result<Scen
 
 fn open_file(path: &Path, clips: &[TimeSettings], progress: &Progress) -> Result<Scene> {
     match Format::of(path)? {
-        Format::Alembic => alembic::read(CachedFile::open(path)?, progress),
+        Format::Alembic => alembic::read(open_cached(path)?, progress),
         Format::Fbx => fbx::read(path, 0, progress),
         Format::Gltf => gltf::read(path, progress),
         Format::Usd => usd::read(path, clips, progress),

@@ -82,7 +82,7 @@ impl FluidMovement<'_> {
             authored.or_else(|| self.source.animation.object(site.object as usize).edges.class(site))
         };
         let shading = Shading::new(triangles.clone(), &by_point, uvs, self.weights, class, self.source.progress)?;
-        out.set_points(&[&points]);
+        out.set_points(&[&points], self.source.progress)?;
         out.generate_normals_cancellably(&shading, 0..shading.tangents.len(), self.source.progress)?;
         if !classes.is_empty() {
             out.take_source_normals(0, &frame, &shading, |_| true);

@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
         let shades = options.shades_early && !rest.has_split_normals();
         let (shaded, mut pieces) = progress.join(
             || if shades { rest.shaded(&[]).map(Some) } else { Ok(None) },
-            || Pieces::discover(animation, &rest, options.slack, options.mode.is_some(), progress),
+            || Pieces::discover(animation, survey, &rest, options.slack, options.mode.is_some(), progress),
         )?;
         if let (Ok(found), None) = (&pieces, options.mode)
             && let Some(object) = rigid_normals::stray_object(animation, &rest, found, progress)?

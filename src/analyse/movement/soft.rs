@@ -66,22 +66,18 @@ impl<'a> SoftMovement<'a> {
     /// For frames that need not follow each other.
     pub fn read_frames(&self, indices: &[usize], attributes: &[&str], batch: &mut Batch) -> Result<()> {
         let Batch { frames, posed, .. } = batch;
-        frames.truncate(indices.len());
-        for (lane, &index) in indices.iter().enumerate() {
-            self.source.progress.check()?;
-            let frame = self.source.animation.frame(index, attributes)?;
-            if frame.point_starts() != self.rest.point_starts {
-                return Err(Error::changed());
+        let progress = self.source.progress;
+        frames.resize_with(indices.len(), || Frame { objects: Vec::new() });
+        // Dropped all at once, the old frames' memory would go back to the system, to be mapped again.
+        let points = progress.each(frames.iter_mut().zip(indices), |(frame, &index)| {
+            *frame = self.source.animation.frame(index, attributes)?;
+            if frame.point_starts() == self.rest.point_starts {
+                Ok(Frame::world_points(frame))
+            } else {
+                Err(Error::changed())
             }
-            // Dropped all at once, the old frames' memory would go back to the system, to be mapped again.
-            match frames.get_mut(lane) {
-                Some(old) => *old = frame,
-                None => frames.push(frame),
-            }
-        }
-        let points = Vec::from_iter(frames.iter().map(Frame::world_points));
-        posed.set_points(&Vec::from_iter(points.iter().map(|pose| &pose[..])));
-        Ok(())
+        })?;
+        posed.set_points(&Vec::from_iter(points.iter().map(|pose| &pose[..])), progress)
     }
 
     /// Leaves the normals of a run of vertices, whose tangent groups rise, in `out`.

@@ -16,7 +16,7 @@ pub struct SpriteMovement<'a> {
 impl<'a> SpriteMovement<'a> {
     pub fn new(source: Surveyed<'a>, ignores_ids: bool) -> Result<Self> {
         let Surveyed { animation, survey, progress, .. } = source;
-        memory::reserve("following its particles", footprint::slots(survey.counts, animation.frame_count()), progress)?;
+        memory::reserve("following its particles", footprint::slots(survey.counts), progress)?;
         let slots =
             if ignores_ids { Slots::by_order(animation, progress)? } else { Slots::assign(animation, progress)? };
         if slots.widest == 0.0 {

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
 
 pub use cancellable::Cancellable;
 pub use parallel::{batches, fill_gaps};
-pub use threads::{STACK_BYTES, catching_panics, lock, lower_priority, no_thread, thread, thread_count};
+pub use threads::{STACK_BYTES, abandon, catching_panics, lock, lower_priority, no_thread, thread, thread_count};
 pub use warnings::{Warning, Warnings};
 
 use super::error::{Error, ErrorKind, Result};
@@ -108,6 +108,10 @@ impl Progress {
     pub fn begin(&self, stage: &'static str, total: usize) {
         *lock(&self.stage) = (stage, total);
         self.done.store(0, Relaxed);
+    }
+
+    pub fn add_done(&self, steps: usize) {
+        self.done.fetch_add(steps, Relaxed);
     }
 
     pub fn status(&self) -> Status {

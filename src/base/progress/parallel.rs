@@ -44,10 +44,27 @@ impl Progress {
         self.advance_with(items, |(): &mut (), item| work(item))
     }
 
+    /// As [`Self::each_with`], and each item is a step of the stage.
+    pub fn advance_with<I: Send, S: Default, T: Send>(
+        &self,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(&mut S, I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.each_with(items, |scratch, item| work(scratch, item).inspect(|_| self.add_done(1)))
+    }
+
+    pub fn each<I: Send, T: Send>(
+        &self,
+        items: impl Iterator<Item = I> + Send,
+        work: impl Fn(I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.each_with(items, |(): &mut (), item| work(item))
+    }
+
     /// Runs `work` on every item, on all threads, each with scratch space of its own.
     ///
     /// Items start in order, so files are read front to back and the error returned is always the earliest.
-    pub fn advance_with<I: Send, S: Default, T: Send>(
+    pub fn each_with<I: Send, S: Default, T: Send>(
         &self,
         items: impl Iterator<Item = I> + Send,
         work: impl Fn(&mut S, I) -> Result<T> + Sync,
@@ -62,7 +79,6 @@ impl Progress {
                 }
                 let result = self.check().and_then(|()| catching_panics(|| work(&mut scratch, item)));
                 lock(&queue).finish(index, result);
-                self.done.fetch_add(1, Relaxed);
             }
         });
         let results = std::mem::take(&mut lock(&queue).results);
@@ -80,7 +96,7 @@ impl Progress {
         let (mut a, mut b) = (None, None);
         let tasks: [Box<dyn FnOnce() -> Result<()> + Send>; 2] =
             [Box::new(|| first().map(|done| a = Some(done))), Box::new(|| second().map(|done| b = Some(done)))];
-        self.advance(tasks.into_iter(), |task| task())?;
+        self.each(tasks.into_iter(), |task| task())?;
         a.zip(b).ok_or_else(|| Error::internal("a task did not run"))
     }
 

@@ -33,7 +33,15 @@ pub fn catching_panics<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(job)).unwrap_or_else(|panic| Err(error_of(panic)))
 }
 
+/// Ends the job with this error, from code that has no result to put it in. Unlike a panic, it prints nothing.
+pub fn abandon(error: Error) -> ! {
+    std::panic::resume_unwind(Box::new(error))
+}
+
 fn error_of(panic: Box<dyn std::any::Any + Send>) -> Error {
+    if let Some(error) = panic.downcast_ref::<Error>() {
+        return error.clone();
+    }
     let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
     Error::internal(text.unwrap_or("a panic"))
 }

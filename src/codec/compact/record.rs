@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::asset::Precision;
+use crate::asset::texture::Texture;
 
 /// The bits of 2^-7 as a float and as a half. Codes count up from it, so no texel is denormal, infinite or NaN.
 const FLOAT_BASE: u32 = 0x3c00_0000;
@@ -114,6 +115,28 @@ impl Format {
 
     /// A record that the texture lacks is 0.
     #[inline]
+    pub fn fetch(self, texture: &Texture, number: usize) -> u128 {
+        #[inline(always)]
+        fn of<const N: usize>(format: Format, texture: &Texture, number: usize) -> u128 {
+            let mut bytes = [0; N];
+            if (number + 1) * N > texture.byte_count() {
+                return 0;
+            }
+            texture.read(number * N, &mut bytes);
+            format.read(&bytes, 0)
+        }
+        match self {
+            Self::None => 0,
+            Self::Byte => of::<1>(self, texture, number),
+            Self::Short => of::<2>(self, texture, number),
+            Self::Word => of::<4>(self, texture, number),
+            Self::Half | Self::SignedHalf => of::<8>(self, texture, number),
+            Self::Float => of::<16>(self, texture, number),
+        }
+    }
+
+    /// The same for a texture's bytes.
+    #[inline(always)]
     pub fn read(self, bytes: &[u8], number: usize) -> u128 {
         let own = bytes.get(number * self.bytes()..).unwrap_or_default();
         match self {

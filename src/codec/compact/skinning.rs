@@ -10,11 +10,12 @@ use super::influences::{InfluenceFields, Influences};
 use super::record::Format;
 use crate::analyse::bones::weights::blend;
 use crate::asset::Mesh;
+use crate::asset::texture::Texture;
 use crate::base::error::{Error, Result};
 
 pub struct Skinning<'a> {
     fields: BoneFields,
-    records: &'a [u8],
+    records: &'a Texture,
     /// For each bone: its pivot, relative to the anchor, and its parent.
     links: Vec<(Vec3A, Option<usize>)>,
     /// For each vertex.
@@ -38,7 +39,7 @@ pub(super) fn turned(matrix: Mat3A, [normal, tangent]: [Vec3; 2]) -> [Vec3; 2] {
 }
 
 impl<'a> Skinning<'a> {
-    pub(super) fn new(constants: &Constants, records: &'a [u8], mesh: &Mesh) -> Result<Self> {
+    pub(super) fn new(constants: &Constants, records: &'a Texture, mesh: &Mesh) -> Result<Self> {
         let (fields, of_vertex) = (BoneFields::new(constants), InfluenceFields::new(constants));
         let uvs = |vertex: usize| [1, 2].map(|set| mesh.uv_sets.get(set).map_or(Vec2::ZERO, |set| set[vertex]));
         let influences = Vec::from_iter((0..mesh.positions.len()).map(|vertex| of_vertex.decode(uvs(vertex))));
@@ -47,7 +48,8 @@ impl<'a> Skinning<'a> {
         if is_too_wide || influences.iter().flat_map(|own| own.iter()).any(|&(bone, _)| bone as usize >= fields.count) {
             return Err(Error::input("the mesh has bones that the material's packing lacks", "bake it again"));
         }
-        let links = (0..fields.count).map(|bone| fields.decode_link(bone, Format::Float.read(records, bone))).collect();
+        let links =
+            (0..fields.count).map(|bone| fields.decode_link(bone, Format::Float.fetch(records, bone))).collect();
         Ok(Self { fields, records, links, influences })
     }
 
@@ -57,7 +59,7 @@ impl<'a> Skinning<'a> {
 
     fn pose(&self, bone: usize, frame: usize) -> BonePose {
         let first = self.fields.count + (frame * self.fields.count + bone) * self.fields.pose_records();
-        self.fields.decode([first, first + 1].map(|record| Format::Float.read(self.records, record)))
+        self.fields.decode([first, first + 1].map(|record| Format::Float.fetch(self.records, record)))
     }
 
     pub(super) fn at(&self, frame: usize, next: usize, share: f32) -> Posed<'_> {

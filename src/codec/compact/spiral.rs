@@ -7,7 +7,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec3};
 
 use super::record::{middle, pack, take};
-use crate::geometry::tangent_frames::angle;
+use crate::geometry::corner_sums::angle;
 
 /// The golden ratio's fraction, in 32 bits.
 const GOLDEN: u32 = 2_654_435_769;

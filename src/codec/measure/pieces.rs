@@ -3,10 +3,12 @@
 use glam::{DMat3, Quat, Vec3, Vec3A};
 
 use crate::analyse::fit::largest_stretch;
+use crate::analyse::motions::Kept;
 use crate::analyse::movement::RigidMovement;
 use crate::asset::Bake;
 use crate::asset::report::MeasuredError;
 use crate::base::error::Result;
+use crate::base::table::TableWriter;
 use crate::codec::largest_error::{self, LargestError};
 use crate::codec::measure::rigid::RigidMeasure;
 use crate::codec::play;
@@ -18,7 +20,8 @@ use crate::geometry::Site;
 use crate::geometry::groups::Groups;
 
 /// What the error of a slot's vertices cannot exceed on one frame.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Bound {
     distance: f32,
     /// Between unit normals.
@@ -59,9 +62,10 @@ pub fn slots(movement: &RigidMovement) -> Result<(Vec<Slot>, Vec<u32>, Groups)> 
 
 impl ByPieces<'_> {
     /// The decoded motion and the fitted one are both affine, so their difference bounds every vertex at once.
-    fn bound(&self, player: &Player, pose: &PiecePose, frame: usize, slot: usize) -> Bound {
+    fn bound(&self, player: &Player, pose: &PiecePose, kept: Kept, slot: usize) -> Bound {
         let (Slot { piece, vertex, .. }, target) = (&self.slots[slot], player.layer.target);
-        let (motion, body) = (self.movement.pieces.motion(frame, *piece), &self.movement.pieces.list[*piece].body);
+        let body = &self.movement.pieces.list[*piece].body;
+        let motion = kept.motion(body);
         let rotation = target.axes.source_rotation(Quat::from_vec4(pose.rotation));
         let [x, y, z] = Vec3A::AXES.map(|axis| rotate(rotation.into(), axis).as_dvec3());
         let (turn, fitted, scale) =
@@ -70,8 +74,7 @@ impl ByPieces<'_> {
         let arm = body.centroid - target.source_point(pivot).as_dvec3();
         let centroid = target.source_point(pose.centre).as_dvec3() + turn * arm * scale;
         let (shift, skew) = (centroid - motion.centre, turn * scale - fitted * motion.scale);
-        let (mut distance, residual) =
-            (shift.length() + largest_stretch(skew) * body.radius, self.movement.pieces.residual(frame, *piece));
+        let (mut distance, residual) = (shift.length() + largest_stretch(skew) * body.radius, kept.residual);
         // A bake that uses its whole tolerance has most of these bounds above its error, which would rule out few pieces.
         if distance.is_finite() && distance as f32 + residual > 0.95 * self.tolerance {
             let squares = body.offsets.iter().map(|&offset| (shift + skew * offset).length_squared());
@@ -93,35 +96,36 @@ impl ByPieces<'_> {
         let measure = RigidMeasure { movement: self.movement, player, corners: self.corners };
         let (player, by_slot) = (&measure.player, Groups::by_key(self.slot_of_vertex, self.slots.len()));
         let (animation, progress) = (self.movement.source.animation, self.movement.source.progress);
-        let each = |(following, known): &mut (usize, Vec<(PiecePose, Bound)>), frame: usize| {
-            let (moment, follows) = (player.at(frame as f64), std::mem::replace(following, frame + 1) == frame);
+        let (count, bounds) = (self.slots.len(), TableWriter::with_len(self.slots.len() * animation.frame_count())?);
+        let kinds: [fn(&Bound) -> f32; 2] = [|bound| bound.distance, |bound| bound.chord];
+        let each = |known: &mut Vec<(PiecePose, Kept, Bound)>, frame: usize| {
+            let (moment, motions) = (player.at(frame as f64), self.movement.pieces.motions.on(frame));
             let bound = |(slot, own): (usize, &Slot)| {
-                let (pose, stays) = (moment.piece(own.vertex), follows && self.movement.pieces.stays(frame, own.piece));
-                let same = known.get(slot).filter(|known| stays && known.0 == pose);
-                same.copied().unwrap_or_else(|| (pose, self.bound(player, &pose, frame, slot)))
+                let (pose, kept) = (moment.piece(own.vertex), motions[own.piece]);
+                let same = known.get(slot).filter(|known| known.0 == pose && known.1 == kept);
+                same.copied().unwrap_or_else(|| (pose, kept, self.bound(player, &pose, kept, slot)))
             };
             *known = self.slots.iter().enumerate().map(bound).collect();
-            Ok(Vec::from_iter(known.iter().map(|(_, bound)| *bound)))
+            let own = Vec::from_iter(known.iter().map(|(.., bound)| *bound));
+            bounds.write(frame * count, &own)?;
+            Ok(kinds.map(|of| first_highest(own.iter().map(of))))
         };
-        let bounds = progress.map_frames("measuring", animation.frame_count(), each)?;
-        let highest = |of: fn(&Bound) -> f32| {
-            let mut highest = (0.0, 0, 0);
-            for (frame, bounds) in bounds.iter().enumerate() {
-                for (slot, value) in bounds.iter().map(of).enumerate() {
-                    highest = if value > highest.0 && value.is_finite() { (value, frame, slot) } else { highest };
-                }
-            }
-            (highest.1, by_slot.members(highest.2))
+        let by_frame = progress.map_frames("measuring", animation.frame_count(), each)?;
+        let bounds = bounds.finish()?;
+        let highest = |kind: usize| {
+            let (_, frame) = first_highest(by_frame.iter().map(|highest| highest[kind].0));
+            (frame, by_slot.members(by_frame[frame][kind].1))
         };
         let mut least = LargestError::default();
-        let (frame, vertices) = highest(|bound| bound.distance);
+        let (frame, vertices) = highest(0);
         measure.note_positions(frame, vertices.iter().map(|&vertex| vertex as usize), &mut least)?;
-        let (frame, vertices) = highest(|bound| bound.chord);
+        let (frame, vertices) = highest(1);
         measure.note_normals(frame, vertices.iter().map(|&vertex| vertex as usize), &mut least);
 
         let (distance, chord) = (least.distance(), least.normal_distance());
-        let errors = progress.map("measuring", bounds.iter().enumerate(), |(frame, bounds)| {
-            let (mut largest, slots) = (LargestError::default(), by_slot.iter().zip(bounds));
+        let errors = progress.map("measuring", 0..animation.frame_count(), |frame| {
+            let bounds = bounds.slice(frame * count..(frame + 1) * count);
+            let (mut largest, slots) = (LargestError::default(), by_slot.iter().zip(&*bounds));
             let mut suspects = Vec::new();
             for (vertices, bound) in slots {
                 suspects
@@ -137,4 +141,9 @@ impl ByPieces<'_> {
         })?;
         Ok(largest_error::worst_of(animation, errors))
     }
+}
+
+/// The highest that is finite, and its number.
+fn first_highest(values: impl Iterator<Item = f32>) -> (f32, usize) {
+    values.zip(0..).fold((0.0, 0), |highest, own| if own.0 > highest.0 && own.0.is_finite() { own } else { highest })
 }

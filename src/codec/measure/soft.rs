@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::Measure;
 use crate::analyse::movement::soft::{Batch, LANES, SoftMovement, Vertex};
+use crate::analyse::surveyed::Surveyed;
 use crate::animation::Frame;
 use crate::animation::names;
 use crate::asset::report::MeasuredError;
@@ -88,31 +89,36 @@ impl Measure for SoftMeasure<'_> {
     }
 
     fn between_frames(&self) -> Result<Option<f32>> {
-        let (player, visible) = (&self.player, &self.movement.source.survey.visible);
-        largest_error::sub_frames(self.movement.source.animation, self.movement.source.progress, |frame, times| {
-            let shown = |vertex: &Vertex| {
-                let object = vertex.site.object as usize;
-                visible[frame][object] && !self.movement.source.cuts.has(frame, object)
-            };
-            let mut largest = LargestError::default();
-            for &time in times {
-                self.movement.source.progress.check()?;
-                let (source, moment) = (
-                    self.movement.source.animation.frame_like(time, &self.movement.rest.point_starts)?,
-                    player.at(time),
-                );
-                let Some(source) = source else { continue };
-                let points = source.world_points();
-                let decoded = batches(self.vertices.len(), RUN).flat_map(|run| moment.points(run));
-                for (vertex, point) in self.vertices.iter().zip(decoded).filter(|(vertex, _)| shown(vertex)) {
-                    largest.position(
-                        self.player.layer.target.source_point(point.into()),
-                        points[vertex.point as usize],
-                        vertex.site,
-                    );
+        let Surveyed { animation, survey, cuts, progress } = self.movement.source;
+        let times = Vec::from_iter(
+            (0..animation.frame_count())
+                .flat_map(|frame| animation.sub_frames(frame).into_iter().map(move |time| (frame, time))),
+        );
+        // Several at once, since a compact vertex's keys lie together.
+        let errors = progress.map("measuring between frames", times.chunks(LANES), |times| {
+            let (mut shown, mut largest) = (Vec::new(), LargestError::default());
+            for &(frame, time) in times {
+                progress.check()?;
+                let source = animation.frame_like(time, &self.movement.rest.point_starts)?;
+                shown.extend(source.map(|source| (frame, self.player.at(time), source.world_points().into_owned())));
+            }
+            for run in batches(self.vertices.len(), RUN) {
+                progress.check()?;
+                for (frame, moment, points) in &shown {
+                    for (vertex, point) in self.vertices[run.clone()].iter().zip(moment.points(run.clone())) {
+                        let object = vertex.site.object as usize;
+                        if survey.visible[*frame][object] && !cuts.has(*frame, object) {
+                            largest.position(
+                                self.player.layer.target.source_point(point.into()),
+                                points[vertex.point as usize],
+                                vertex.site,
+                            );
+                        }
+                    }
                 }
             }
-            Ok(largest)
-        })
+            Ok(largest.distance())
+        })?;
+        Ok(errors.into_iter().reduce(f32::max))
     }
 }

@@ -12,6 +12,9 @@ use crate::codec::largest_error::{self, Deviation, LargestError};
 use crate::codec::play::Moment;
 use crate::codec::play::Player;
 
+/// Those that are measured together, since a compact card's keys lie together.
+const FRAMES: usize = 8;
+
 pub struct SpriteMeasure<'a> {
     pub movement: &'a SpriteMovement<'a>,
     pub player: Player<'a>,
@@ -34,25 +37,33 @@ impl Measure for SpriteMeasure<'_> {
         largest_error::whole_frames(
             self.movement.source.animation,
             self.movement.source.progress,
-            1,
+            FRAMES,
             give_up,
             |(): &mut (), frames| {
-                let (moment, mut largest) = (player.at(frames.start as f64), LargestError::default());
-                let particles = particles::read(self.movement.source.animation, frames.start as f64)?;
-                let mut empty = vec![true; self.movement.slots.count];
-                for (particle, &slot) in particles.iter().zip(&self.movement.slots.of_particle[frames.start]) {
-                    self.movement.source.progress.check()?;
-                    self.compare(&moment, slot, particle, &mut largest);
-                    empty[slot as usize] = false;
+                let SpriteMovement { source, slots, .. } = self.movement;
+                let mut shown = Vec::new();
+                for frame in frames {
+                    source.progress.check()?;
+                    let (particles, mut of_slot) =
+                        (particles::read(source.animation, frame as f64)?, vec![u32::MAX; slots.count]);
+                    slots.on(frame).iter().zip(0..).for_each(|(&slot, number)| of_slot[slot as usize] = number);
+                    shown.push((player.at(frame as f64), particles, of_slot));
                 }
-                for slot in (0..empty.len()).filter(|&slot| empty[slot]) {
-                    largest.position(
-                        Vec3::X * moment.particle(self.starts[slot]).scale / 2.0,
-                        Vec3::ZERO,
-                        Default::default(),
-                    );
+                let mut errors = vec![LargestError::default(); shown.len()];
+                for slot in 0..slots.count {
+                    source.progress.check()?;
+                    for ((moment, particles, of_slot), largest) in shown.iter().zip(&mut errors) {
+                        match particles.get(of_slot[slot] as usize) {
+                            Some(particle) => self.compare(moment, slot as u32, particle, largest),
+                            None => largest.position(
+                                Vec3::X * moment.particle(self.starts[slot]).scale / 2.0,
+                                Vec3::ZERO,
+                                Default::default(),
+                            ),
+                        }
+                    }
                 }
-                Ok(vec![largest])
+                Ok(errors)
             },
         )
     }
@@ -62,7 +73,7 @@ impl Measure for SpriteMeasure<'_> {
         let player = &self.player;
         let (moment, particles) =
             (player.at(frame as f64), particles::read(self.movement.source.animation, frame as f64)?);
-        for (particle, &slot) in particles.iter().zip(&self.movement.slots.of_particle[frame]) {
+        for (particle, &slot) in particles.iter().zip(&*self.movement.slots.on(frame)) {
             let (corners, mut largest) =
                 (self.starts[slot as usize]..self.starts[slot as usize + 1], LargestError::default());
             self.compare(&moment, slot, particle, &mut largest);
@@ -77,11 +88,9 @@ impl Measure for SpriteMeasure<'_> {
         let SpriteMovement { source, slots, .. } = self.movement;
         let unidentified: FxHashSet<usize> = slots.unidentified.iter().copied().collect();
         largest_error::sub_frames(source.animation, source.progress, |frame, times| {
-            let survivors: FxHashSet<u32> = slots.of_particle[frame + 1].iter().copied().collect();
+            let survivors: FxHashSet<u32> = slots.on(frame + 1).iter().copied().collect();
             let mut followed = FxHashMap::default();
-            for (particle, &slot) in
-                particles::read(source.animation, frame as f64)?.iter().zip(&slots.of_particle[frame])
-            {
+            for (particle, &slot) in particles::read(source.animation, frame as f64)?.iter().zip(&*slots.on(frame)) {
                 let object = particle.site.object as usize;
                 if survivors.contains(&slot) && !source.cuts.has(frame, object) && !unidentified.contains(&object) {
                     followed.insert((particle.site.object, particle.id), slot);

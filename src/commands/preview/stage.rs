@@ -226,7 +226,8 @@ fn textures(bake: &Bake, number: usize, earlier: &[Value], blobs: &mut Blobs) ->
 
 fn texture(texture: &Texture, blobs: &mut Blobs) -> Result<Value> {
     let Texture { role, width, height, .. } = texture;
-    let texels = blobs.add(texture.bytes())?;
+    crate::base::memory::check(texture.byte_count())?;
+    let texels = blobs.add(&texture.rows(0..*height))?;
     Ok(json!({ "role": role, "width": width, "height": height, "precision": texture.precision(), "texels": texels }))
 }
 

@@ -22,9 +22,8 @@ const POSITIONS: &str = "tex/旗_ a_pos.exr";
 fn sample(mode: Mode, precision: Precision) -> Bake {
     let positions = vec![Vec3::new(-1.3, 0.0, 0.1), Vec3::new(2.0, -0.03, 0.77), Vec3::Y];
     let texture = |role| {
-        let mut texture = Texture::new(role, 2, 2, precision).unwrap();
-        texture.rows().write(0, &[0.0, 0.1, 0.2, 0.3].map(|texel| Vec4::new(0.1, 0.2, 0.3, 0.4) + texel));
-        texture
+        Texture::from_fn(role, [2, 2], precision, |index| Vec4::new(0.1, 0.2, 0.3, 0.4) + [0.0, 0.1, 0.2, 0.3][index])
+            .unwrap()
     };
     let playback = Playback { bounds: Aabb::of(positions.clone()), frames: 2.0, fps: 23.976, ..Playback::default() };
     let layer = Layer {

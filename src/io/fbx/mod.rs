@@ -1,5 +1,6 @@
 //! Static meshes as FBX files, in source axes.
 
+mod arrays;
 mod nodes;
 pub mod read;
 pub mod write;
@@ -44,7 +45,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("a.fbx");
         let lods = [awkward_mesh(), Mesh { colors: vec![glam::Vec4::new(0.25, 0.5, 2.0, 0.0); 7], ..awkward_mesh() }];
-        write(&path, &lods, &["a", "旗", "c"].map(String::from), 1.0, &Progress::default()).unwrap();
+        write(&path, &lods, &["a", "旗", "c"].map(String::from), 1.0, true, &Progress::default()).unwrap();
         assert_eq!(read(&path, &Progress::default()).unwrap().lods[0], lods[0]);
         assert_eq!(read(&path, &Progress::default()).unwrap().lods[1].colors[..5], lods[1].colors[..5]);
         let bytes = std::fs::read(&path).unwrap();
@@ -55,6 +56,29 @@ mod tests {
             std::fs::write(&path, damaged).unwrap();
             read(&path, &Progress::default()).ok();
         }
+    }
+
+    #[test]
+    fn ufbx_reads_a_large_mesh_the_same_from_a_file_of_under_half_the_size() {
+        let (dir, mut random, count) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(24), 72_000);
+        let mesh = Mesh {
+            positions: (0..count).map(|_| Vec3::new(random.f32(), random.f32(), random.f32())).collect(),
+            normals: vec![Vec3::Y; count],
+            tangents: vec![Vec3::X.extend(1.0); count],
+            colors: Vec::new(),
+            uv_sets: vec![(0..count).map(|vertex| Vec2::splat((vertex / 50) as f32)).collect()],
+            submeshes: vec![Submesh {
+                slot: 0,
+                triangles: (0..count as u32).step_by(3).map(|a| [a, a + 1, a + 2]).collect(),
+            }],
+        };
+        let [plain, zipped] = [false, true].map(|zip| {
+            let path = dir.path().join("a.fbx");
+            write(&path, std::slice::from_ref(&mesh), &["a".into()], 1.0, zip, &Progress::default()).unwrap();
+            assert!(read(&path, &Progress::default()).unwrap().lods[0] == mesh);
+            path.metadata().unwrap().len()
+        });
+        assert!(2 * zipped < plain, "{zipped} of {plain}");
     }
 
     #[test]

@@ -1,17 +1,15 @@
 //! Binary FBX 7.4, with every section that Autodesk's SDK expects.
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::BufWriter;
-use std::iter::repeat_n;
+use std::io::{ErrorKind, Result as Written};
 use std::path::Path;
 
-use fbxcel::low::FbxVersion;
-use fbxcel::writer::v7400::binary::{Error as FbxError, FbxFooter, Result as Written, Writer};
-
+use super::arrays::{self, Array, Content};
 use super::mesh_name;
-use super::nodes::Nodes;
 use super::nodes::Value::*;
-use crate::asset::{Mesh, Submesh};
+use super::nodes::{Nodes, VERSION};
+use crate::asset::Mesh;
 use crate::base::error::{Error, IoContext, Result};
 use crate::base::progress::{Cancellable, Progress};
 
@@ -34,23 +32,32 @@ pub fn write(
     lods: &[Mesh],
     materials: &[String],
     units_per_metre: f32,
+    zip: bool,
     progress: &Progress,
 ) -> Result<()> {
-    progress.check()?;
+    let arrays = lods.iter().map(|mesh| arrays::of(mesh, zip, progress)).collect::<Result<Vec<_>>>()?;
     let file = File::create(path).or_cannot("create the file", path)?;
-    let written = write_file(Cancellable { file, progress }, lods, materials, units_per_metre);
+    let written = write_file(Cancellable { file, progress }, lods, &arrays, materials, units_per_metre);
     progress.check()?;
-    written.map_err(|cause| match cause {
-        FbxError::Io(cause) => Error::io(path, "write the mesh", &cause),
-        cause => {
-            Error::limit(format!("the mesh does not fit an FBX file: {cause}"), "bake fewer objects, with --objects")
+    written.map_err(|cause| match cause.kind() {
+        ErrorKind::InvalidData => {
+            Error::limit("the mesh does not fit the 4 GB of an FBX file", "bake fewer objects, with --objects")
                 .in_file(path)
         }
+        _ => Error::io(path, "write the mesh", &cause),
     })
 }
 
-fn write_file(file: Cancellable<File>, lods: &[Mesh], materials: &[String], units_per_metre: f32) -> Written<()> {
-    let mut out = Nodes(Writer::new(BufWriter::with_capacity(256 << 10, file), FbxVersion::V7_4)?);
+type Arrays = BTreeMap<Content, Array>;
+
+fn write_file(
+    file: Cancellable<File>,
+    lods: &[Mesh],
+    arrays: &[Arrays],
+    materials: &[String],
+    units_per_metre: f32,
+) -> Written<()> {
+    let mut out = Nodes::begin(file)?;
     header(&mut out)?;
     scene_settings(&mut out, 100.0 / f64::from(units_per_metre))?;
     definitions(&mut out, lods.len(), materials.len())?;
@@ -58,7 +65,7 @@ fn write_file(file: Cancellable<File>, lods: &[Mesh], materials: &[String], unit
     out.parent("Objects", &[], |out| {
         is_group.then(|| lod_group(out)).transpose()?;
         for (level, id) in models.clone().enumerate() {
-            geometry(out, id + 1, &mesh_name(level, lods.len()), &lods[level])?;
+            geometry(out, id + 1, &mesh_name(level, lods.len()), &lods[level], &arrays[level])?;
             model(out, id, &mesh_name(level, lods.len()), "Mesh")?;
         }
         (FIRST_MATERIAL_ID..).zip(materials).try_for_each(|(id, name)| material(out, id, name))
@@ -73,13 +80,13 @@ fn write_file(file: Cancellable<File>, lods: &[Mesh], materials: &[String], unit
         links.try_for_each(|(child, parent)| out.leaf("C", &[Text("OO"), Id(child), Id(parent)]))
     })?;
     out.parent("Takes", &[], |out| out.text("Current", ""))?;
-    out.0.finalize_and_flush(&FbxFooter { unknown1: Some(&FOOTER_ID), ..FbxFooter::default() }).map(drop)
+    out.finish(&FOOTER_ID)
 }
 
 fn header(out: &mut Nodes) -> Written<()> {
     out.parent("FBXHeaderExtension", &[], |out| {
         out.int("FBXHeaderVersion", 1003)?;
-        out.int("FBXVersion", 7400)?;
+        out.int("FBXVersion", VERSION)?;
         out.int("EncryptionType", 0)?;
         out.parent("CreationTimeStamp", &[], |out| {
             let names = ["Version", "Year", "Month", "Day", "Hour", "Minute", "Second", "Millisecond"];
@@ -167,31 +174,39 @@ fn material(out: &mut Nodes, id: i64, name: &str) -> Written<()> {
     })
 }
 
-fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh) -> Written<()> {
+fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh, arrays: &Arrays) -> Written<()> {
     object(out, ("Geometry", "Mesh"), id, name, |out| {
-        out.reals("Vertices", mesh.positions.iter().flat_map(|position| position.to_array()))?;
-        // A polygon's last index has its bits inverted.
-        out.ints("PolygonVertexIndex", mesh.triangles().flat_map(|[a, b, c]| [a, b, !c]).map(u32::cast_signed))?;
+        out.array("Vertices", &arrays[&Content::Positions])?;
+        out.array("PolygonVertexIndex", &arrays[&Content::Polygons])?;
         out.int("GeometryVersion", 124)?;
-        let mut layers = Layers { out, elements: Vec::new() };
+        let mut layers = Layers { out, arrays, elements: Vec::new() };
         layers.shading(mesh)?;
         // Unreal warns of a mesh without this, though it takes the normals.
-        layers.element(("LayerElementSmoothing", 0), 102, "", ("ByPolygon", "Direct"), |out| {
-            out.ints("Smoothing", mesh.triangles().map(|_| 1))
-        })?;
+        layers.element(
+            ("LayerElementSmoothing", 0),
+            102,
+            "",
+            ("ByPolygon", "Direct"),
+            &[("Smoothing", Content::Smoothing)],
+        )?;
         if !mesh.colors.is_empty() {
-            layers.element(("LayerElementColor", 0), 101, "Cd", ("ByPolygonVertex", "IndexToDirect"), |out| {
-                out.reals("Colors", mesh.colors.iter().flat_map(|color| color.to_array()))?;
-                out.ints("ColorIndex", mesh.triangles().flatten().map(u32::cast_signed))
-            })?;
+            layers.element(
+                ("LayerElementColor", 0),
+                101,
+                "Cd",
+                ("ByPolygonVertex", "IndexToDirect"),
+                &[("Colors", Content::Colors), ("ColorIndex", Content::Corners)],
+            )?;
         }
         layers.uv_sets(mesh)?;
-        let is_one = mesh.submeshes.len() == 1;
-        let mapping = if is_one { "AllSame" } else { "ByPolygon" };
-        layers.element(("LayerElementMaterial", 0), 101, "", (mapping, "IndexToDirect"), |out| {
-            let slots = |part: &Submesh| repeat_n(part.slot as i32, if is_one { 1 } else { part.triangles.len() });
-            out.ints("Materials", mesh.submeshes.iter().flat_map(slots))
-        })?;
+        let mapping = if mesh.submeshes.len() == 1 { "AllSame" } else { "ByPolygon" };
+        layers.element(
+            ("LayerElementMaterial", 0),
+            101,
+            "",
+            (mapping, "IndexToDirect"),
+            &[("Materials", Content::Slots)],
+        )?;
         layers.list()
     })
 }
@@ -199,6 +214,7 @@ fn geometry(out: &mut Nodes, id: i64, name: &str, mesh: &Mesh) -> Written<()> {
 /// A geometry's attributes. Each is written as an element, and then listed in the layer of its number.
 struct Layers<'a, 'b> {
     out: &'a mut Nodes<'b>,
+    arrays: &'a Arrays,
     elements: Vec<(&'static str, i32)>,
 }
 
@@ -209,7 +225,7 @@ impl Layers<'_, '_> {
         version: i32,
         name: &str,
         (mapping, reference): (&str, &str),
-        arrays: impl FnOnce(&mut Nodes) -> Written<()>,
+        contents: &[(&str, Content)],
     ) -> Written<()> {
         self.elements.push((kind, layer));
         self.out.parent(kind, &[Int(layer)], |out| {
@@ -217,37 +233,38 @@ impl Layers<'_, '_> {
             out.text("Name", name)?;
             out.text("MappingInformationType", mapping)?;
             out.text("ReferenceInformationType", reference)?;
-            arrays(out)
+            contents.iter().try_for_each(|(name, content)| out.array(name, &self.arrays[content]))
         })
     }
 
     fn shading(&mut self, Mesh { normals, tangents, .. }: &Mesh) -> Written<()> {
         const PER_VERTEX: (&str, &str) = ("ByVertice", "Direct");
         if !normals.is_empty() {
-            self.element(("LayerElementNormal", 0), 101, "", PER_VERTEX, |out| {
-                out.reals("Normals", normals.iter().flat_map(|normal| normal.to_array()))
-            })?;
+            self.element(("LayerElementNormal", 0), 101, "", PER_VERTEX, &[("Normals", Content::Normals)])?;
         }
         if normals.is_empty() || tangents.is_empty() {
             return Ok(());
         }
-        self.element(("LayerElementBinormal", 0), 101, "uv", PER_VERTEX, |out| {
-            let binormals = normals.iter().zip(tangents).map(|(normal, t)| normal.cross(t.truncate()) * t.w);
-            out.reals("Binormals", binormals.flat_map(|binormal| binormal.to_array()))
-        })?;
-        self.element(("LayerElementTangent", 0), 102, "uv", PER_VERTEX, |out| {
-            out.reals("Tangents", tangents.iter().flat_map(|tangent| tangent.truncate().to_array()))?;
-            out.reals("TangentsW", tangents.iter().map(|tangent| tangent.w))
-        })
+        self.element(("LayerElementBinormal", 0), 101, "uv", PER_VERTEX, &[("Binormals", Content::Binormals)])?;
+        self.element(
+            ("LayerElementTangent", 0),
+            102,
+            "uv",
+            PER_VERTEX,
+            &[("Tangents", Content::Tangents), ("TangentsW", Content::Handedness)],
+        )
     }
 
     fn uv_sets(&mut self, mesh: &Mesh) -> Written<()> {
-        (0..).zip(&mesh.uv_sets).try_for_each(|(layer, uvs)| {
+        (0..mesh.uv_sets.len()).try_for_each(|layer| {
             let name = if layer == 0 { "uv".into() } else { format!("uv{}", layer + 1) };
-            self.element(("LayerElementUV", layer), 101, &name, ("ByPolygonVertex", "IndexToDirect"), |out| {
-                out.reals("UV", uvs.iter().flat_map(|uv| uv.to_array()))?;
-                out.ints("UVIndex", mesh.triangles().flatten().map(u32::cast_signed))
-            })
+            self.element(
+                ("LayerElementUV", layer as i32),
+                101,
+                &name,
+                ("ByPolygonVertex", "IndexToDirect"),
+                &[("UV", Content::Uvs(layer)), ("UVIndex", Content::Corners)],
+            )
         })
     }
 

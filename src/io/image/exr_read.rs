@@ -3,17 +3,19 @@
 use std::io::{Read, Seek};
 
 use exr::block::UncompressedBlock;
-use exr::block::lines::LineRef;
+
 use exr::block::reader::ChunksReader;
-use exr::error::{Error as ExrError, UnitResult};
+use exr::math::Vec2;
 use exr::meta::attribute::{ChannelList, SampleType};
 use half::f16;
 
 use crate::asset::Precision;
 use crate::asset::texture::{Role, Texels, Texture};
 use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::table::TableWriter;
 
-pub fn read(input: impl Read + Seek, role: Role) -> Result<Texture> {
+pub fn read(input: impl Read + Seek + Send, role: Role, progress: &Progress) -> Result<Texture> {
     let reader = exr::block::read(input, false).map_err(Error::damaged)?;
     let header = reader.headers().first().ok_or_else(|| Error::damaged("it holds no image"))?;
     let (width, height, channels) = (header.layer_size.0, header.layer_size.1, header.channels.clone());
@@ -23,30 +25,33 @@ pub fn read(input: impl Read + Seek, role: Role) -> Result<Texture> {
         .iter()
         .map(|channel| ["R", "G", "B", "A"].iter().position(|name| channel.name.eq(name)))
         .collect();
-    let mut texture = Texture::new(role, width, height, precision(&channels, &lanes)?)?;
-    texture.uses_alpha = lanes.contains(&Some(3));
-
-    let mut samples_read = 0;
-    let insert = |_: &_, block: UncompressedBlock| {
-        let mut lines = block.lines(&channels).filter_map(|line| Some((lanes[line.location.channel]?, line)));
-        lines.try_for_each(|(lane, line)| {
-            samples_read += line.location.sample_count;
-            let opaque = !texture.uses_alpha;
-            match &mut texture.texels {
-                Texels::Half(texels) => scatter(line, texels, width, lane, opaque.then_some(f16::ONE)),
-                Texels::Float(texels) => scatter(line, texels, width, lane, opaque.then_some(1.0)),
-                Texels::Byte(_) | Texels::Short(_) => Ok(()),
-            }
-        })
-    };
-    reader
+    let (precision, bytes) = (precision(&channels, &lanes)?, TableWriter::default());
+    let chunks = reader
         .filter_chunks(false, |_, _, block| block.layer == 0 && (block.level.0, block.level.1) == (0, 0))
-        .and_then(|chunks| chunks.decompress_sequential(false, insert))
         .map_err(Error::damaged)?;
-    if samples_read != width * height * lanes.iter().flatten().count() {
+    let meta_data = chunks.meta_data().clone();
+    let counts = progress.each(chunks, |chunk| {
+        let block = chunk.and_then(|chunk| UncompressedBlock::decompress_chunk(chunk, &meta_data, false));
+        let block = block.map_err(Error::damaged)?;
+        let (Vec2(left, top), Vec2(columns, rows)) = (block.index.pixel_position, block.index.pixel_size);
+        if left + columns > width || top + rows > height || columns * rows == 0 {
+            return Err(Error::damaged("a block lies outside the image"));
+        }
+        let texels = match precision {
+            Precision::Half => interleaved(&block, &channels, &lanes, f16::ONE).map(Texels::Half),
+            _ => interleaved(&block, &channels, &lanes, 1.0).map(Texels::Float),
+        };
+        let (texels, size) = (texels.map_err(Error::damaged)?, precision.bytes_per_texel());
+        let run = if columns == width { rows * columns } else { columns };
+        for (row, run) in (top..).zip(texels.bytes().chunks(run * size)) {
+            bytes.write((row * width + left) * size, run)?;
+        }
+        Ok(columns * rows)
+    })?;
+    if counts.into_iter().sum::<usize>() != width * height {
         return Err(Error::damaged("some of its rows are missing"));
     }
-    Ok(texture)
+    Ok(Texture::new(role, [width, height], precision, bytes)?.with_alpha(lanes.contains(&Some(3))))
 }
 
 fn precision(channels: &ChannelList, lanes: &[Option<usize>]) -> Result<Precision> {
@@ -59,20 +64,20 @@ fn precision(channels: &ChannelList, lanes: &[Option<usize>]) -> Result<Precisio
     }
 }
 
-fn scatter<T: exr::io::Data + Copy>(
-    line: LineRef,
-    texels: &mut [[T; 4]],
-    width: usize,
-    lane: usize,
-    alpha: Option<T>,
-) -> UnitResult {
-    let (start, count) = (line.location.position.1 * width + line.location.position.0, line.location.sample_count);
-    let run = texels.get_mut(start..start + count).ok_or(ExrError::Invalid("block position".into()))?;
-    let mut samples = vec![T::default(); count];
-    line.read_samples_into_slice(&mut samples)?;
-    for (texel, sample) in run.iter_mut().zip(samples) {
-        texel[lane] = sample;
-        texel[3] = alpha.unwrap_or(texel[3]);
+/// A lane without a channel is `one`.
+fn interleaved<T: exr::io::Data + Copy>(
+    block: &UncompressedBlock,
+    channels: &ChannelList,
+    lanes: &[Option<usize>],
+    one: T,
+) -> exr::error::Result<Vec<[T; 4]>> {
+    let Vec2(columns, rows) = block.index.pixel_size;
+    let (mut texels, mut samples) = (vec![[one; 4]; columns * rows], vec![one; columns]);
+    for line in block.lines(channels) {
+        let Some(lane) = lanes[line.location.channel] else { continue };
+        let row = line.location.position.1 - block.index.pixel_position.1;
+        line.read_samples_into_slice(&mut samples)?;
+        texels[row * columns..].iter_mut().zip(&samples).for_each(|(texel, &sample)| texel[lane] = sample);
     }
-    Ok(())
+    Ok(texels)
 }

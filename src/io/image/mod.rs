@@ -2,11 +2,11 @@
 
 mod exr_read;
 mod exr_write;
-mod huffman;
 pub mod map;
 mod png_write;
 mod raster_read;
-mod raster_write;
+mod tga;
+mod tiff_write;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
@@ -16,6 +16,7 @@ use image::ImageFormat;
 use serde::{Deserialize, Serialize};
 
 use crate::asset::Precision;
+use crate::asset::texture::bands::BAND_ROWS;
 use crate::asset::texture::{Role, Texture};
 use crate::base::error::{Error, IoContext, Result};
 use crate::base::limits::LARGEST_TEXTURE_SIDE;
@@ -54,7 +55,7 @@ impl Format {
 
     /// By how much [`write`] advances the progress.
     pub fn write_steps(self, texture: &Texture) -> usize {
-        if self == Self::Exr { texture.height.div_ceil(exr_write::BAND_ROWS) } else { 0 }
+        if self == Self::Exr { texture.height.div_ceil(BAND_ROWS) } else { 0 }
     }
 }
 
@@ -71,7 +72,15 @@ pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress
     let mut out = BufWriter::with_capacity(256 << 10, Cancellable { file, progress });
     let written = match format {
         Format::Exr => exr_write::write(&mut out, path, texture, zip, progress),
-        _ => raster_write::write(&mut out, path, texture, format),
+        Format::Tga => tga::write(&mut out, texture).or_cannot("write the texture", path),
+        Format::Png => png_write::write(&mut out, texture).map_err(|cause| match cause {
+            png::EncodingError::IoError(cause) => Error::io(path, "write the texture", &cause),
+            cause => Error::internal(cause).in_file(path),
+        }),
+        Format::Tiff => tiff_write::write(&mut out, texture).map_err(|cause| match cause {
+            tiff::TiffError::IoError(cause) => Error::io(path, "write the texture", &cause),
+            cause => Error::internal(cause).in_file(path),
+        }),
     };
     let written = written.and_then(|()| out.flush().or_cannot("write the texture", path));
     progress.check().and(written)
@@ -82,9 +91,13 @@ pub fn read(path: &Path, role: Role, progress: &Progress) -> Result<Texture> {
     let start = input.fill_buf();
     progress.check()?;
     let texture = match start.or_cannot("read the file", path)? {
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role),
-        [0x89, b'P', b'N', b'G', ..] => raster_read::read(input, ImageFormat::Png, role),
+        [0x76, 0x2f, 0x31, 0x01, ..] => exr_read::read(input, role, progress),
+        [0x89, b'P', b'N', b'G', ..] => raster_read::png(input, role),
         [b'I', b'I', ..] | [b'M', b'M', ..] => raster_read::read(input, ImageFormat::Tiff, role),
+        start if let Some(size) = tga::own_size(start) => {
+            input.consume(tga::HEADER_BYTES);
+            tga::read(input, size, role)
+        }
         // TGA has no signature.
         _ if ImageFormat::from_path(path).ok() == Some(ImageFormat::Tga) => {
             raster_read::read(input, ImageFormat::Tga, role)
@@ -108,15 +121,15 @@ mod tests {
     use glam::Vec4;
 
     use super::*;
+    use crate::asset::texture::TextureWriter;
 
     fn sample(precision: Precision, uses_alpha: bool, noisy: bool) -> Texture {
         let mut random = fastrand::Rng::with_seed(1);
         let mut value = |index: usize| if noisy { random.f32() } else { (index % 9) as f32 / 9.0 };
         let mut texel =
             |i| Vec4::new(value(i), value(i + 1), value(i + 2), if uses_alpha { value(i + 3) } else { 1.0 });
-        let mut texture = Texture { uses_alpha, ..Texture::new(Role::Pos, 3, 161, precision).unwrap() };
-        texture.rows().write(0, &(0..3 * 161).map(&mut texel).collect::<Vec<_>>());
-        texture
+        let texels = Vec::from_iter((0..3 * 161).map(&mut texel));
+        Texture::from_fn(Role::Pos, [3, 161], precision, |index| texels[index]).unwrap().with_alpha(uses_alpha)
     }
 
     #[test]
@@ -128,8 +141,36 @@ mod tests {
                 let texture = sample(precision, alpha, noisy);
                 write(&path, &texture, Format::for_precision(precision, None), zip, &Progress::default()).unwrap();
                 let uses_alpha = alpha || precision == Precision::Byte;
-                assert_eq!(read(&path, Role::Pos, &Progress::default()).unwrap(), Texture { uses_alpha, ..texture });
+                assert_eq!(read(&path, Role::Pos, &Progress::default()).unwrap(), texture.with_alpha(uses_alpha));
             }
+        }
+    }
+
+    #[test]
+    fn a_texture_that_is_packed_in_any_steps_reads_the_same_and_gives_the_same_file() {
+        let (dir, progress) = (tempfile::tempdir().unwrap(), &Progress::default());
+        let (path, mut random) = (dir.path().join("image"), fastrand::Rng::with_seed(24));
+        for round in 0..12 {
+            let (precision, alpha, zip) =
+                ([Precision::Half, Precision::Float][round % 2], round % 4 < 2, round % 3 > 0);
+            let size = if round < 3 { [251, 2300] } else { [random.usize(1..70), random.usize(1..70)] };
+            // The lower half repeats itself, so that both kinds of deflate occur.
+            let texel = |index: usize| {
+                let index = if index < size[0] * size[1] / 2 { index } else { index % 777 };
+                let wave = Vec4::new(0.1, 0.37, 1.9, 0.02).map(|pace| (index as f32 * pace).sin());
+                if alpha { wave } else { wave.with_w(1.0) }
+            };
+            let plain = Texture::from_fn(Role::Pos, size, precision, texel).unwrap().with_alpha(alpha);
+            let mut writer = TextureWriter::new(Role::Pos, precision, alpha).packing(size, zip);
+            for rows in crate::base::progress::batches(size[1], random.usize(1..50)) {
+                writer.append(&plain.rows(rows), progress).unwrap();
+            }
+            let packed = writer.finish(size, progress).unwrap();
+            let [one, other] = [&plain, &packed].map(|texture| {
+                write(&path, texture, Format::Exr, zip, progress).unwrap();
+                std::fs::read(&path).unwrap()
+            });
+            assert!(one == other && packed == plain && read(&path, Role::Pos, progress).unwrap() == plain, "{round}");
         }
     }
 

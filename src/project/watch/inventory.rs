@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Options;
 use super::asset::output_folder;
 use super::event::Orphan;
+use super::{Options, state};
 use crate::asset::manifest::Manifest;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -16,6 +16,7 @@ use crate::engine::unity::{self, Index};
 use crate::io::manifest;
 use crate::io::paths::{self, slashed};
 use crate::recipe::Recipe;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// What a job needs to know about the other assets and bakes.
 #[derive(Default)]
@@ -57,9 +58,37 @@ impl Newcomer {
     pub fn new(recipe: &Recipe, bytes: u64) -> Self {
         Self { recipe: recipe.clone(), maker: recipe.maker(), source: paths::absolute(&recipe.source), bytes }
     }
+
+    /// An asset that a build of its own has found new, with the folders of the strays that it saw.
+    pub fn noted(key: &str, recipe: &Recipe, bytes: u64, out: &Path) -> Option<(Self, BTreeSet<String>)> {
+        state::read(out, &note_of(key)).map(|seen| (Self::new(recipe, bytes), seen))
+    }
+}
+
+fn note_of(key: &str) -> String {
+    format!("{:032x}.{}", xxh3_128(key.as_bytes()), state::NEWCOMER)
 }
 
 impl Inventory {
+    /// Of two new assets with an equal claim to a stray, one `build` gives it to neither. So that builds of single assets do
+    /// the same, each leaves a note, and still counts as new for those that see no other strays.
+    pub fn agree_with_other_builds(
+        &mut self,
+        noted: Vec<(Newcomer, BTreeSet<String>)>,
+        options: &Options,
+    ) -> Result<()> {
+        let strays = BTreeSet::from_iter(self.strays.iter().map(|stray| stray.orphan.out.clone()));
+        self.newcomers.extend(noted.into_iter().filter(|(_, seen)| seen.is_superset(&strays)).map(|(own, _)| own));
+        match &options.only {
+            Some(key) if options.task.writes() && !strays.is_empty() => {
+                // The same task may be running twice.
+                let _only_writer = state::lock(&options.out, "notes.lock", &Progress::default())?;
+                state::write(&options.out, &note_of(key), &strays)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// `is_own` tells the manifests, and whole folders, that belong to an asset.
     pub fn find_strays(
         &mut self,

@@ -57,6 +57,12 @@ impl Job {
         let guid_salt = &self.asset.guid_salt(recipe);
         let site = Site { guid_salt, ..Site::new(dir, recipe.asset_name(), &*self.index, progress) };
         let site = if writes { publishing::recovered(site, recipe)? } else { site.find(recipe)? };
+        if self.options.task == Task::List
+            && let Some(reason) = Manifest::read(&site.manifest_path())
+                .map_or(Some("it is new".to_owned()), |old| other_making(&old, recipe, &site))
+        {
+            return Ok(Done::Stale { reason });
+        }
         let fingerprint = Fingerprint::take(recipe, progress)?;
         let Some(mut reason) = staleness(recipe, &fingerprint, &site)? else { return Ok(Done::Fresh) };
         if !writes {
@@ -113,6 +119,15 @@ pub fn blamed_file(error: crate::base::error::Error) -> Option<PathBuf> {
     error.file.filter(|file| !source::is_sequence(file)).map(|file| paths::absolute(&file))
 }
 
+/// How a bake's settings or version differ from today's, if they do.
+fn other_making(Manifest { origin: old, .. }: &Manifest, recipe: &Recipe, site: &Site) -> Option<String> {
+    let new = publishing::origin(recipe, None, &site.dir);
+    if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
+        return Some("the settings changed".to_owned());
+    }
+    (old.vatkit_version != new.vatkit_version).then(|| format!("vatkit {} baked it", old.vatkit_version))
+}
+
 /// Why the site's files are not what the recipe would make, if they are not. What no bake would mend is an error.
 fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, site: &Site) -> Result<Option<String>> {
     let (path, dir) = (site.manifest_path(), &*site.dir);
@@ -127,10 +142,8 @@ fn staleness(recipe: &Recipe, fingerprint: &Fingerprint, site: &Site) -> Result<
         format!("it is now in {}", site.place_of(dir).unwrap_or_else(|| dir.display().to_string()))
     } else if changed.is_some() || !old.sources.starts_with(&new.sources) {
         "the source changed".to_owned()
-    } else if (&old.recipe, &old.recipe_file) != (&new.recipe, &new.recipe_file) {
-        "the settings changed".to_owned()
-    } else if old.vatkit_version != new.vatkit_version {
-        format!("vatkit {} baked it", old.vatkit_version)
+    } else if let Some(reason) = other_making(&manifest, recipe, site) {
+        reason
     } else if let Some(missing) =
         engine::published_files(&manifest, &site.file).into_iter().find(|file| !dir.join(file).exists())
     {

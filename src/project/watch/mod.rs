@@ -30,6 +30,8 @@ pub use schedule::{Stopper, Watcher};
 pub enum Task {
     /// Report what is stale, and write nothing.
     Check,
+    /// The same for a farm, without reading the sources of what is stale anyway.
+    List,
     Build,
     Watch,
     /// Only report recipes whose inputs change, for an engine that imports them itself.
@@ -56,4 +58,6 @@ pub struct Options {
     pub poll: bool,
     /// Whether a build removes orphans, or a check fails on those that it would remove.
     pub prune: bool,
+    /// The one asset that a build takes, beside other such builds.
+    pub only: Option<String>,
 }

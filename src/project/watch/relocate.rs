@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
-use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +13,7 @@ use crate::asset::manifest::Manifest;
 use crate::asset::report::EngineKind;
 use crate::base::error::{Error, IoContext, Result};
 use crate::base::held::Wait;
-use crate::base::progress::lock;
+use crate::base::progress::Progress;
 use crate::engine::{self, Site, unity};
 use crate::io::manifest;
 use crate::io::paths::{self, safe_name, stays_inside};
@@ -25,8 +24,8 @@ use crate::recipe::Recipe;
 
 const JOURNAL: &str = "move.json";
 
-/// One at a time, since they share the journal.
-static MOVING: Mutex<()> = Mutex::new(());
+/// One move at a time, among all processes, since they share the journal.
+const LOCK: &str = "move.lock";
 
 /// Written before anything moves, and safe to carry out twice. Folders are relative to the output folder.
 #[derive(Serialize, Deserialize)]
@@ -53,8 +52,8 @@ pub fn adopt_predecessor(
     if inventory.strays.is_empty() || site.manifest_path().exists() {
         return Ok(None);
     }
-    let _only_move = lock(&MOVING);
-    resume(out)?;
+    let _only_move = state::lock(out, LOCK, progress)?;
+    complete(out)?;
     let Some(stray) = succession::predecessor(inventory, recipe, fingerprint, progress)? else { return Ok(None) };
     // Waits for a cancelled bake of the old name, and undoes an interrupted one.
     drop(Publication::begin(stray.dir(), progress)?);
@@ -85,7 +84,7 @@ pub fn adopt_predecessor(
     let to = if stays { &stray.orphan.out } else { &asset.out };
     let planned = Move { from: stray.orphan.out.clone(), to: to.clone(), files, old_manifest: old_site.file, new };
     state::put(out, JOURNAL, &serde_json::to_vec(&planned).map_err(Error::internal)?, true)?;
-    resume(out)?;
+    complete(out)?;
     index.reread(stray.dir(), progress)?;
     index.reread(&site.dir, progress)?;
     Ok(Some(if stays { asset.out.clone() } else { planned.from }))
@@ -130,8 +129,17 @@ fn renamed(from: &Site, mut manifest: Manifest, to: &Site) -> (BTreeMap<String, 
     (files, manifest)
 }
 
+/// Completes a move that was interrupted, if there is one.
+pub fn resume(out: &Path, progress: &Progress) -> Result<()> {
+    if !state::path(out, JOURNAL).exists() {
+        return Ok(());
+    }
+    let _only_move = state::lock(out, LOCK, progress)?;
+    complete(out)
+}
+
 /// Carries out the move in the journal, if there is one.
-pub fn resume(out: &Path) -> Result<()> {
+fn complete(out: &Path) -> Result<()> {
     let journal = state::path(out, JOURNAL);
     if !journal.exists() {
         return Ok(());

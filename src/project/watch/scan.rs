@@ -37,7 +37,7 @@ pub struct Scan {
 /// The folders in `options` have their links resolved.
 pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Progress) -> Result<Scan> {
     options.folder.read_dir().or_cannot("list the folder", &options.folder)?;
-    let mut scan = Scan::default();
+    let (mut scan, mut finds_strays) = (Scan::default(), true);
     let mut assets = find_assets(options, links, &mut scan);
     if options.task == Task::Track {
         scan.assets =
@@ -47,7 +47,16 @@ pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Pro
     }
     scan.notices.extend(rivals::settle(&mut assets, options));
 
-    let mut accounted_for = FxHashMap::default();
+    if let Some(only) = &options.only {
+        let own =
+            assets.iter().position(|asset| asset.key == *only).ok_or_else(|| no_such_asset(only, &assets, options))?;
+        (scan.notices, scan.problems) = Default::default();
+        // Only a new asset needs to know the others, since it may be an orphan's new name.
+        if assets[own].outputs(index, progress).manifest.is_some() {
+            (assets, finds_strays) = (vec![assets.swap_remove(own)], false);
+        }
+    }
+    let (mut accounted_for, mut lately_new) = (FxHashMap::default(), Vec::new());
     for mut asset in assets {
         progress.check()?;
         let Outputs { stamp, manifest_path, manifest } = asset.outputs(index, progress);
@@ -72,13 +81,27 @@ pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Pro
         let inputs = asset.inputs();
         if let (Ok(recipe), None) = (&asset.recipe, &manifest) {
             scan.inventory.newcomers.push(Newcomer::new(recipe, inputs.bytes));
+        } else if let (Ok(recipe), Some(_)) = (&asset.recipe, &options.only) {
+            lately_new.extend(Newcomer::noted(&asset.key, recipe, inputs.bytes, &options.out));
         }
-        scan.assets.push((asset, inputs, stamp));
+        if options.only.as_ref().is_none_or(|only| *only == asset.key) {
+            scan.assets.push((asset, inputs, stamp));
+        }
     }
     scan.follow_links(options);
     let is_own = |path: &Path| accounted_for.get(&paths::folded(path)).is_some_and(|own| paths::is_same(own, path));
-    scan.inventory.find_strays(options, index, progress, is_own)?;
+    if finds_strays {
+        scan.inventory.find_strays(options, index, progress, is_own)?;
+        scan.inventory.agree_with_other_builds(lately_new, options)?;
+    }
     Ok(scan)
+}
+
+fn no_such_asset(wanted: &str, assets: &[Asset], options: &Options) -> Error {
+    let nearest = assets.iter().min_by_key(|asset| strsim::levenshtein(&asset.key, wanted));
+    let example = nearest.map_or(String::new(), |asset| format!(", as in --only \"{}\"", asset.key));
+    let remedy = format!("give the path of its recipe, or else of its cache, from this folder{example}");
+    Error::settings(format!("there is no asset {wanted}"), remedy).in_file(&options.folder)
 }
 
 impl Scan {

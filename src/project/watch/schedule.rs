@@ -136,7 +136,7 @@ impl Watcher {
     fn work(&mut self, report: &mut dyn FnMut(Event)) -> Result<()> {
         let task = self.options.task;
         if task.writes() {
-            relocate::resume(&self.options.out)?;
+            relocate::resume(&self.options.out, &self.progress)?;
         }
         self.listen();
         self.rescan(Some(state::read(&self.options.out, STAMPS).unwrap_or_default()))?;
@@ -373,7 +373,7 @@ impl Watcher {
 
     fn summary(&self) -> Summary {
         let assets: Vec<_> = self.assets.values().map(Tracked::summary).collect();
-        let strays = self.inventory.strays.iter().filter(|stray| stray.is_left());
+        let strays = self.inventory.strays.iter().filter(|stray| self.options.only.is_none() && stray.is_left());
         let ok =
             self.assets.values().all(Tracked::is_up_to_date) && (self.options.task.writes() || self.pruned.is_empty());
         Summary { ok, assets, orphans: strays.map(|stray| stray.orphan.clone()).collect(), pruned: self.pruned.clone() }
@@ -389,7 +389,10 @@ impl Watcher {
     fn save(&mut self, state: &str) {
         let stamps: BTreeMap<String, Stamps> =
             self.assets.iter().filter_map(|(key, tracked)| Some((key.clone(), tracked.verified?))).collect();
-        if self.options.task.writes() && state::read(&self.options.out, STAMPS).as_ref() != Some(&stamps) {
+        if self.options.task.writes()
+            && self.options.only.is_none()
+            && state::read(&self.options.out, STAMPS).as_ref() != Some(&stamps)
+        {
             _ = state::write(&self.options.out, STAMPS, &stamps);
         }
         self.write_status(state);

@@ -1,6 +1,6 @@
 //! What the watcher keeps for one machine in the output folder's `.vatkit-state`: its lock, status and stamps.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,16 @@ use serde::{Deserialize, Serialize};
 use super::Options;
 use crate::base::error::{Error, ErrorKind, IoContext, Result};
 use crate::base::held::Wait;
+use crate::base::progress::Progress;
+use crate::io::paths;
 use crate::io::publish::{self, WRITER_LOCK};
 use crate::io::replace::{flush, flush_folder};
+use std::time::Duration;
 
 /// Apart from the lock, because Windows lets nobody else read a locked file.
 const HOLDER: &str = "writer.json";
+/// The extension of the notes that builds of single assets leave for each other.
+pub const NEWCOMER: &str = "newcomer";
 
 pub fn path(out: &Path, name: &str) -> PathBuf {
     publish::state_folder(out).join(name)
@@ -52,20 +57,40 @@ struct Holder {
     folder: String,
 }
 
-/// The sole right to build or watch into a folder. The system releases it when its process ends, however that happens.
+/// The right to build or watch into a folder, which only builds of single assets share. The system releases it when its process ends, however that happens.
 pub struct WriterLock {
     _file: File,
+}
+
+fn open_lock(out: &Path, lock: &Path) -> Result<File> {
+    // NFS gives a shared lock only on a file that may be read.
+    File::options().read(true).write(true).create(true).truncate(false).open(lock).or_cannot("lock the folder", out)
+}
+
+/// Waits for a lock of this name, which lasts as long as the file that it gives.
+pub fn lock(out: &Path, name: &str, progress: &Progress) -> Result<File> {
+    publish::create_state_folder(out)?;
+    let file = open_lock(out, &path(out, name))?;
+    loop {
+        progress.check()?;
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(cause)) => return Err(Error::io(out, "lock the folder", &cause)),
+        }
+    }
 }
 
 impl WriterLock {
     pub fn take(options: &Options) -> Result<Self> {
         let (out, lock) = (&options.out, path(&options.out, WRITER_LOCK));
         publish::create_state_folder(out)?;
-        let file =
-            File::options().write(true).create(true).truncate(false).open(&lock).or_cannot("lock the folder", out)?;
+        let file = open_lock(out, &lock)?;
         // The child of a killed vatkit shares its lock until it has started its own program.
         let is_taken = |cause: &io::Error| cause.kind() == io::ErrorKind::WouldBlock;
-        match Wait::Briefly.retry(is_taken, || Ok(file.try_lock()?))? {
+        match Wait::Briefly
+            .retry(is_taken, || Ok(if options.only.is_some() { file.try_lock_shared() } else { file.try_lock() }?))?
+        {
             Ok(()) => {}
             Err(cause) if !is_taken(&cause) => return Err(Error::io(out, "lock the folder", &cause)),
             Err(_) => {
@@ -85,10 +110,12 @@ impl WriterLock {
             command: if options.task.is_continuous() { "watch" } else { "build" }.to_owned(),
             folder: options.folder.to_string_lossy().into_owned(),
         };
-        let drafts = publish::state_folder(out).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        drafts
-            .filter(|path| path.extension().is_some_and(|extension| extension == "draft"))
-            .for_each(|draft| _ = fs::remove_file(draft));
+        if options.only.is_none() {
+            let files = publish::state_folder(out).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let is_left_over =
+                |path: &PathBuf| ["draft", NEWCOMER].iter().any(|ending| paths::has_extension(path, ending));
+            files.filter(is_left_over).for_each(|file| _ = fs::remove_file(file));
+        }
         // A full disk must not keep the watcher from starting and waiting for room.
         _ = write(out, HOLDER, &holder);
         Ok(Self { _file: file })

@@ -7,9 +7,9 @@ use half::f16;
 
 use super::ogawa::{Data, Fields, Group, Ogawa};
 use crate::animation::Sampling;
+use crate::base::cached_file::CachedFile;
 use crate::base::error::{Error, Result};
 use crate::base::{limits, memory};
-use crate::source::cached_file::CachedFile;
 
 /// Each sample begins with a digest of its content.
 const DIGEST_BYTES: u64 = 16;

@@ -108,14 +108,22 @@ impl Geometry {
         self.faces.iter().flatten().chain(self.face_sets.iter().map(|set| &set.faces)).chain(self.holes.as_deref())
     }
 
-    pub fn shape(&self, archive: &Archive, time: f64, wanted: &[&str], warnings: &Warnings) -> Result<Arc<Shape>> {
+    /// The `wanted` attributes are usual if all are among [`names::ALL`].
+    pub fn shape(
+        &self,
+        archive: &Archive,
+        time: f64,
+        wanted: &[&str],
+        are_usual: bool,
+        warnings: &Warnings,
+    ) -> Result<Arc<Shape>> {
         let read = |time, wanted| self.read(archive, time, wanted, warnings).map_err(|error| error.about(&self.path));
-        let is_usual = || wanted.iter().all(|name| names::ALL.contains(name));
-        if let Some(shape) = self.fixed_shape.get().filter(|_| is_usual()) {
+
+        if let Some(shape) = self.fixed_shape.get().filter(|_| are_usual) {
             return Ok(shape.clone());
         }
         let Some(lead) = self.changing().next() else {
-            if !is_usual() {
+            if !are_usual {
                 return read(time, wanted).map(Arc::new);
             }
             return cached(&self.fixed_shape, || read(time, &names::ALL));

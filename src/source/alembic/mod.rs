@@ -18,8 +18,9 @@ use params::Param;
 use rustc_hash::FxHashMap;
 use xform::Xform;
 
-use super::cached_file::CachedFile;
+use crate::animation::names;
 use crate::animation::{Object, ObjectKind, Placed, Sampler, Scene, SceneInfo};
+use crate::base::cached_file::CachedFile;
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Progress, Warnings};
 use crate::base::{limits, memory};
@@ -274,11 +275,15 @@ impl Sampler for Hierarchy {
     fn sample(&self, time: f64, objects: &[usize], attributes: &[&str], warnings: &Warnings) -> Result<Vec<Placed>> {
         let counts = objects.iter().map(|&object| self.shapes[object].1.point_count(&self.archive, time));
         limits::check_points(counts.sum::<Result<usize>>()?)?;
-        let mut known = FxHashMap::default();
+        let (mut known, are_usual) = (FxHashMap::default(), attributes.iter().all(|name| names::ALL.contains(name)));
         let place = |&object: &usize| {
             let (joint, geometry) = &self.shapes[object];
             let (transform, visible) = self.place(*joint, time, &mut known)?;
-            Ok(Placed { transform, visible, shape: geometry.shape(&self.archive, time, attributes, warnings)? })
+            Ok(Placed {
+                transform,
+                visible,
+                shape: geometry.shape(&self.archive, time, attributes, are_usual, warnings)?,
+            })
         };
         let mut placed = Vec::with_capacity(objects.len());
         objects.iter().map(place).try_for_each(|object: Result<Placed>| object.map(|object| placed.push(object)))?;

@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
+use crate::base::cached_file::CachedFile;
 use crate::base::error::{Error, Result};
-use crate::source::cached_file::CachedFile;
 
 const DATA_FLAG: u64 = 1 << 63;
 const FINISHED: u8 = 0xff;

@@ -6,12 +6,13 @@ use glam::Vec3;
 
 use super::Channel;
 use crate::animation::Sampling;
+use crate::base::cached_file::CachedFile;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::source::cached_file::CachedFile;
+use crate::source::open_cached;
 
 pub fn pc2(path: &Path) -> Result<Channel> {
-    let file = CachedFile::open(path)?;
+    let file = open_cached(path)?;
     if file.read_vec::<u8>(0, 11)? != b"POINTCACHE2" {
         return Err(Error::input("this is not a PC2 cache", "export it again"));
     }
@@ -25,7 +26,7 @@ pub fn pc2(path: &Path) -> Result<Channel> {
 }
 
 pub fn mdd(path: &Path) -> Result<Channel> {
-    let file = CachedFile::open(path)?;
+    let file = open_cached(path)?;
     let words = |offset, count: u32| {
         Ok::<_, Error>(file.read_vec::<u32>(offset, 4 * u64::from(count))?.into_iter().map(u32::from_be))
     };

@@ -11,10 +11,10 @@ use serde::de::DeserializeOwned;
 
 use super::{Block, Entry, Index, StoredShape};
 use crate::animation::{Attribute, Object, Placed, Sampler, Sampling, Scene, Scope, Shape};
+use crate::base::cached_file::CachedFile;
 use crate::base::error::{Error, Result};
 use crate::base::progress::{Warnings, lock};
 use crate::base::{limits, memory};
-use crate::source::cached_file::CachedFile;
 
 /// Equal bytes may be read as different things.
 type Key = (Block, TypeId, Option<(Scope, usize)>);

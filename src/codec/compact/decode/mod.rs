@@ -14,7 +14,7 @@ use super::record::{self, Format, take};
 use super::skinning::{Posed, Skinning};
 use super::spiral::{self, Turns};
 use super::track::{Address, Keys, Kind};
-use crate::asset::texture::{RUN, Role};
+use crate::asset::texture::{RUN, Role, Texture};
 use crate::asset::{Mesh, Mode, Packing};
 use crate::base::error::{Error, Result};
 use crate::codec::pose::{Particle, PiecePose, Pose, Values, View, frames_at, in_cell};
@@ -27,7 +27,7 @@ pub struct Player<'a> {
     constants: Constants,
     frames: usize,
     /// By [`Role`].
-    textures: [(Format, &'a [u8]); Role::ALL.len()],
+    textures: [Option<(Format, &'a Texture)>; Role::ALL.len()],
     addresses: Vec<Address>,
     turns: Turns,
     /// For each vertex, if the layer has clusters.
@@ -59,8 +59,7 @@ struct ClusterPose {
 
 impl<'a> Player<'a> {
     pub fn new(layer: LayerView<'a>, packing: &Packing, level: usize) -> Result<Self> {
-        let (mesh, constants, mut textures) =
-            (&layer.lods[level], Constants::from(packing), [(Format::None, &[][..]); Role::ALL.len()]);
+        let (mesh, constants, mut textures) = (&layer.lods[level], Constants::from(packing), [None; Role::ALL.len()]);
         let spoilt = |message: &str| Err(Error::input(message, "bake it again"));
         if mesh.uv_sets.len() < 2 {
             return spoilt("the mesh has lost the UV set that holds its addresses");
@@ -72,7 +71,7 @@ impl<'a> Player<'a> {
             let Some(texture) = layer.texture(role).filter(|texture| texture.precision() == format.precision()) else {
                 return spoilt(&format!("the material's packing is not that of the {role} texture"));
             };
-            textures[role as usize] = (format, texture.bytes());
+            textures[role as usize] = Some((format, texture));
         }
         let (has_bones, of_set) = (layer.mode.has_bones(), |set: &Vec<Vec2>| {
             Vec::from_iter(set.iter().map(|&uv| constants.addressing.of_uv(uv)))
@@ -86,7 +85,8 @@ impl<'a> Player<'a> {
                 };
                 addresses = of_set(set);
             }
-            let own = skinning.insert(Skinning::new(&constants, textures[Role::Pos as usize].1, mesh)?);
+            let Some((_, records)) = textures[Role::Pos as usize] else { return spoilt("the bones have no texture") };
+            let own = skinning.insert(Skinning::new(&constants, records, mesh)?);
             for (address, influences) in addresses.iter_mut().zip(&own.influences) {
                 address.kind = if influences.is_empty() {
                     Kind::Helper
@@ -113,11 +113,11 @@ impl<'a> Player<'a> {
             color_set: 2 + usize::from(has_bones),
             skinning,
         };
-        let (curves, (format, bytes)) = (Curves::new(constants.second_widths), textures[Role::Pos2 as usize]);
-        if layer.mode.deforms() && !has_bones && format != Format::None {
+        if let Some((format, texture)) = textures[Role::Pos2 as usize].filter(|_| layer.mode.deforms() && !has_bones) {
+            let curves = Curves::new(constants.second_widths);
             player.weights =
-                player.addresses.iter().map(|address| curves.weights(format.read(bytes, address.start))).collect();
-            player.cluster_count = bytes.len() / format.bytes() / (frames * (1 + curves.count));
+                player.addresses.iter().map(|address| curves.weights(format.fetch(texture, address.start))).collect();
+            player.cluster_count = texture.byte_count() / format.bytes() / (frames * (1 + curves.count));
         }
         Ok(player)
     }
@@ -132,8 +132,7 @@ impl<'a> Player<'a> {
 
     #[inline]
     fn record(&self, role: Role, number: usize) -> u128 {
-        let (format, bytes) = self.textures[role as usize];
-        format.read(bytes, number)
+        self.textures[role as usize].map_or(0, |(format, texture)| format.fetch(texture, number))
     }
 
     /// With its marks, and the fields after those.

@@ -7,6 +7,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::limits::Limits;
 use super::low_rank::{Block, Matrix, add_scaled};
 use super::samples::Samples;
+use super::streams::{Shelf, Shelved, Streams};
 use crate::analyse::movement::soft::LANES as FRAMES;
 use crate::analyse::particles::draw;
 use crate::analyse::spread::spread;
@@ -39,9 +40,9 @@ pub struct Point<'a> {
     pub bytes: usize,
 }
 
-pub struct Cluster {
+pub struct Cluster<R = Shelved> {
     /// For each frame its place, then its curves.
-    pub records: Vec<u128>,
+    pub records: R,
     /// Each point's number, and the record of its weights.
     pub members: Vec<(usize, u128)>,
     saving: usize,
@@ -52,6 +53,7 @@ pub struct Clustering<'a> {
     pub mesh: &'a Mesh,
     pub limits: Limits,
     pub progress: &'a Progress,
+    pub shelf: &'a Shelf,
 }
 
 /// Some points that lie and move near each other, with their rows.
@@ -70,7 +72,7 @@ struct Rows {
 /// A point's places on some frames.
 type Features = [Vec3; TELLING];
 
-fn saving(clusters: &[Cluster]) -> usize {
+fn saving<R>(clusters: &[Cluster<R>]) -> usize {
     clusters.iter().map(|cluster| cluster.saving).sum()
 }
 
@@ -80,7 +82,10 @@ impl Clustering<'_> {
         let formats = Vec::from_iter(
             [self.limits.half, Format::Float].into_iter().filter_map(|format| self.with_format(constants, format)),
         );
-        let features = Vec::from_iter(points.iter().map(|point| self.features(point)));
+        let features = self
+            .progress
+            .each(points.chunks(256), |run| Ok(Vec::from_iter(run.iter().map(|point| self.features(point)))))?
+            .concat();
         let (most, mut regions) = ((MOST_NUMBERS / (LANES * self.samples.frames)).clamp(128, 2048), Vec::new());
         let mut pending = vec![Vec::from_iter(0..points.len())];
         while let Some(members) = pending.pop().filter(|members| !members.is_empty() && !formats.is_empty()) {
@@ -88,11 +93,19 @@ impl Clustering<'_> {
             if members.len() > most { pending.extend(halves(&features, members)) } else { regions.push(members) }
         }
         let cover = |members: &Vec<usize>, formats: &[Constants]| {
-            let region = self.region(members.iter().map(|&member| &points[member]).collect());
-            formats
-                .iter()
-                .map(|constants| self.cover(constants, &region, (0..members.len()).collect()))
-                .collect::<Result<Vec<_>>>()
+            let region = self.region(members.iter().map(|&member| (&points[member], features[member])).unzip());
+            let shelved = |constants: &Constants| {
+                let clusters = self.cover(constants, &region, (0..members.len()).collect())?;
+                let places = self.shelf.put(clusters.iter().map(|cluster| &cluster.records))?;
+                Ok(Vec::from_iter(
+                    clusters.into_iter().zip(places).map(|(Cluster { members, saving, .. }, records)| Cluster {
+                        records,
+                        members,
+                        saving,
+                    }),
+                ))
+            };
+            formats.iter().map(shelved).collect::<Result<Vec<_>>>()
         };
         let pace = regions.len().div_ceil(TRIED).max(1);
         let tried =
@@ -127,15 +140,16 @@ impl Clustering<'_> {
 
     fn features(&self, point: &Point) -> Features {
         let (vertex, mut frames) = (point.vertices[0] as usize, spread(TELLING, self.samples.frames));
-        [(); TELLING].map(|()| self.mesh.positions[vertex] + self.samples.at(vertex, frames.next().unwrap_or(0)).offset)
+        let samples = self.samples.of(vertex);
+        [(); TELLING].map(|()| self.mesh.positions[vertex] + samples[frames.next().unwrap_or(0)].offset)
     }
 
     /// Adds a `share` of a vertex's row. Its rotation is the one that it has made since the rest pose, less the identity.
     fn add_row(&self, vertex: usize, frames: &[usize], share: f32, row: &mut [Block]) {
         let (rest, [distance, sine]) = (self.samples.rests[vertex], self.units());
-        let (axes, mut before) = (glam::Mat3A::from_quat(rest), Vec4::W);
+        let (axes, mut before, samples) = (glam::Mat3A::from_quat(rest), Vec4::W, self.samples.of(vertex));
         for (place, &frame) in frames.iter().enumerate() {
-            let sample = self.samples.at(vertex, frame);
+            let sample = samples[frame];
             let rotation = (axes * sample.turn().xyz()).extend(sample.turn().w);
             before = rotation * rotation.dot(before).signum();
             let ([x, y, z], [a, b, c, w]) =
@@ -147,7 +161,7 @@ impl Clustering<'_> {
         }
     }
 
-    fn region<'a>(&self, points: Vec<&'a Point<'a>>) -> Region<'a> {
+    fn region<'a>(&self, (points, features): (Vec<&'a Point<'a>>, Vec<Features>)) -> Region<'a> {
         let rows = |frames: Vec<usize>| {
             let mut matrix = Matrix::zeros(points.len(), frames.len() / FRAMES);
             for (row, point) in points.iter().enumerate() {
@@ -168,11 +182,11 @@ impl Clustering<'_> {
                 to.iter_mut().zip(from).for_each(|(to, from)| to[place % FRAMES] = from[frame % FRAMES]);
             }
         }
-        Region { features: points.iter().map(|point| self.features(point)).collect(), points, whole, sketch }
+        Region { features, points, whole, sketch }
     }
 
     /// One cluster for some of a region's rows, or those of their two halves, whichever saves more.
-    fn cover(&self, constants: &Constants, region: &Region, rows: Vec<usize>) -> Result<Vec<Cluster>> {
+    fn cover(&self, constants: &Constants, region: &Region, rows: Vec<usize>) -> Result<Vec<Cluster<Streams>>> {
         self.progress.check()?;
         let record = constants.format(Role::Pos2).bytes();
         let cost = record * self.samples.frames * (1 + constants.second_widths[0] as usize);
@@ -193,7 +207,7 @@ impl Clustering<'_> {
     }
 
     /// None unless it saves more than its `cost`.
-    fn fit(&self, constants: &Constants, region: &Region, rows: &[usize], cost: usize) -> Option<Cluster> {
+    fn fit(&self, constants: &Constants, region: &Region, rows: &[usize], cost: usize) -> Option<Cluster<Streams>> {
         let (curves, record) = (Curves::new(constants.second_widths), constants.format(Role::Pos2).bytes());
         let start = |curve: usize| {
             Vec::from_iter((0..rows.len()).map(|row| draw([row as u64, curve as u64, 0, 0]) as f32 - 0.5))
@@ -245,7 +259,9 @@ impl Clustering<'_> {
                 saved += point.bytes - record;
             }
         }
-        (saved > cost).then(|| Cluster { records, members, saving: saved - cost })
+        let mut streams = Streams::default();
+        records.iter().for_each(|&record| streams.push(constants, Role::Pos2, record));
+        (saved > cost).then(|| Cluster { records: streams, members, saving: saved - cost })
     }
 
     /// Some rows less their mean offset as a record holds it, and those records.

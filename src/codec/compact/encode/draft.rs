@@ -3,9 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::limits::Limits;
+use super::streams::Records;
 use crate::asset::texture::{Role, Texture};
 use crate::asset::{Mesh, Playback, VertexSources};
 use crate::base::error::{Error, Result};
+use crate::base::table::TableWriter;
 use crate::base::text;
 use crate::codec::assemble;
 use crate::codec::candidate::Encoded;
@@ -18,37 +20,6 @@ use crate::codec::vat3::bounds::helper_corners;
 use crate::geometry::Aabb;
 
 const FEWER_FRAMES: &str = "bake fewer frames with --frames or --fps, or reduce the mesh";
-
-/// The bytes of each texture, by [`Role`].
-#[derive(Clone, Default, PartialEq)]
-pub struct Streams([Vec<u8>; Role::ALL.len()]);
-
-impl Streams {
-    /// Does nothing if the layer has no such texture.
-    #[inline]
-    pub fn push(&mut self, constants: &Constants, role: Role, record: u128) {
-        constants.format(role).write(record, &mut self.0[role as usize]);
-    }
-
-    pub fn append(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| own.extend(other));
-    }
-
-    pub fn records(&self, constants: &Constants, role: Role) -> usize {
-        self.0[role as usize].len() / constants.format(role).bytes().max(1)
-    }
-
-    /// Gives the records of one role to another, which must have none.
-    pub fn hand_over(&mut self, constants: &mut Constants, from: Role, to: Role) {
-        self.0.swap(from as usize, to as usize);
-        constants.set_format(to, constants.format(from));
-        constants.set_format(from, Format::None);
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
-    }
-}
 
 /// For so many vertices, pieces or cards.
 pub fn clock(job: &Job, slots: usize) -> Result<Clock> {
@@ -84,7 +55,7 @@ pub fn vat3_position_bytes(job: &Job, stored: Aabb) -> usize {
 
 pub struct Draft {
     pub constants: Constants,
-    pub streams: Streams,
+    pub streams: Records,
     /// With all its UV sets, and without helpers.
     pub mesh: Mesh,
     /// All that the source covers.
@@ -99,7 +70,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn finish(self, job: &Job, limits: &Limits) -> Result<Encoded> {
-        let Self { constants, streams, mut mesh, content, playback, sources, slot_count, form, vat3_bytes } = self;
+        let Self { constants, mut streams, mut mesh, content, playback, sources, slot_count, form, vat3_bytes } = self;
         let [fetches, _] = constants.fetches(job.mode, playback.spin_from_heading);
         if fetches > limits.fetches {
             let message = format!(
@@ -110,7 +81,7 @@ impl Draft {
         }
         let used = ROLES.into_iter().zip(constants.formats).filter(|(_, format)| *format != Format::None);
         let textures =
-            used.map(|(role, format)| texture(job, role, format, &streams.0[role as usize])).collect::<Result<_>>()?;
+            used.map(|(role, format)| texture(job, role, format, streams.take(role)?)).collect::<Result<_>>()?;
         let mut bounds = content.grown(limits.distance).union(Aabb::of(mesh.positions.iter().copied()));
         // The helpers' triangles are a centimetre wide.
         bounds.max = bounds.max.max(bounds.min + 0.01 * job.target.units_per_metre);
@@ -146,7 +117,7 @@ pub fn playback(job: &Job) -> Playback {
 }
 
 /// As nearly square as a width that is a power of two allows.
-fn texture(job: &Job, role: Role, format: Format, bytes: &[u8]) -> Result<Texture> {
+fn texture(job: &Job, role: Role, format: Format, bytes: TableWriter<u8>) -> Result<Texture> {
     let (side, texel) = (job.settings.textures.longest_side(), format.precision().bytes_per_texel());
     let texels = bytes.len().div_ceil(texel).max(1);
     let width = texels.isqrt().next_power_of_two().min(1 << side.ilog2());
@@ -157,9 +128,7 @@ fn texture(job: &Job, role: Role, format: Format, bytes: &[u8]) -> Result<Textur
         );
         return Err(Error::limit(message, format!("{FEWER_FRAMES}; or raise --max-texture-size")));
     }
-    let mut texture = Texture::new(role, width, texels.div_ceil(width), format.precision())?;
-    texture.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-    Ok(texture)
+    Texture::new(role, [width, texels.div_ceil(width)], format.precision(), bytes)
 }
 
 /// In source space: where loose triangles or cards may lie in the mesh. It is never flat, or they would have no area.

@@ -4,9 +4,10 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, Vec4};
 
-use super::draft::{self, Draft, Streams};
+use super::draft::{self, Draft};
 use super::limits::Limits;
 use super::paint::{Paints, UV_STEP};
+use super::streams::{Records, Streams};
 use crate::analyse::footprint;
 use crate::analyse::movement::FluidMovement;
 use crate::animation::paint::Span;
@@ -14,6 +15,8 @@ use crate::asset::VertexSources;
 use crate::asset::texture::Role;
 use crate::base::error::Result;
 use crate::base::memory::{self, Need};
+use crate::base::progress::batches;
+use crate::base::table::{HELD_BYTES, TableWriter};
 use crate::codec::candidate::Encoded;
 use crate::codec::compact::constants::{Constants, TABLE_BITS};
 use crate::codec::compact::grid::{Grid, Ranges};
@@ -24,6 +27,9 @@ use crate::codec::job::Job;
 use crate::codec::{assemble, pools};
 use crate::geometry::tangent_frames::TangentFrames;
 use crate::recipe::choices::SurfaceUvs;
+
+/// The frames that each thread encodes before their points are appended.
+const WAVE: usize = 8;
 
 pub struct Fluid<'a> {
     job: Job<'a>,
@@ -47,8 +53,10 @@ impl<'a> Fluid<'a> {
         let (Job { survey, settings, .. }, pools) = (job, pools::sizes(movement)?);
         let (corners, frames) = (3 * pools[pools.len() - 1], job.animation.frame_count());
         draft::check_records(corners * frames)?;
-        let need =
-            Need { shared: corners * (14 * frames + 200), per_thread: footprint::fluid_frame(survey.counts, true) };
+        let need = Need {
+            shared: 200 * corners + 6 * HELD_BYTES,
+            per_thread: footprint::fluid_frame(survey.counts, true) + 16 * WAVE * corners,
+        };
         memory::reserve("encoding it", need, job.progress)?;
         // Some meshers write one UV for every corner.
         let uvs = survey.uvs.filter(|span| span.0 < span.1 && settings.fluid.surface_uvs != Some(SurfaceUvs::Nowhere));
@@ -125,32 +133,44 @@ impl<'a> Fluid<'a> {
     pub fn encode(&self, limits: Limits) -> Result<Encoded> {
         let (job, fields) = (&self.job, self.constants(&limits));
         let (mut constants, turns, frames) = (fields.0, Turns::new(fields.0.spiral()), job.animation.frame_count());
-        let surfaces =
-            job.progress.map_frames("encoding", frames, |posed, frame| self.surface(&fields, &turns, frame, posed))?;
-        let counts = Vec::from_iter(surfaces.iter().map(|surface| surface.streams.records(&constants, Role::Pos)));
+        let (mut streams, mut counts, mut last) = (Records::default(), Vec::new(), None);
+        // The corners wait until the fullest frame has told their format. A frame that is held costs only its entries in the table.
+        let (corners, mut changes) = (TableWriter::default(), Vec::new());
+        job.progress.begin("encoding", frames);
+        for wave in batches(frames, WAVE * job.progress.usable_threads()) {
+            for surface in
+                job.progress.advance_with(wave, |posed, frame| self.surface(&fields, &turns, frame, posed))?
+            {
+                counts.push(surface.streams.records(&constants, Role::Pos));
+                if last.as_ref() == Some(&surface) {
+                    changes.push(None);
+                    continue;
+                }
+                let places = surface.corners.iter().map(|own| corners.append(own)).collect::<Result<Vec<_>>>()?;
+                changes.push(Some((streams.count(&constants, Role::Pos), places)));
+                streams.append(&surface.streams)?;
+                last = Some(surface);
+            }
+        }
         constants.extra_widths[3] = width_for(counts.iter().max().map_or(0, |most| most.saturating_sub(1)));
         constants.set_format(Role::Lookup, limits.format_for(constants.extra_widths[3]));
         let used = Vec::from_iter((0..self.pools.len() - 1).filter(|&pool| self.pools[pool] < self.pools[pool + 1]));
         constants.own.z = used.len() as f32;
-        let (mut streams, mut table) = (Streams::default(), Vec::new());
-        for (frame, surface) in surfaces.iter().enumerate() {
+        let (corners, mut table) = (corners.finish()?, Vec::new());
+        for change in changes {
             job.progress.check()?;
-            // A frame that is held costs only its entries in the table.
-            if frame == 0 || *surface != surfaces[frame - 1] {
-                let first_point = streams.records(&constants, Role::Pos);
+            if let Some((first_point, places)) = change {
                 table.clear();
-                for corners in used.iter().map(|&pool| &surface.corners[pool]) {
+                for own in used.iter().map(|&pool| corners.slice(places[pool].clone())) {
                     table.push(pack(
-                        [streams.records(&constants, Role::Lookup), corners.len(), first_point]
+                        [streams.count(&constants, Role::Lookup), own.len(), first_point]
                             .map(|field| (field as u128, TABLE_BITS)),
                     ));
-                    corners.iter().for_each(|&point| streams.push(&constants, Role::Lookup, point.into()));
+                    own.iter().try_for_each(|&point| streams.push(&constants, Role::Lookup, point.into()))?;
                 }
-                streams.append(&surface.streams);
             }
-            table.iter().for_each(|&entry| streams.push(&constants, Role::Pos2, entry));
+            table.iter().try_for_each(|&entry| streams.push(&constants, Role::Pos2, entry))?;
         }
-        drop(surfaces);
         let (content, corner_count) = (draft::bounds(job), 3 * self.pools[self.pools.len() - 1]);
         constants.addressing = Addressing { start: width_for(corner_count), ..Addressing::default() };
         let corners = (0..).zip(&used).flat_map(|(rest, &pool)| {

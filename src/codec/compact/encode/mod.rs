@@ -13,9 +13,11 @@ mod piece_fields;
 mod piece_keys;
 mod rigid;
 mod samples;
+mod series;
 mod shaded;
 mod soft;
 mod sprite;
+mod streams;
 mod tracks;
 
 use crate::analyse::movement::Movement;

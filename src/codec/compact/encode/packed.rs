@@ -1,11 +1,12 @@
 //! The track of a soft point: an offset and a turn for each of its vertices, on as few keys as will do.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 
-use super::draft::Streams;
 use super::keys::Coded;
 use super::limits::{Limits, NOISE};
+use super::paint::{self, Colors};
 use super::samples::{Sample, Samples};
+use super::streams::Streams;
 use crate::asset::texture::Role;
 use crate::codec::compact::constants::{CUT, Constants, HIDDEN};
 use crate::codec::compact::record::Format;
@@ -30,10 +31,9 @@ pub struct Packer<'a> {
 }
 
 struct Member {
-    vertex: usize,
     samples: Vec<Sample>,
     turns: Coded<Quat>,
-    colors: Option<Coded<Vec4>>,
+    colors: Option<Colors>,
 }
 
 impl Packer<'_> {
@@ -70,12 +70,12 @@ impl Packer<'_> {
         );
         let fits = |keys: Keys, frame: usize| {
             let Keys { now, next, share } = keys;
-            let member_fits = |Member { vertex, samples, turns, colors }: &Member| {
+            let member_fits = |Member { samples, turns, colors }: &Member| {
                 let turn =
                     if share == 0.0 { turns.values[now] } else { mix(turns.values[now], turns.values[next], share) };
                 limits.allow_turn(turn, samples[frame].turn(), 1.0)
                     && !turns.trembles(keys, || samples[frame] == samples[frame - 1])
-                    && self.samples.paints.fits(colors, *vertex, keys, frame)
+                    && paint::fits(colors, keys, frame)
             };
             [now, next].into_iter().all(|key| is_hidden(key) == is_hidden(frame))
                 && self.is_near(places.values[now].lerp(places.values[next], share), offset(frame), 1.0)
@@ -109,6 +109,6 @@ impl Packer<'_> {
                 (code, self.turns.decode(code))
             },
         );
-        Member { vertex, colors: self.samples.paints.coded(&self.constants, vertex, samples.len()), samples, turns }
+        Member { colors: self.samples.paints.coded(&self.constants, vertex, samples.len()), samples, turns }
     }
 }

@@ -4,8 +4,10 @@ use glam::{Vec2, Vec4};
 
 use super::keys::Coded;
 use super::limits::Limits;
+use super::series::{Frames, Series};
 use crate::animation::names;
 use crate::asset::texture::Role;
+use crate::base::error::Result;
 use crate::codec::compact::Constants;
 use crate::codec::compact::grid::Ranges;
 use crate::codec::compact::record::{self, Format, UV_BITS};
@@ -26,23 +28,33 @@ pub fn is_animated(job: &Job) -> bool {
 /// The colour of each vertex, piece or card on each frame.
 #[derive(Default)]
 pub struct Paints {
-    /// By frame. There is one if the colours never change, and none if there are none.
-    frames: Vec<Vec<Vec4>>,
+    /// None if the colours never change.
+    changing: Option<Series<Vec4>>,
+    /// Those of the first frame. Empty if there are none.
+    first: Vec<Vec4>,
     range: [Vec4; 2],
     step: f32,
 }
 
 impl Paints {
-    pub fn new(job: &Job, mut frames: Vec<Vec<Vec4>>) -> Self {
-        if frames.windows(2).all(|pair| pair[0] == pair[1]) {
-            frames.truncate(1);
-        }
-        let range = frames
-            .iter()
-            .flatten()
-            .map(|&color| [color; 2])
-            .reduce(|[low, high], [color, _]| [low.min(color), high.max(color)]);
-        Self { frames, ..Self::within(job, range.unwrap_or([Vec4::ONE; 2])) }
+    /// For colours that never change.
+    pub fn fixed(job: &Job, first: Vec<Vec4>) -> Self {
+        let range = range_of(first.iter().map(|&color| [color; 2]));
+        Self { first, ..Self::within(job, range) }
+    }
+
+    /// `mend` may change the colours of each vertex, piece or card.
+    pub fn new(job: &Job, frames: Option<Frames<Vec4>>, mend: impl Fn(&mut [Vec4]) + Sync) -> Result<Self> {
+        let Some(frames) = frames else { return Ok(Self::fixed(job, Vec::new())) };
+        let (series, ranges) = frames.into_series(job.progress, |_, colors| {
+            mend(colors);
+            (colors[0], range_of(colors.iter().map(|&color| [color; 2])))
+        })?;
+        Ok(Self {
+            changing: ranges.iter().any(|(_, [low, high])| low != high).then_some(series),
+            first: ranges.iter().map(|(first, _)| *first).collect(),
+            ..Self::within(job, range_of(ranges.iter().map(|(_, range)| *range)))
+        })
     }
 
     /// For colours that the caller holds.
@@ -53,7 +65,7 @@ impl Paints {
             (_, true) => (range[1] - range[0]).max_element().max(1e-9) / 1023.0,
             _ => COLOR_STEP,
         };
-        Self { frames: Vec::new(), range, step }
+        Self { range, step, ..Self::default() }
     }
 
     pub fn exist(&self) -> bool {
@@ -68,7 +80,7 @@ impl Paints {
     /// The same, where the mesh has so many bits to spare.
     pub fn lay_out_within(&self, room: u32, constants: &mut Constants, limits: &Limits) {
         let bits = Ranges::bits_for(self.range, self.step);
-        let is_in_mesh = bits == 0 || (self.frames.len() == 1 && bits <= room);
+        let is_in_mesh = bits == 0 || (self.changing.is_none() && !self.first.is_empty() && bits <= room);
         let format = if is_in_mesh { Format::None } else { limits.format_for(bits) };
         constants.colors = Ranges::new(self.range, self.step, if is_in_mesh { UV_BITS } else { format.bits() });
         constants.set_format(Role::Col, format);
@@ -77,25 +89,46 @@ impl Paints {
     /// The UV set of colours that are in the mesh, for the vertices of these slots.
     pub fn uv_set(&self, constants: &Constants, slots: impl Iterator<Item = usize>) -> Option<Vec<Vec2>> {
         let is_in_mesh = constants.format(Role::Col) == Format::None && constants.colors.widths != [0; 4];
-        is_in_mesh.then(|| slots.map(|slot| record::to_uv(constants.colors.encode(self.frames[0][slot]))).collect())
-    }
-
-    fn at(&self, frame: usize, slot: usize) -> Vec4 {
-        self.frames[frame.min(self.frames.len() - 1)][slot]
+        is_in_mesh.then(|| slots.map(|slot| record::to_uv(constants.colors.encode(self.first[slot]))).collect())
     }
 
     /// None without a texture.
-    pub fn coded(&self, constants: &Constants, slot: usize, frames: usize) -> Option<Coded<Vec4>> {
+    pub fn coded(&self, constants: &Constants, slot: usize, frames: usize) -> Option<Colors> {
+        if constants.format(Role::Col) == Format::None {
+            return None;
+        }
+        let wanted =
+            self.changing.as_ref().map_or_else(|| vec![self.first[slot]; frames], |all| all.of(slot).into_owned());
         let encode = |frame: usize| {
-            let code = constants.colors.encode(self.at(frame, slot));
+            let code = constants.colors.encode(wanted[frame]);
             (code, constants.colors.decode(code))
         };
-        let coded = || Coded::new(frames, |_, _, _| false, encode);
-        (constants.format(Role::Col) != Format::None).then(coded)
+        let Coded { codes, values } = Coded::new(frames, |frame, earlier, _| wanted[frame] == wanted[earlier], encode);
+        Some(Colors { codes, values, wanted, step: self.step })
     }
+}
 
-    pub fn fits(&self, coded: &Option<Coded<Vec4>>, slot: usize, keys: Keys, frame: usize) -> bool {
-        let blend = |coded: &Coded<Vec4>| coded.values[keys.now].lerp(coded.values[keys.next], keys.share);
-        coded.as_ref().is_none_or(|coded| blend(coded).abs_diff_eq(self.at(frame, slot), self.step))
-    }
+/// Those of one vertex, piece or card, by frame.
+pub struct Colors {
+    pub codes: Vec<u128>,
+    values: Vec<Vec4>,
+    wanted: Vec<Vec4>,
+    step: f32,
+}
+
+pub fn fits(colors: &Option<Colors>, keys: Keys, frame: usize) -> bool {
+    colors.as_ref().is_none_or(|Colors { values, wanted, step, .. }| {
+        values[keys.now].lerp(values[keys.next], keys.share).abs_diff_eq(wanted[frame], *step)
+    })
+}
+
+/// Room for the colours of so many vertices, pieces or cards: on every frame if they may change, else on the first.
+pub fn frames(job: &Job, count: usize) -> Result<(usize, Option<Frames<Vec4>>)> {
+    let painted = if is_animated(job) { job.animation.frame_count() } else { job.survey.color.is_some().into() };
+    Ok((painted, if painted > 0 { Some(Frames::new(count, painted)?) } else { None }))
+}
+
+/// White if there are none.
+fn range_of(ranges: impl Iterator<Item = [Vec4; 2]>) -> [Vec4; 2] {
+    ranges.reduce(|[low, high], [own_low, own_high]| [low.min(own_low), high.max(own_high)]).unwrap_or([Vec4::ONE; 2])
 }

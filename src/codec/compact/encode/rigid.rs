@@ -2,11 +2,12 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::draft::{self, Draft, Streams};
+use super::draft::{self, Draft};
 use super::limits::Limits;
 use super::paint::{self, Paints};
 use super::piece_fields::{Needs, Planner};
 use super::piece_keys::{PiecePath, State};
+use super::streams::{Records, Streams};
 use crate::analyse::movement::RigidMovement;
 use crate::analyse::spins::{self, Spins};
 use crate::animation::paint::Paint;
@@ -77,17 +78,25 @@ impl<'a> Rigid<'a> {
             || movement.spins(&job.settings.rigid, job.tolerance),
         )?;
         let clock = draft::clock(&job, slots.len())?;
-        let painted = if paint::is_animated(&job) { clock.frames } else { job.survey.color.is_some().into() };
-        let shared = 3 * mesh.gpu_bytes() as usize + slots.len() * (300 + 48 * clock.frames + 48 * painted);
+        let (painted, colors) = paint::frames(&job, slots.len())?;
+        let shared = 3 * mesh.gpu_bytes() as usize + slots.len() * (300 + 16 * clock.frames);
         memory::reserve(
             "encoding it",
             Need { shared, per_thread: job.survey.counts.frame_bytes + 24 * job.survey.counts.points },
             progress,
         )?;
-        let colors = progress.map_frames("reading", painted, |(): &mut (), frame| {
-            let frame = animation.frame(frame, &Paint::ATTRIBUTES)?;
-            Ok(slots.iter().map(|slot| slot.site).map(frame.paint(false)).map(|paint| paint.color).collect())
-        })?;
+        if let Some(colors) = &colors {
+            progress.map_frames("reading", painted, |(): &mut (), index| {
+                let frame = animation.frame(index, &Paint::ATTRIBUTES)?;
+                colors.put(
+                    index,
+                    0,
+                    &Vec::from_iter(
+                        slots.iter().map(|slot| slot.site).map(frame.paint(false)).map(|paint| paint.color),
+                    ),
+                )
+            })?;
+        }
         let mut rigid = Self {
             job,
             movement,
@@ -102,7 +111,7 @@ impl<'a> Rigid<'a> {
                 .map(|(piece, is_fast)| if is_fast { spins_of(&job, movement, &spins, piece) } else { Vec::new() })
                 .collect(),
             needs: Vec::new(),
-            paints: Paints::new(&job, colors),
+            paints: Paints::new(&job, colors, |_| ())?,
             clock,
         };
         let needs = progress.map("following pieces", batches(list.len(), BATCH), |run| {
@@ -125,10 +134,10 @@ impl<'a> Rigid<'a> {
         let (pieces, target) = (&self.movement.pieces, self.job.target);
         let arm = self.to_source(pivot) - pieces.list[piece].body.centroid;
         (0..self.clock.frames).map(move |frame| {
-            let motion = pieces.motion(frame, piece);
-            let centre = if pieces.is_at_rest(frame, piece) { pivot } else { self.to_target(motion.apply(arm)) };
-            let residual =
-                if motion.scale > 0.0 { pieces.residual(frame, piece) * target.units_per_metre } else { 0.0 };
+            let kept = pieces.motions.get(frame, piece);
+            let motion = kept.motion(&pieces.list[piece].body);
+            let centre = if kept.is_at_rest() { pivot } else { self.to_target(motion.apply(arm)) };
+            let residual = if motion.scale > 0.0 { kept.residual * target.units_per_metre } else { 0.0 };
             (
                 Placement {
                     centre,
@@ -175,7 +184,7 @@ impl<'a> Rigid<'a> {
         let state = |(frame, (placement, residual)): (usize, (Placement, f32))| State {
             placement,
             room: (limits.distance - residual - unit).max(limits.distance / 16.0),
-            is_at_rest: pieces.is_at_rest(frame, piece),
+            is_at_rest: pieces.motions.get(frame, piece).is_at_rest(),
         };
         let arms = body.offsets.iter().map(|offset| self.to_target(body.centroid + *offset - self.to_source(pivot)));
         let path = PiecePath::new(arms, self.placements(piece, pivot).enumerate().map(state).collect(), limits);
@@ -188,9 +197,7 @@ impl<'a> Rigid<'a> {
         let narrow = (may_be_narrow || !has_wide).then(|| coded_as(false)).filter(|(.., (_, fits))| *fits || !has_wide);
         let (is_wide, fields, (coded, fits)) = narrow.unwrap_or_else(|| coded_as(true));
         let slots = if constants.format(Role::Col) == Format::None { &slots[..1] } else { slots };
-        let colors = Vec::from_iter(
-            slots.iter().map(|&slot| (slot as usize, self.paints.coded(constants, slot as usize, frames))),
-        );
+        let colors = Vec::from_iter(slots.iter().map(|&slot| self.paints.coded(constants, slot as usize, frames)));
         let (spin, is_cut) = (
             |frame: usize| self.spins[piece].get(frame).copied().unwrap_or_default(),
             |frame| self.job.cuts.has(frame, object),
@@ -198,12 +205,11 @@ impl<'a> Rigid<'a> {
         let plan = self.clock.plan(
             |frame| is_cut(frame) || spin(frame) != Vec3::ZERO,
             |keys, frame| {
-                path.fits(&coded, keys, frame)
-                    && colors.iter().all(|(slot, colors)| self.paints.fits(colors, *slot, keys, frame))
+                path.fits(&coded, keys, frame) && colors.iter().all(|colors| paint::fits(colors, keys, frame))
             },
         );
         let mut streams = Streams::default();
-        for (_, colors) in &colors {
+        for colors in &colors {
             for frame in plan.track.key_frames() {
                 let record =
                     fields.with_step(coded.codes[plan.source(frame)], CUT * u32::from(is_cut(frame)), spin(frame));
@@ -252,20 +258,20 @@ impl<'a> Rigid<'a> {
         let planner = Planner::new(constants, &self.needs, &limits, unit);
         let (mut constants, written) = self.write_all(&planner, &limits, unit)?;
 
-        let (mut streams, mut addresses) = (Streams::default(), vec![Address::default(); slots.len()]);
+        let (mut streams, mut addresses) = (Records::default(), vec![Address::default(); slots.len()]);
         for kind in [Kind::Second, Kind::Track] {
             for (slots, own) in
                 self.by_piece.iter().zip(&written).filter(|(_, own)| own.is_wide == (kind == Kind::Second))
             {
-                let first = streams.records(&constants, Role::Pos2) + streams.records(&constants, Role::Pos);
+                let first = streams.count(&constants, Role::Pos2) + streams.count(&constants, Role::Pos);
                 let pace = if constants.format(Role::Col) == Format::None { 0 } else { own.track.key_count() };
                 for (number, &slot) in slots.iter().enumerate() {
                     addresses[slot as usize] = clock.addressing.of_track(kind, first + number * pace, own.track);
                 }
-                streams.append(&own.streams);
+                streams.append(&own.streams)?;
             }
         }
-        let wide_records = streams.records(&constants, Role::Pos2);
+        let wide_records = streams.count(&constants, Role::Pos2);
         if wide_records >> WIDEST > 0 {
             return Err(Error::limit(
                 format!("the pieces need {wide_records} wide records, which is too many"),

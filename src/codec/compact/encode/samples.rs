@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::paint::{self, Paints};
+use super::series::{Frames, Series};
 use super::shaded::{self, Shaded};
 use crate::analyse::movement::SoftMovement;
 use crate::analyse::movement::soft::{Batch, LANES, Vertex};
@@ -10,12 +11,13 @@ use crate::animation::Counts;
 use crate::animation::paint::Paint;
 use crate::asset::Mesh;
 use crate::base::error::Result;
-use crate::base::large_pages;
 use crate::base::memory::{self, Need};
 use crate::base::progress::batches;
+use crate::base::table::HELD_BYTES;
 use crate::codec::compact::spiral::{self, Reach};
 use crate::codec::job::Job;
 use crate::geometry::Aabb;
+use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -41,8 +43,10 @@ impl Sample {
 }
 
 pub struct Samples {
-    /// By batch of frames, then vertex. The last batch repeats its last frame.
-    batches: Vec<Vec<[Sample; LANES]>>,
+    /// In batches of frames. The last batch repeats its last frame.
+    series: Series<[Sample; LANES]>,
+    /// For each vertex: the hash of its place in the mesh and of its offsets.
+    pub paths: Vec<u64>,
     pub frames: usize,
     /// The tangent frame of each vertex in the mesh.
     pub rests: Vec<Quat>,
@@ -52,13 +56,14 @@ pub struct Samples {
     pub paints: Paints,
 }
 
-/// What one batch of frames gives.
+/// The vertices whose samples are written at once.
+const SPAN: usize = 1024;
+
+/// What a span of them gives on one batch of frames.
 struct Part {
-    samples: Vec<[Sample; LANES]>,
     bounds: Aabb,
     /// The squared sines of half the largest swing and twist.
     sines: [f32; 2],
-    colors: Vec<Vec<Vec4>>,
 }
 
 impl Samples {
@@ -71,10 +76,15 @@ impl Samples {
         to_mesh: impl Fn(usize, usize, Shaded) -> Shaded + Sync,
     ) -> Result<Self> {
         let (frames, Counts { points, frame_bytes, .. }) = (job.animation.frame_count(), job.survey.counts);
-        let painted = if paint::is_animated(job) { frames } else { usize::from(job.survey.color.is_some()) };
-        // With as much again as the samples take, for the records.
-        let shared = vertices.len() * (2 * size_of::<Sample>() * frames.next_multiple_of(LANES) + 32 * painted + 400);
-        memory::reserve("encoding it", Need { shared, per_thread: LANES * (frame_bytes + 26 * points) }, job.progress)?;
+        // A thread holds a batch of frames, or the rows of a region and their copies.
+        let per_thread = (LANES * (frame_bytes + 26 * points)).max((12 << 20) + 10_000 * frames);
+        memory::reserve(
+            "encoding it",
+            Need { shared: 600 * vertices.len() + 6 * HELD_BYTES, per_thread },
+            job.progress,
+        )?;
+        let ((painted, colors), samples) =
+            (paint::frames(job, vertices.len())?, Frames::new(vertices.len(), frames.div_ceil(LANES))?);
         let rests = Vec::from_iter(
             mesh.normals
                 .iter()
@@ -85,49 +95,61 @@ impl Samples {
         job.progress.begin("reading", frames.div_ceil(LANES));
         let parts = job.progress.advance_with(batches(frames, LANES), |batch: &mut Batch, range| {
             movement.read(range.clone(), &attributes, batch)?;
-            let mut part = Part::of(job, movement, vertices, (&mesh.positions, &rests), &to_mesh, batch)?;
-            for frame in batch.frames.iter().take(painted.saturating_sub(range.start)) {
-                part.colors.push(
-                    vertices
-                        .iter()
-                        .map(|vertex| vertex.site)
-                        .map(frame.paint(false))
-                        .map(|paint| paint.color)
-                        .collect(),
-                );
+            let (mut parts, mut own) = (Vec::new(), vec![[Sample::default(); LANES]; SPAN]);
+            for span in batches(vertices.len(), SPAN) {
+                let (first, own) = (span.start, &mut own[..span.len()]);
+                let to_mesh = |number: usize, frame: usize, source: Shaded| to_mesh(first + number, frame, source);
+                parts.push(Part::of(
+                    job,
+                    movement,
+                    &vertices[span],
+                    (&mesh.positions[first..], &rests[first..]),
+                    to_mesh,
+                    batch,
+                    own,
+                )?);
+                samples.put(range.start / LANES, first, own)?;
             }
-            Ok(part)
+            for (index, frame) in (range.start..painted).zip(&batch.frames) {
+                let own = Vec::from_iter(
+                    vertices.iter().map(|vertex| vertex.site).map(frame.paint(false)).map(|paint| paint.color),
+                );
+                colors.iter().try_for_each(|colors| colors.put(index, 0, &own))?;
+            }
+            Ok(parts.into_iter().fold(Part::none(), Part::union))
         })?;
         let widest = |which: usize| {
             2.0 * libm::asinf(parts.iter().map(|part| part.sines[which]).fold(0.0, f32::max).sqrt().min(1.0))
         };
         let (reach, bounds) =
             (Reach { swing: widest(0), twist: Some(widest(1)) }, parts.iter().map(|part| part.bounds).collect());
-        let (batches, colors): (_, Vec<_>) = parts.into_iter().map(|part| (part.samples, part.colors)).unzip();
-        Ok(Self {
-            batches,
-            frames,
-            rests,
-            bounds,
-            reach,
-            paints: Paints::new(job, colors.into_iter().flatten().collect()),
-        })
+        let (series, paths) = samples.into_series(job.progress, |vertex, batches| {
+            let offsets = batches.as_flattened()[..frames].iter().map(|sample| sample.offset);
+            xxh3_64(bytemuck::cast_slice(&Vec::from_iter(offsets.chain([mesh.positions[vertex]]))))
+        })?;
+        Ok(Self { series, paths, frames, rests, bounds, reach, paints: Paints::new(job, colors, |_| ())? })
     }
 
-    #[inline]
-    pub fn at(&self, vertex: usize, frame: usize) -> Sample {
-        self.batches[frame / LANES][vertex][frame % LANES]
-    }
-
+    /// By frame.
     pub fn of(&self, vertex: usize) -> Vec<Sample> {
-        let mut samples = Vec::with_capacity(self.batches.len() * LANES);
-        self.batches.iter().for_each(|batch| samples.extend(batch[vertex]));
+        let mut samples = self.series.of(vertex).into_owned().into_flattened();
         samples.truncate(self.frames);
         samples
     }
 }
 
 impl Part {
+    fn none() -> Self {
+        Self { bounds: Aabb::of([Vec3::ZERO]), sines: [0.0; 2] }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            sines: [0, 1].map(|which| self.sines[which].max(other.sines[which])),
+        }
+    }
+
     fn of(
         job: &Job,
         movement: &SoftMovement,
@@ -135,15 +157,10 @@ impl Part {
         (places, rests): (&[Vec3], &[Quat]),
         to_mesh: impl Fn(usize, usize, Shaded) -> Shaded,
         batch: &mut Batch,
+        samples: &mut [[Sample; LANES]],
     ) -> Result<Self> {
         let (first_frame, last_lane) = (batch.first_frame, batch.frames.len() - 1);
-        let mut part = Self {
-            samples: bytemuck::zeroed_vec(vertices.len()),
-            bounds: Aabb::of([Vec3::ZERO]),
-            sines: [0.0; 2],
-            colors: Vec::new(),
-        };
-        large_pages::ask_for(bytemuck::cast_slice_mut(&mut part.samples));
+        let mut part = Self::none();
         shaded::each(job, movement, vertices, batch, |number, lane, source| {
             let (mut offset, mut turn, frame) = (Vec3::ZERO, Quat::IDENTITY, first_frame + lane);
             if job.survey.visible[frame][vertices[number].site.object as usize] {
@@ -154,8 +171,7 @@ impl Part {
             let [x, y, z, w] = turn.to_array().map(|lane| lane * lane);
             part.sines = [part.sines[0].max(x + y), part.sines[1].max(z / (z + w))];
             part.bounds = part.bounds.union(Aabb { min: offset, max: offset });
-            part.samples[number][lane..if lane == last_lane { LANES } else { lane + 1 }]
-                .fill(Sample::new(offset, turn));
+            samples[number][lane..if lane == last_lane { LANES } else { lane + 1 }].fill(Sample::new(offset, turn));
         })?;
         Ok(part)
     }

@@ -38,18 +38,19 @@ pub fn each(
         for (lane, frame) in frames.iter().enumerate().filter(|_| keeps_tangents) {
             posed.take_source_tangents(lane, frame, &movement.shading);
         }
+        let (points, normals, tangents) = (&**posed.points, &*posed.normals, &*posed.tangents);
         for number in run {
             let Vertex { point, tangent, .. } = vertices[number];
             let group = tangent as usize - posed.groups.start;
             for lane in 0..frames.len() {
-                let position = axes * posed.points[point as usize].lane(lane) * job.target.units_per_metre;
+                let position = axes * points[point as usize].lane(lane) * job.target.units_per_metre;
                 visit(
                     number,
                     lane,
                     Shaded {
                         position,
-                        normal: axes * posed.normals[group].lane(lane),
-                        tangent: axes * posed.tangents[group].lane(lane),
+                        normal: axes * normals[group].lane(lane),
+                        tangent: axes * tangents[group].lane(lane),
                     },
                 );
             }

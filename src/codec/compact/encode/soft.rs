@@ -1,11 +1,12 @@
 //! Soft mode: each point is still, has a track of its own, or is in a cluster.
 
 use super::clusters::{Cluster, Clustering, Point};
-use super::draft::{self, Draft, Streams};
+use super::draft::{self, Draft};
 use super::limits::Limits;
-use super::packed::{Packed, Packer};
+use super::packed::Packer;
 use super::samples::Samples;
-use super::tracks::Tracks;
+use super::streams::{Records, Shelf, Shelved};
+use super::tracks::{AllPacked, Tracks};
 use crate::analyse::movement::SoftMovement;
 use crate::asset::texture::Role;
 use crate::asset::{Mesh, Playback, VertexSources};
@@ -14,6 +15,7 @@ use crate::base::text;
 use crate::codec::candidate::Encoded;
 use crate::codec::compact::Constants;
 use crate::codec::compact::record::Format;
+use crate::codec::compact::track::Track;
 use crate::codec::compact::track::{Address, Kind};
 use crate::codec::job::Job;
 use crate::codec::{assemble, vertices};
@@ -35,13 +37,13 @@ impl<'a> Soft<'a> {
         assemble::open_collapsed(&job, &vertices, &mut mesh)?;
         assemble::to_target(&job, &mut mesh);
         let samples = Samples::gather(&job, movement, &vertices, &mesh, |_, _, source| source)?;
-        Ok(Self { job, tracks: Tracks::new(job, &vertices, &mesh, samples)?, corners, mesh })
+        Ok(Self { job, tracks: Tracks::new(job, &vertices, samples)?, corners, mesh })
     }
 
-    fn clusters(&self, packer: &Packer, tracks: &[Option<Packed>]) -> Result<(Constants, Vec<Cluster>)> {
-        let point = |(number, packed): (usize, &Option<Packed>)| {
+    fn clusters(&self, packer: &Packer, tracks: &AllPacked, shelf: &Shelf) -> Result<(Constants, Vec<Cluster>)> {
+        let point = |(number, packed): (usize, &Option<(Track, Shelved)>)| {
             let point =
-                Point { number, vertices: self.tracks.points.members(number), bytes: packed.as_ref()?.streams.bytes() };
+                Point { number, vertices: self.tracks.points.members(number), bytes: packed.as_ref()?.1.bytes() };
             // A cluster has no record for a colour that changes.
             (!self.tracks.is_marked(number) && packer.constants.format(Role::Col) == Format::None).then_some(point)
         };
@@ -50,10 +52,12 @@ impl<'a> Soft<'a> {
             mesh: &self.mesh,
             limits: packer.limits,
             progress: self.job.progress,
+            shelf,
         };
-        let (constants, clusters) =
-            clustering.find(&packer.constants, &Vec::from_iter(tracks.iter().enumerate().filter_map(point)))?;
-        let records = clusters.iter().map(|cluster| cluster.records.len() + cluster.members.len()).sum();
+        let (constants, clusters) = clustering
+            .find(&packer.constants, &Vec::from_iter(tracks.of_point.iter().enumerate().filter_map(point)))?;
+        let bytes = constants.format(Role::Pos2).bytes();
+        let records = clusters.iter().map(|cluster| cluster.records.bytes() / bytes + cluster.members.len()).sum();
         let is_usable = !clusters.is_empty() && self.tracks.clock.addressing.holds(records, clusters.len());
         Ok(if is_usable { (constants, clusters) } else { (packer.constants, Vec::new()) })
     }
@@ -62,23 +66,21 @@ impl<'a> Soft<'a> {
         let (job, addressing) = (&self.job, self.tracks.clock.addressing);
         let packer = self.tracks.packer(limits, |constants| self.tracks.samples.paints.lay_out(constants, &limits))?;
         let mut tracks = self.tracks.pack_all(&packer)?;
-        let (constants, clusters) = self.clusters(&packer, &tracks)?;
+        let shelf = Shelf::default();
+        let ((constants, clusters), shelf) = (self.clusters(&packer, &tracks, &shelf)?, shelf.finish()?);
         let (mut streams, mut addresses) =
-            (Streams::default(), vec![Address { kind: Kind::Still, ..Address::default() }; self.corners.len()]);
-        clusters
-            .iter()
-            .flat_map(|cluster| &cluster.records)
-            .for_each(|&record| streams.push(&constants, Role::Pos2, record));
+            (Records::default(), vec![Address { kind: Kind::Still, ..Address::default() }; self.corners.len()]);
+        clusters.iter().try_for_each(|cluster| streams.append(&cluster.records.take(&shelf)))?;
         for (number, cluster) in (0..).zip(&clusters) {
             for &(point, weights) in &cluster.members {
                 let address =
-                    Address { kind: Kind::Second, start: streams.records(&constants, Role::Pos2), rest: number };
+                    Address { kind: Kind::Second, start: streams.count(&constants, Role::Pos2), rest: number };
                 self.tracks.points.members(point).iter().for_each(|&vertex| addresses[vertex as usize] = address);
-                streams.push(&constants, Role::Pos2, weights);
-                tracks[point] = None;
+                streams.push(&constants, Role::Pos2, weights)?;
+                tracks.of_point[point] = None;
             }
         }
-        self.tracks.store(tracks, &constants, &mut streams, &mut addresses);
+        self.tracks.store(tracks, &constants, &mut streams, &mut addresses)?;
         let (mut mesh, count, paints) = (self.mesh.clone(), addresses.len(), &self.tracks.samples.paints);
         mesh.uv_sets.push(addresses.iter().map(|&address| addressing.to_uv(address)).collect());
         mesh.uv_sets.extend(paints.uv_set(&constants, 0..count));

@@ -2,10 +2,12 @@
 
 use glam::{Vec3, Vec4};
 
-use super::draft::{self, Draft, Streams};
+use super::draft::{self, Draft};
 use super::keys::Coded;
 use super::limits::{Limits, NOISE};
-use super::paint::Paints;
+use super::paint::{self, Paints};
+use super::series::{Frames, Series};
+use super::streams::{Records, Streams};
 use crate::analyse::flipbook::Flipbook;
 use crate::analyse::movement::SpriteMovement;
 use crate::analyse::particles;
@@ -16,6 +18,7 @@ use crate::asset::texture::Role;
 use crate::base::error::Result;
 use crate::base::memory::{self, Need};
 use crate::base::progress::batches;
+use crate::base::table::HELD_BYTES;
 use crate::codec::assemble;
 use crate::codec::candidate::Encoded;
 use crate::codec::cards::Cards;
@@ -25,31 +28,34 @@ use crate::codec::compact::record::{Format, WIDEST, pack, width_for};
 use crate::codec::compact::track::{Clock, Keys, Kind, Track};
 use crate::codec::job::Job;
 use crate::geometry::Aabb;
+use bytemuck::{Pod, Zeroable};
 
 /// However loose the tolerance, widths that vary have so many bits, or the cards would be seen to grow in steps.
 const LEAST_SIZE_BITS: u32 = 4;
 const FADE_BITS: u32 = 8;
-/// The cards that a thread takes at a time.
-const BATCH: usize = 64;
+/// The most keys that are held before they are appended.
+const WAVE_KEYS: usize = 1 << 18;
 
 /// A card on one frame.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 struct State {
     centre: Vec3,
-    /// Its share of the widest.
+    /// Its share of the widest. Until empty slots are filled, theirs is negative.
     size: f32,
     /// A flipbook's cell, the next, and the share of that in 255ths.
     cells: [u16; 3],
-    /// Whether its particle's step from this frame is cut, and that to it.
-    cuts: [bool; 2],
+    /// 1 if its particle's step from this frame is cut, and likewise that to it.
+    cuts: [u8; 2],
 }
 
 pub struct Sprite<'a> {
     job: Job<'a>,
     slots: &'a Slots,
     cards: Cards<'a>,
-    /// By frame, then slot.
-    states: Vec<Vec<State>>,
+    states: Series<State>,
+    /// Whether any card is neither hidden nor the widest.
+    has_sizes: bool,
     paints: Paints,
     clock: Clock,
 }
@@ -58,42 +64,52 @@ impl<'a> Sprite<'a> {
     pub fn new(job: Job<'a>, movement: &'a SpriteMovement<'a>) -> Result<Self> {
         let (Job { animation, survey, progress, .. }, slots) = (job, &movement.slots);
         let (cards, clock) = (Cards::new(job, movement, true)?, draft::clock(&job, slots.count)?);
-        let shared = slots.count * (clock.frames * (size_of::<State>() + 64) + 640);
+        let shared = 640 * slots.count + 6 * HELD_BYTES;
         memory::reserve(
             "encoding it",
-            Need { shared, per_thread: 2 * survey.counts.frame_bytes + 200 * slots.count },
+            Need { shared, per_thread: 2 * survey.counts.frame_bytes + 600 * slots.count + HELD_BYTES },
             progress,
         )?;
         let of_flipbook = if cards.flipbook.is_some() { &Flipbook::ATTRIBUTES[..] } else { &[] };
         let attributes = [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES, of_flipbook].concat();
+        let all_states = Frames::new(slots.count, clock.frames)?;
+        let all_colors = if survey.color.is_some() { Some(Frames::new(slots.count, clock.frames)?) } else { None };
         let read = |(): &mut (), index: usize| {
             let frame = animation.frame(index, &attributes)?;
-            let (paint, mut states) = (frame.paint(true), vec![State::default(); slots.count]);
-            let mut colors = vec![Vec4::ONE; if survey.color.is_some() { slots.count } else { 0 }];
+            let (paint, mut states) = (frame.paint(true), vec![State { size: -1.0, ..State::zeroed() }; slots.count]);
+            let mut colors = vec![Vec4::NAN; if survey.color.is_some() { slots.count } else { 0 }];
             let clip = animation.clip_of(index).frames();
             let before = if index == clip.start { clip.end - 1 } else { index - 1 };
-            for (particle, &slot) in particles::of(animation, &frame).iter().zip(&slots.of_particle[index]) {
+            for (particle, &slot) in particles::of(animation, &frame).iter().zip(&*slots.on(index)) {
                 let cells =
                     cards.flipbook.map_or(Ok(Vec4::ZERO), |flipbook| flipbook.texel(animation, &frame, particle))?;
                 states[slot as usize] = State {
                     centre: job.target.point(particle.position),
                     size: if particle.width > 0.0 { particle.width / slots.widest } else { 0.0 },
                     cells: [cells.x, cells.y, cells.z * 255.0].map(|number| (number + 0.5) as u16),
-                    cuts: [index, before].map(|step| cards.cuts.has(step, particle.site.object as usize)),
+                    cuts: [index, before].map(|step| cards.cuts.has(step, particle.site.object as usize).into()),
                 };
                 colors.get_mut(slot as usize).into_iter().for_each(|color| *color = paint(particle.site).color);
             }
-            Ok((states, colors))
+            all_colors.iter().try_for_each(|all| all.put(index, 0, &colors))?;
+            all_states.put(index, 0, &states)
         };
-        let (mut states, mut colors): (Vec<_>, Vec<_>) =
-            progress.map_frames("reading", clock.frames, read)?.into_iter().unzip();
-        fill_empty(slots, |frame, slot, from| {
-            states[frame][slot] = State { size: 0.0, cuts: [false; 2], ..states[from][slot] };
-            if let Some(&color) = colors[from].get(slot) {
-                colors[frame][slot] = color;
-            }
-        });
-        Ok(Self { job, slots, cards, states, paints: Paints::new(&job, colors), clock })
+        progress.map_frames("reading", clock.frames, read)?;
+        let ghost_frames =
+            Vec::from_iter((0..clock.frames).map(|frame| Vec::from_iter(slots.ghost_frames(animation, frame))));
+        let (states, sizes) = all_states.into_series(progress, |_, states| {
+            fill_empty(
+                states,
+                &ghost_frames,
+                |state| state.size >= 0.0,
+                |state| State { size: 0.0, cuts: [0; 2], ..state },
+            );
+            states.iter().any(|state| state.size != 0.0 && state.size != 1.0)
+        })?;
+        let paints = Paints::new(&job, all_colors, |colors| {
+            fill_empty(colors, &ghost_frames, |color| !color.is_nan(), |color| color)
+        })?;
+        Ok(Self { job, slots, cards, states, has_sizes: sizes.contains(&true), paints, clock })
     }
 
     fn constants(&self, limits: &Limits) -> Constants {
@@ -102,16 +118,16 @@ impl<'a> Sprite<'a> {
         self.paints.lay_out(&mut constants, limits);
         // A card that is not hidden has at least one step, so its edge may be off by half of one.
         let needed = width_for((self.radius() / limits.distance).ceil() as usize).clamp(LEAST_SIZE_BITS, WIDEST);
-        let sizes = self.states.iter().flatten().any(|state| state.size != 0.0 && state.size != 1.0);
-        let least = if sizes { needed } else { 1 };
+        let least = if self.has_sizes { needed } else { 1 };
         let grid =
             |format: Format, size_bits: u32| Grid::of_bits(bounds, format.bits().saturating_sub(mark_bits + size_bits));
         let fits = |format: Format, size_bits: u32| {
             format.bits() >= mark_bits + size_bits + 6 && grid(format, size_bits).error() <= limits.distance
         };
         let format = limits.formats().into_iter().find(|&format| fits(format, least)).unwrap_or(Format::Float);
-        let size_bits =
-            (least..=least + 4).rfind(|&bits| sizes && bits <= WIDEST && fits(format, bits + 3)).unwrap_or(least);
+        let size_bits = (least..=least + 4)
+            .rfind(|&bits| self.has_sizes && bits <= WIDEST && fits(format, bits + 3))
+            .unwrap_or(least);
         (constants.grid, constants.pose_widths[3], constants.size_step) =
             (grid(format, size_bits), size_bits, 1.0 / ((1 << size_bits) - 1) as f32);
         constants.set_format(Role::Pos, format);
@@ -130,7 +146,7 @@ impl<'a> Sprite<'a> {
     }
 
     fn write(&self, constants: &Constants, limits: &Limits, slot: usize) -> (Track, Streams) {
-        let (states, grid) = (Vec::from_iter(self.states.iter().map(|frame| frame[slot])), &constants.grid);
+        let (states, grid) = (self.states.of(slot), &constants.grid);
         let is_near = |found: Vec4, frame: usize, share: f32| {
             let (wanted, room) = (&states[frame], share * limits.distance);
             found.truncate().distance(wanted.centre) <= room
@@ -161,7 +177,9 @@ impl<'a> Sprite<'a> {
                 )
             }))
         };
-        let is_cut = |frame: usize| states[frame].cuts[0] || states[self.job.animation.next_frame(frame)].cuts[1];
+        let is_cut = |frame: usize| {
+            constants.mark_bits > 0 && states[frame].cuts[0] | states[self.job.animation.next_frame(frame)].cuts[1] == 1
+        };
         let fits = |keys: Keys, frame: usize| {
             let Keys { now, next, share } = keys;
             // A size is held to its own step, which the tolerance alone would not do for a small card.
@@ -170,7 +188,7 @@ impl<'a> Sprite<'a> {
                 && (found.w - states[frame].size).abs() <= constants.size_step
                 && !coded.trembles(keys, || states[frame] == states[frame - 1])
                 && cells(if share == 1.0 { next } else { now }) == cells(frame)
-                && self.paints.fits(&colors, slot, keys, frame)
+                && paint::fits(&colors, keys, frame)
         };
         let (plan, mut streams) = (self.clock.plan(is_cut, fits), Streams::default());
         for frame in plan.track.key_frames() {
@@ -188,16 +206,14 @@ impl<'a> Sprite<'a> {
 
     pub fn encode(&self, limits: Limits) -> Result<Encoded> {
         let (Self { job, slots, cards, clock, .. }, constants) = (self, self.constants(&limits));
-        let write =
-            |run: std::ops::Range<usize>| Ok(Vec::from_iter(run.map(|slot| self.write(&constants, &limits, slot))));
-        let (mut streams, mut addresses) = (Streams::default(), Vec::new());
-        for (track, own) in job.progress.map("encoding", batches(slots.count, BATCH), write)?.into_iter().flatten() {
-            addresses.push(clock.addressing.to_uv(clock.addressing.of_track(
-                Kind::Track,
-                streams.records(&constants, Role::Pos),
-                track,
-            )));
-            streams.append(&own);
+        let (mut streams, mut addresses) = (Records::default(), Vec::new());
+        job.progress.begin("encoding", slots.count);
+        for wave in batches(slots.count, (WAVE_KEYS / clock.frames).max(job.progress.usable_threads())) {
+            for (track, own) in job.progress.advance(wave, |slot| Ok(self.write(&constants, &limits, slot)))? {
+                let start = streams.count(&constants, Role::Pos);
+                addresses.push(clock.addressing.to_uv(clock.addressing.of_track(Kind::Track, start, track)));
+                streams.append(&own)?;
+            }
         }
         let reach = 2.0 * self.radius() * job.card_shapes.offsets().map(glam::Vec2::length).fold(0.0, f32::max);
         let content: Aabb = draft::bounds(job).grown(reach);
@@ -206,7 +222,7 @@ impl<'a> Sprite<'a> {
         let of_vertex =
             cards.starts.windows(2).enumerate().flat_map(|(slot, card)| (card[0]..card[1]).map(move |_| slot));
         mesh.uv_sets.extend(self.paints.uv_set(&constants, of_vertex));
-        let (keys, all) = (streams.records(&constants, Role::Pos), slots.count * clock.frames);
+        let (keys, all) = (streams.count(&constants, Role::Pos), slots.count * clock.frames);
         let vat3_texel = draft::vat3_position_bytes(job, content)
             + 8 * usize::from(self.paints.exist())
             + 8 * usize::from(cards.flipbook.is_some());
@@ -229,22 +245,21 @@ impl<'a> Sprite<'a> {
     }
 }
 
-/// Has `fill` give each slot, on each frame on which it is empty, what it has on another frame: beside a particle's life that
-/// particle, so that its card grows and shrinks in place, and else whatever was before.
-fn fill_empty(slots: &Slots, mut fill: impl FnMut(usize, usize, usize)) {
-    let mut is_set = vec![vec![false; slots.count]; slots.of_particle.len()];
-    for (is_set, living) in is_set.iter_mut().zip(&slots.of_particle) {
-        living.iter().for_each(|&slot| is_set[slot as usize] = true);
-    }
-    for ghost in &slots.ghosts {
-        fill(ghost.frame, ghost.slot as usize, ghost.living_frame);
-        is_set[ghost.frame][ghost.slot as usize] = true;
-    }
-    let mut latest =
-        Vec::from_iter((0..slots.count).map(|slot| is_set.iter().position(|frame| frame[slot]).unwrap_or(0)));
-    for (frame, is_set) in is_set.iter().enumerate() {
-        for (slot, latest) in latest.iter_mut().enumerate() {
-            if is_set[slot] { *latest = frame } else { fill(frame, slot, *latest) }
+/// Gives a slot, on each frame on which it is empty, what it has on another: beside a particle's life that particle, so that
+/// its card grows and shrinks in place, and else whatever was before.
+fn fill_empty<T: Copy>(
+    values: &mut [T],
+    ghost_frames: &[Vec<usize>],
+    lives: impl Fn(&T) -> bool,
+    hidden: impl Fn(T) -> T,
+) {
+    let lives = Vec::from_iter(values.iter().map(lives));
+    let source = |frame: usize| [frame].iter().chain(&ghost_frames[frame]).copied().find(|&from| lives[from]);
+    let mut latest = (0..values.len()).find_map(source).unwrap_or(0);
+    for frame in 0..values.len() {
+        latest = source(frame).unwrap_or(latest);
+        if !lives[frame] {
+            values[frame] = hidden(values[latest]);
         }
     }
 }

@@ -1,21 +1,22 @@
 //! The tracks of some vertices, as a soft layer has them for its motion and a layer of bones for its corrections.
 
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::draft::{self, Streams};
+use super::draft;
 use super::limits::Limits;
 use super::packed::{Packed, Packer};
 use super::samples::Samples;
+use super::streams::{Records, Shelf, Shelved};
 use crate::analyse::movement::soft::Vertex;
-use crate::asset::Mesh;
 use crate::asset::texture::Role;
 use crate::base::error::Result;
 use crate::base::progress::batches;
+use crate::base::table::Table;
 use crate::codec::compact::Constants;
 use crate::codec::compact::grid::Grid;
 use crate::codec::compact::record::Format;
 use crate::codec::compact::spiral::{Spiral, Turns};
+use crate::codec::compact::track::Track;
 use crate::codec::compact::track::{Address, Clock, Kind};
 use crate::codec::job::Job;
 use crate::geometry::groups::Groups;
@@ -23,7 +24,7 @@ use crate::geometry::groups::Groups;
 /// The points on which each pair of formats is tried.
 const TRIED: usize = 128;
 /// Those that a thread takes at a time.
-const BATCH: usize = 256;
+const BATCH: usize = 64;
 
 pub struct Tracks<'a> {
     job: Job<'a>,
@@ -37,26 +38,27 @@ pub struct Tracks<'a> {
     is_marked: Vec<bool>,
 }
 
+pub struct AllPacked {
+    /// A point that may stay as the mesh has it has none.
+    pub of_point: Vec<Option<(Track, Shelved)>>,
+    shelf: Table<u8>,
+}
+
 impl<'a> Tracks<'a> {
-    pub fn new(job: Job<'a>, vertices: &[Vertex], mesh: &Mesh, samples: Samples) -> Result<Self> {
+    pub fn new(job: Job<'a>, vertices: &[Vertex], samples: Samples) -> Result<Self> {
         let clock = draft::clock(&job, vertices.len())?;
         let marks = |object: usize| {
             (0..clock.frames).any(|frame| job.cuts.has(frame, object) || !job.survey.visible[frame][object])
         };
         let is_marked = Vec::from_iter((0..job.animation.objects().len()).map(marks));
         let objects = Vec::from_iter(vertices.iter().map(|vertex| vertex.site.object));
-        let path = |vertex: usize| {
-            let places =
-                Vec::from_iter(samples.of(vertex).iter().map(|sample| sample.offset).chain([mesh.positions[vertex]]));
-            (xxh3_64(bytemuck::cast_slice(&places)), is_marked[objects[vertex] as usize].then_some(objects[vertex]))
-        };
-        let paths = job
-            .progress
-            .map("finding seams", batches(vertices.len(), BATCH), |run| Ok(Vec::from_iter(run.map(path))))?;
+        let paths = samples
+            .paths
+            .iter()
+            .zip(&objects)
+            .map(|(&path, &object)| (path, is_marked[object as usize].then_some(object)));
         let mut firsts = FxHashMap::default();
-        let keys = Vec::from_iter(
-            paths.into_iter().flatten().zip(0..).map(|(path, vertex)| *firsts.entry(path).or_insert(vertex)),
-        );
+        let keys = Vec::from_iter(paths.zip(0..).map(|(path, vertex)| *firsts.entry(path).or_insert(vertex)));
 
         Ok(Self { job, samples, clock, points: Groups::by_key(&keys, keys.len()), objects, is_marked })
     }
@@ -117,30 +119,34 @@ impl<'a> Tracks<'a> {
         Ok(tried.swap_remove(0).1)
     }
 
-    /// By point. One that may stay as the mesh has it has none.
-    pub fn pack_all(&self, packer: &Packer) -> Result<Vec<Option<Packed>>> {
+    pub fn pack_all(&self, packer: &Packer) -> Result<AllPacked> {
+        let shelf = Shelf::default();
         let runs = self.job.progress.map("encoding", batches(self.points.len(), BATCH), |run| {
-            Ok(Vec::from_iter(run.map(|point| self.pack(packer, point))))
+            let packed = Vec::from_iter(run.map(|point| self.pack(packer, point)));
+            let mut places = shelf.put(packed.iter().flatten().map(|own| &own.streams))?.into_iter();
+            Ok(Vec::from_iter(packed.iter().map(|own| Some((own.as_ref()?.track, places.next()?)))))
         })?;
-        Ok(runs.into_iter().flatten().collect())
+        Ok(AllPacked { of_point: runs.into_iter().flatten().collect(), shelf: shelf.finish()? })
     }
 
     /// Appends the tracks to `streams`, and gives their vertices their `addresses`.
     pub fn store(
         &self,
-        tracks: Vec<Option<Packed>>,
+        tracks: AllPacked,
         constants: &Constants,
-        streams: &mut Streams,
+        streams: &mut Records,
         addresses: &mut [Address],
-    ) {
-        for (vertices, packed) in self.points.iter().zip(tracks) {
-            let Some(Packed { track, streams: own }) = packed else { continue };
+    ) -> Result<()> {
+        for (vertices, packed) in self.points.iter().zip(tracks.of_point) {
+            self.job.progress.check()?;
+            let Some((track, own)) = packed else { continue };
             for (&vertex, start) in
-                vertices.iter().zip((streams.records(constants, Role::Pos)..).step_by(track.key_count()))
+                vertices.iter().zip((streams.count(constants, Role::Pos)..).step_by(track.key_count()))
             {
                 addresses[vertex as usize] = self.clock.addressing.of_track(Kind::Track, start, track);
             }
-            streams.append(&own);
+            streams.append(&own.take(&tracks.shelf))?;
         }
+        Ok(())
     }
 }

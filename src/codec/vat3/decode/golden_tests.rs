@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::Player;
 use crate::asset::axes::Target;
-use crate::asset::texture::{Role, Texels, Texture};
+use crate::asset::texture::{Role, Texture};
 use crate::asset::{Mesh, Mode, Playback};
 use crate::codec::pose::View;
 use crate::codec::vat3::frac;
@@ -38,7 +38,8 @@ fn parts(asset: &Value, case: &Value) -> (Mesh, Vec<Texture>, Playback) {
     let texture = |(role, name)| {
         let image = asset["textures"].get(name)?;
         let (width, height) = (parse(&image["width"]), parse(&image["height"]));
-        Some(Texture { role, width, height, uses_alpha: true, texels: Texels::Float(parse(&image["rgba"])) })
+        let texels: Vec<[f32; 4]> = parse(&image["rgba"]);
+        Texture::from_fn(role, [width, height], crate::asset::Precision::Float, |index| texels[index].into()).ok()
     };
     let textures = Role::ALL.into_iter().zip(TEXTURES).filter_map(texture).collect();
     (mesh, textures, playback)

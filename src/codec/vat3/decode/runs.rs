@@ -1,4 +1,4 @@
-//! Measures a run of soft or fluid texels as soon as it is written, which spares a second pass over the source.
+//! Measures a run of texels as soon as it is written, which spares a second pass over the source.
 //!
 //! The arithmetic is that of `surface`, in loops that vectorise. It takes the addressing on trust, so a result counts
 //! only if [`Player::reads_in_order`] then holds.
@@ -8,8 +8,10 @@ use glam::{Mat3, Vec3, Vec4};
 use super::Player;
 use crate::asset::axes::Target;
 use crate::asset::texture::{RUN, Role};
+use crate::base::progress::batches;
 use crate::base::simd::vectorised;
 use crate::codec::largest_error::LargestError;
+use crate::codec::vat3::bounds::denormalise;
 use crate::codec::vat3::layout::Layout;
 use crate::codec::vat3::normals::unpack_normal;
 use crate::geometry::{Aabb, Site};
@@ -32,6 +34,12 @@ pub struct Expected<'a> {
 }
 
 impl Reading {
+    /// A card's centre in source space. The texel has any second texture added.
+    #[inline]
+    pub fn centre(self, texel: Vec4) -> Vec3 {
+        self.target.source_point(if self.hdr { texel.truncate() } else { denormalise(texel.truncate(), self.bounds) })
+    }
+
     /// `positions` has any second texture added. Without `rotations`, the normals are packed in its alpha.
     pub fn compare(
         self,
@@ -86,20 +94,21 @@ vectorised! {
 }
 
 impl Player<'_> {
-    /// Whether each of the first `count` vertices finds the texel of its own slot on every frame.
-    pub fn reads_in_order(&self, count: usize, layout: Layout) -> bool {
+    /// Whether a vertex of each of `count` slots finds the texel of that slot on every frame.
+    pub fn reads_in_order(&self, count: usize, vertex_of: impl Fn(usize) -> usize, layout: Layout) -> bool {
         let role = if self.layer.mode.remeshes() { Role::Lookup } else { Role::Pos };
         let Some(texture) = self.textures[role as usize] else { return false };
-        let finds = |vertex: usize, frame: usize| {
-            texture.place(self.address_uv(vertex, self.at(frame as f64).elapsed[0]))
-                == [vertex % layout.width, frame * layout.rows_per_frame + vertex / layout.width]
+        let elapsed = Vec::from_iter((0..self.layer.frame_count()).map(|frame| self.at(frame as f64).elapsed[0]));
+        let finds = |slot: usize, frame: usize| {
+            texture.place(self.address_uv(vertex_of(slot), elapsed[frame]))
+                == [slot % layout.width, frame * layout.rows_per_frame + slot / layout.width]
         };
         // The column does not depend on the frame, and the row only on the frame and the address's v.
-        self.addresses[..count].chunks(layout.width).zip((0..).step_by(layout.width)).all(|(row, first)| {
-            row.iter().all(|address| address.y == row[0].y)
-                && !self.is_helper(first)
-                && (first..first + row.len()).all(|vertex| finds(vertex, 0))
-                && (1..self.layer.frame_count()).all(|frame| finds(first, frame))
+        batches(count, layout.width).all(|mut row| {
+            let (first, v) = (row.start, |slot: usize| self.addresses[vertex_of(slot)].y);
+            !self.is_helper(vertex_of(first))
+                && row.all(|slot| v(slot) == v(first) && finds(slot, 0))
+                && (1..elapsed.len()).all(|frame| finds(first, frame))
         })
     }
 

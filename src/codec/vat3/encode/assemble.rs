@@ -31,7 +31,9 @@ pub fn bake(
 
     if animation.frame_count() < playback.frames as usize {
         let by_frame = |texture: &&mut Texture| !mode.remeshes() || texture.role == Role::Lookup;
-        textures.iter_mut().filter(by_frame).for_each(Texture::repeat_upper_half);
+        for texture in textures.iter_mut().filter(by_frame) {
+            *texture = texture.with_upper_half_twice()?;
+        }
     }
     for texture in textures.iter_mut().filter(|_| storage.pads) {
         *texture = texture.resized(padded(texture.width, true), padded(texture.height, true))?;

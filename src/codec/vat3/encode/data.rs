@@ -3,20 +3,20 @@
 use glam::Vec4;
 
 use crate::animation::paint::Paint;
-use crate::asset::texture::{RUN, Role, Rows, Texture};
+use crate::asset::texture::{RUN, Role, Rows, Texels};
 use crate::codec::largest_error::LargestError;
 use crate::codec::vat3::decode::runs::{Expected, Reading};
 use crate::codec::vat3::split;
 
-/// The textures that have a texel for each slot or point.
-pub struct Data(pub Vec<Texture>);
+/// Some frames of the textures that have a texel for each slot or point.
+pub struct Data(pub Vec<(Role, Texels)>);
 
 /// A part of each that one thread may fill.
 pub struct DataRows<'a>(Vec<(Role, Rows<'a>)>);
 
 impl Data {
     pub fn rows(&mut self) -> DataRows<'_> {
-        DataRows(self.0.iter_mut().map(|texture| (texture.role, texture.rows())).collect())
+        DataRows(self.0.iter_mut().map(|(role, texels)| (*role, texels.rows())).collect())
     }
 }
 
@@ -26,8 +26,26 @@ impl<'a> DataRows<'a> {
         Self(self.0.iter_mut().map(|(role, rows)| (*role, rows.take(count))).collect())
     }
 
+    /// The same rows, for taking parts off while these stay whole.
+    pub fn again(&mut self) -> DataRows<'_> {
+        DataRows(self.0.iter_mut().map(|(role, rows)| (*role, rows.again())).collect())
+    }
+
     fn of(&mut self, role: Role) -> Option<&mut Rows<'a>> {
         self.0.iter_mut().find(|(own, _)| *own == role).map(|(_, rows)| rows)
+    }
+
+    /// False if the bake has no such texture.
+    pub fn read(&mut self, role: Role, start: usize, texels: &mut [Vec4]) -> bool {
+        self.of(role).map(|rows| rows.read(start, texels)).is_some()
+    }
+
+    /// With any second texture added. `spare` is as long as `positions`.
+    pub fn read_positions(&mut self, start: usize, positions: &mut [Vec4], spare: &mut [Vec4]) {
+        self.read(Role::Pos, start, positions);
+        if self.read(Role::Pos2, start, spare) {
+            positions.iter_mut().zip(&*spare).for_each(|(first, second)| *first += second.with_w(0.0) * 0.01);
+        }
     }
 
     /// Does nothing if the bake has no such texture.
@@ -64,12 +82,8 @@ impl<'a> DataRows<'a> {
     pub fn compare(&mut self, reading: Reading, start: usize, expected: &Expected, largest: &mut LargestError) {
         let (mut positions, mut others) = ([Vec4::ZERO; RUN], [Vec4::ZERO; RUN]);
         let (positions, others) = (&mut positions[..expected.points.len()], &mut others[..expected.points.len()]);
-        let mut read = |role: Role, values: &mut [Vec4]| self.of(role).map(|rows| rows.read(start, values)).is_some();
-        read(Role::Pos, positions);
-        if read(Role::Pos2, others) {
-            positions.iter_mut().zip(&*others).for_each(|(first, second)| *first += second.with_w(0.0) * 0.01);
-        }
-        let turns = read(Role::Rot, others);
+        self.read_positions(start, positions, others);
+        let turns = self.read(Role::Rot, start, others);
         reading.compare(positions, turns.then_some(others), expected, largest);
     }
 

@@ -14,6 +14,7 @@ mod sprite;
 
 mod storage;
 mod surface_uvs;
+mod waves;
 
 pub use candidates::Encoder;
 pub use losses::warn_of_losses;

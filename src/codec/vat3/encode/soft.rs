@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 use super::data::DataRows;
 use super::format::Format;
 use super::storage::Storage;
-use super::{Job, assemble, footprint};
+use super::{Job, assemble, footprint, waves};
 use crate::analyse::movement::soft::{Batch, LANES, SoftMovement, Vertex};
 use crate::animation::names;
 use crate::animation::paint::Paint;
@@ -29,7 +29,7 @@ use crate::codec::view::LayerView;
 use crate::geometry::{Aabb, Site};
 
 /// Vertices of a batch of frames that a thread takes at a time.
-const SPAN: usize = 32 * RUN;
+const SPAN: usize = 16 * RUN;
 
 pub struct Soft<'a> {
     job: Job<'a>,
@@ -99,7 +99,7 @@ impl<'a> Soft<'a> {
         let work = batches(self.vertices.len(), SPAN)
             .map(|span| (Vec::from_iter(left.iter_mut().map(|rows| rows.take(span.len()))), span));
         let spans = (self.job.progress)
-            .advance(work, |(rows, span)| Ok(self.encode_span(storage, span, rows, batch, &shown, &paints)))?;
+            .each(work, |(rows, span)| Ok(self.encode_span(storage, span, rows, batch, &shown, &paints)))?;
         let mut errors = vec![LargestError::default(); batch.frames.len()];
         for span in spans {
             errors.iter_mut().zip(span).for_each(|(largest, later)| largest.merge(later));
@@ -132,12 +132,13 @@ impl<'a> Soft<'a> {
             }
             storage.tangent_frames(scratch, &mut turns);
             let (points, normals) = (&mut points[..count], &mut normals[..count]);
+            let (first_group, shaded) = (scratch.groups.start, &*scratch.normals);
             let (offsets, rotations) = (&mut offsets[..count], &mut rotations[..count]);
             for (lane, (paint, largest)) in paints.iter().zip(&mut errors).enumerate().take(LANES) {
                 let (start, shown, rows) = (run.start, &shown[lane][..], &mut rows[lane]);
                 for (index, vertex) in vertices.iter().enumerate() {
-                    let group = vertex.tangent as usize - scratch.groups.start;
-                    (points[index], normals[index]) = (shown[vertex.point as usize], scratch.normals[group].lane(lane));
+                    let group = vertex.tangent as usize - first_group;
+                    (points[index], normals[index]) = (shown[vertex.point as usize], shaded[group].lane(lane));
                     rotations[index] = turns[group][lane];
                 }
                 storage.offsets(points, rests, offsets);
@@ -164,25 +165,29 @@ impl<'a> Soft<'a> {
     pub fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         footprint::reserve_soft(&self.job, &storage, self.layout, &self.mesh, LANES)?;
-        let mut data = storage.data(self.layout.width, self.layout.height())?;
-        let mut left = data.rows();
-        let work =
-            batches(self.job.animation.frame_count(), LANES).map(|range| (left.take(range.len() * per_frame), range));
-        self.job.progress.begin("encoding", work.len() * (1 + self.vertices.len().div_ceil(SPAN)));
-        let errors = self
-            .job
-            .progress
-            .advance_with(work, |batch, (rows, range)| self.encode_frames(&storage, range, rows, batch))?;
+        let (mut held, mut errors) = (Vec::<Batch>::new(), Vec::new());
+        let textures = waves::encode(&self.job, &storage, self.layout, LANES, |wave, mut left| {
+            held.resize_with(wave.len().div_ceil(LANES), Batch::default);
+            let ranges = batches(wave.len(), LANES).map(|range| wave.start + range.start..wave.start + range.end);
+            let work = ranges.map(|range| (left.take(range.len() * per_frame), range)).zip(&mut held);
+            errors.extend(
+                self.job
+                    .progress
+                    .each(work, |((rows, range), batch)| self.encode_frames(&storage, range, rows, batch))?,
+            );
+            Ok(())
+        })?;
+        drop(held);
         let uv_from_color = self.job.animation.has_uvs_as_color;
         let playback = Playback {
             uv_from_color,
             tints: !uv_from_color,
-            ..assemble::playback(&self.job, &storage, self.layout, &data.0)
+            ..assemble::playback(&self.job, &storage, self.layout, &textures)
         };
         let sources = VertexSources::Corners(self.corners.clone());
-        let bake = assemble::bake(&self.job, &storage, self.mesh.clone(), data.0, playback, sources)?;
+        let bake = assemble::bake(&self.job, &storage, self.mesh.clone(), textures, playback, sources)?;
         let player = Player::new(LayerView::new(&bake, bake.only_layer()))?;
-        if !(storage.holds_normals() && player.reads_in_order(self.vertices.len(), self.layout)) {
+        if !(storage.holds_normals() && player.reads_in_order(self.vertices.len(), |slot| slot, self.layout)) {
             return Ok((bake, None));
         }
         Ok((bake, Some(largest_error::worst_of(self.job.animation, errors.into_iter().flatten().enumerate()))))

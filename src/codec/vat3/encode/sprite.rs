@@ -2,22 +2,32 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::data::DataRows;
 use super::format::Format;
 use super::storage::Storage;
-use super::{Job, assemble, footprint};
+use super::{Job, assemble, footprint, waves};
 use crate::analyse::flipbook::Flipbook;
 use crate::analyse::movement::SpriteMovement;
 use crate::analyse::particles::{self};
 use crate::analyse::slots::Slots;
 use crate::animation::paint::Paint;
 use crate::asset::report::MeasuredError;
-use crate::asset::texture::{Role, Texture};
-use crate::asset::{Bake, Embedded, Mode, Precision, VertexSources};
+use crate::asset::texture::{RUN, Role};
+use crate::asset::{Bake, Embedded, Mode, VertexSources};
 use crate::base::error::Result;
 use crate::codec::cards::Cards;
+use crate::codec::largest_error::{self, LargestError};
 use crate::codec::vat3::cuts::{marked_alpha, marked_width, width_steps};
+use crate::codec::vat3::decode::Player;
 use crate::codec::vat3::layout::Layout;
+use crate::codec::view::LayerView;
 use crate::geometry::Aabb;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+
+/// A wave has at least so many frames, since it also encodes those beside it, for its ghosts.
+const GROUP: usize = 12;
 
 pub struct Sprite<'a> {
     job: Job<'a>,
@@ -43,30 +53,116 @@ impl<'a> Sprite<'a> {
     }
 
     /// A cut holds the slots that its object has on either side of it.
-    fn mark_cuts(&self, positions: &mut Texture) -> Result<()> {
-        let (animation, hdr) = (self.job.animation, positions.precision().is_hdr());
-        let mark = if self.has_scales { marked_width } else { marked_alpha };
-        for frame in 0..animation.frame_count() {
-            self.job.progress.check()?;
-            let mut is_cut = vec![false; self.layout.texels_per_frame()];
-            if !self.cards.cuts.on(frame).is_empty() {
-                for side in [frame, animation.next_frame(frame)] {
-                    for (particle, &slot) in
-                        particles::read(animation, side as f64)?.iter().zip(&self.slots.of_particle[side])
-                    {
-                        is_cut[slot as usize] |= self.cards.cuts.has(frame, particle.site.object as usize);
-                    }
+    fn mark_cuts(&self, storage: &Storage, frame: usize, mut rows: DataRows) -> Result<()> {
+        let (animation, mut is_cut) = (self.job.animation, vec![false; self.layout.texels_per_frame()]);
+        if !self.cards.cuts.on(frame).is_empty() {
+            for side in [frame, animation.next_frame(frame)] {
+                for (particle, &slot) in particles::read(animation, side as f64)?.iter().zip(&*self.slots.on(side)) {
+                    is_cut[slot as usize] |= self.cards.cuts.has(frame, particle.site.object as usize);
                 }
             }
-            let start = frame * is_cut.len();
-            let marked = |(slot, is_cut): (usize, bool)| {
-                let texel = positions.texel(start + slot);
-                texel.with_w(mark(texel.w, is_cut, hdr))
-            };
-            let texels = Vec::from_iter(is_cut.into_iter().enumerate().map(marked));
-            positions.rows().write(start, &texels);
         }
+        let (mark, mut texels) =
+            (if self.has_scales { marked_width } else { marked_alpha }, vec![Vec4::ZERO; is_cut.len()]);
+        rows.read(Role::Pos, 0, &mut texels);
+        texels.iter_mut().zip(is_cut).for_each(|(texel, is_cut)| texel.w = mark(texel.w, is_cut, storage.codes.hdr));
+        rows.write(Role::Pos, 0, &texels);
         Ok(())
+    }
+
+    /// Writes a frame's particles without ghosts or marks, and measures them.
+    fn encode_frame(&self, storage: &Storage, index: usize, mut rows: DataRows) -> Result<LargestError> {
+        let (Self { slots, cards, .. }, animation, precision) = (self, self.job.animation, storage.format.position);
+        let of_flipbook = if cards.flipbook.is_some() { &Flipbook::ATTRIBUTES[..] } else { &[] };
+        let frame = animation.frame(index, &[&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES, of_flipbook].concat())?;
+        let (particles, mut of_slot) =
+            (particles::of(animation, &frame), vec![u32::MAX; self.layout.texels_per_frame()]);
+        slots.on(index).iter().zip(0..).for_each(|(&slot, number)| of_slot[slot as usize] = number);
+        // A particle with any width must not round to nothing.
+        let least = match precision.is_hdr() {
+            hdr if storage.codes.flag => 1.0 / width_steps(hdr),
+            true => 1e-4,
+            false => 1.0 / precision.steps(),
+        };
+        let (paint, empty, mut largest) =
+            (frame.paint(true), storage.position(Vec3::ZERO, 0.0), LargestError::default());
+        for (start, run) in (0..).step_by(RUN).zip(of_slot.chunks(RUN)) {
+            let living =
+                || run.iter().enumerate().filter_map(|(place, &number)| Some((place, particles.get(number as usize)?)));
+            let (mut positions, mut cells, mut paints) = ([empty; RUN], [Vec4::ZERO; RUN], [Paint::default(); RUN]);
+            for (place, particle) in living() {
+                paints[place] = paint(particle.site);
+                let scale = if particle.width > 0.0 { (particle.width / slots.widest).max(least) } else { 0.0 };
+                positions[place] = storage
+                    .position(particle.position, if self.has_scales { scale } else { storage.scalar(paints[place]) });
+                if let Some(flipbook) = cards.flipbook {
+                    cells[place] = flipbook.texel(animation, &frame, particle)?;
+                }
+            }
+            let (positions, cells) = (&mut positions[..run.len()], &mut cells[..run.len()]);
+            rows.write_positions(start, positions);
+            rows.write_colors(start, paints[..run.len()].iter().copied());
+            rows.write(Role::Data0, start, cells);
+            rows.read_positions(start, positions, cells);
+            for (place, particle) in living() {
+                let (texel, site) = (positions[place], particle.site);
+                largest.position(storage.reading().centre(texel), particle.position, site);
+                largest.at(
+                    (texel.w * storage.codes.max_scale * slots.widest / 2.0 - particle.width / 2.0).powi(2),
+                    || site,
+                );
+            }
+        }
+        Ok(largest)
+    }
+
+    /// Each ghost of a frame: the frame that it is taken from, and its slot.
+    fn ghosts(&self, frame: usize) -> Vec<(usize, usize)> {
+        let (mut taken, mut ghosts) = (self.slots.taken_on(frame), Vec::new());
+        for living in self.slots.ghost_frames(self.job.animation, frame) {
+            let slots = self.slots.on(living);
+            let empty = slots.iter().filter(|&&slot| !std::mem::replace(&mut taken[slot as usize], true));
+            ghosts.extend(empty.map(|&slot| (living, slot as usize)));
+        }
+        ghosts
+    }
+
+    fn encode_wave(&self, storage: &Storage, wave: Range<usize>, mut rows: DataRows) -> Result<Vec<LargestError>> {
+        let (progress, per_frame) = (self.job.progress, self.layout.texels_per_frame());
+        let ghosts = progress.each(wave.clone(), |frame| Ok(self.ghosts(frame)))?;
+        let mut beyond = BTreeMap::new();
+        for &(living, _) in ghosts.iter().flatten().filter(|(living, _)| !wave.contains(living)) {
+            if let Entry::Vacant(entry) = beyond.entry(living) {
+                entry.insert(storage.data(per_frame)?);
+            }
+        }
+        let mut left = rows.again();
+        let frames = wave
+            .clone()
+            .map(|frame| (frame, left.take(per_frame)))
+            .chain(beyond.iter_mut().map(|(&frame, data)| (frame, data.rows())));
+        let mut errors = progress.each(frames, |(frame, rows)| self.encode_frame(storage, frame, rows))?;
+        errors.truncate(wave.len());
+        let mut beyond = BTreeMap::from_iter(beyond.iter_mut().map(|(&frame, data)| (frame, data.rows())));
+        let roles = Role::ALL.into_iter().filter(|role| self.has_scales || !matches!(role, Role::Pos | Role::Pos2));
+        for (start, ghosts) in (0..).step_by(per_frame).zip(ghosts) {
+            for (living, slot) in ghosts {
+                for role in roles.clone() {
+                    let mut texel = [Vec4::ZERO];
+                    match beyond.get_mut(&living) {
+                        Some(beyond) => beyond.read(role, slot, &mut texel),
+                        None => rows.read(role, (living - wave.start) * per_frame + slot, &mut texel),
+                    };
+                    rows.write(role, start + slot, &[if role == Role::Pos { texel[0].with_w(0.0) } else { texel[0] }]);
+                }
+            }
+        }
+        if storage.codes.flag {
+            progress.each(wave.map(|frame| (frame, rows.take(per_frame))), |(frame, rows)| {
+                self.mark_cuts(storage, frame, rows)
+            })?;
+        }
+        Ok(errors)
     }
 
     pub fn slot_count(&self) -> usize {
@@ -75,69 +171,31 @@ impl<'a> Sprite<'a> {
 
     pub fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let (storage, animation) = (self.storage(format)?, self.job.animation);
-        footprint::reserve_sprite(&self.job, &storage, self.layout, self.cards.starts[self.slots.count])?;
-        let (width, height, per_frame) = (self.layout.width, self.layout.height(), self.layout.texels_per_frame());
-        let (mut data, mut attributes) =
-            (storage.data(width, height)?, [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES].concat());
-        if self.cards.flipbook.is_some() {
-            data.0.push(Texture::new(Role::Data0, width, height, Precision::Half)?);
-            attributes.extend(Flipbook::ATTRIBUTES);
-        }
-        let mut left = data.rows();
-        let work = self.slots.of_particle.iter().enumerate().map(|(index, slots)| (index, slots, left.take(per_frame)));
-        // A particle with any width must not round to nothing.
-        let least = match format.position.is_hdr() {
-            hdr if storage.codes.flag => 1.0 / width_steps(hdr),
-            true => 1e-4,
-            false => 1.0 / format.position.steps(),
-        };
-        self.job.progress.map("encoding", work, |(index, slots, mut rows)| {
-            let (frame, empty) = (animation.frame(index, &attributes)?, storage.position(Vec3::ZERO, 0.0));
-            let (paint, mut paints) = (frame.paint(true), vec![Paint::default(); per_frame]);
-            let (mut positions, mut cells) = (vec![empty; per_frame], vec![Vec4::ZERO; per_frame]);
-            for (particle, slot) in particles::of(animation, &frame).iter().zip(slots.iter().map(|&slot| slot as usize))
-            {
-                paints[slot] = paint(particle.site);
-                let scale = if particle.width > 0.0 { (particle.width / self.slots.widest).max(least) } else { 0.0 };
-                positions[slot] = storage
-                    .position(particle.position, if self.has_scales { scale } else { storage.scalar(paints[slot]) });
-                cells[slot] = self
-                    .cards
-                    .flipbook
-                    .map_or(Ok(Vec4::ZERO), |flipbook| flipbook.texel(animation, &frame, particle))?;
-            }
-            rows.write_positions(0, &positions);
-            rows.write_colors(0, paints.into_iter());
-            rows.write(Role::Data0, 0, &cells);
-            Ok(())
+        footprint::reserve_sprite(&self.job, &storage, self.layout, self.cards.starts[self.slots.count], GROUP)?;
+        let mut errors = Vec::new();
+        let textures = waves::encode(&self.job, &storage, self.layout, GROUP, |wave, rows| {
+            self.encode_wave(&storage, wave, rows).map(|own| errors.extend(own))
         })?;
-        for texture in
-            data.0.iter_mut().filter(|texture| self.has_scales || !matches!(texture.role, Role::Pos | Role::Pos2))
-        {
-            for ghost in &self.slots.ghosts {
-                let living = texture.texel(ghost.living_frame * per_frame + ghost.slot as usize);
-                let texel = if texture.role == Role::Pos { living.with_w(0.0) } else { living };
-                texture.rows().write(ghost.frame * per_frame + ghost.slot as usize, &[texel]);
-            }
-        }
-        if storage.codes.flag {
-            self.mark_cuts(&mut data.0[0])?;
-        }
-
-        let mut playback = self.cards.playback(assemble::playback(&self.job, &storage, self.layout, &data.0));
+        let mut playback = self.cards.playback(assemble::playback(&self.job, &storage, self.layout, &textures));
         (playback.scale_in_alpha, playback.hide_at_origin) = (self.has_scales, !self.has_scales);
-        let sources = VertexSources::Cards(self.cards.starts.clone());
-        Ok((
-            assemble::bake(
-                &self.job,
-                &storage,
-                self.cards.mesh(storage.room(), |slot| self.layout.address(slot)),
-                data.0,
-                playback,
-                sources,
-            )?,
-            None,
-        ))
+        let mesh = self.cards.mesh(storage.room(), |slot| self.layout.address(slot));
+        let bake = assemble::bake(
+            &self.job,
+            &storage,
+            mesh,
+            textures,
+            playback,
+            VertexSources::Cards(self.cards.starts.clone()),
+        )?;
+        // Marks change the widths after they were measured, and cards without widths hide in another way.
+        let counts = self.has_scales
+            && !storage.codes.flag
+            && Player::new(LayerView::new(&bake, bake.only_layer()))?.reads_in_order(
+                self.slots.count,
+                |slot| self.cards.starts[slot],
+                self.layout,
+            );
+        Ok((bake, counts.then(|| largest_error::worst_of(animation, errors.into_iter().enumerate()))))
     }
 
     pub fn least_error(&self, format: Format) -> Result<f32> {

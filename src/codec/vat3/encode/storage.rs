@@ -8,7 +8,7 @@ use super::{Job, size};
 use crate::analyse::survey::Survey;
 use crate::animation::paint::{LARGEST, Paint, Span};
 use crate::asset::axes::Target;
-use crate::asset::texture::{Role, Texture};
+use crate::asset::texture::{Role, Texels, TextureWriter};
 use crate::asset::{Embedded, Mode, Precision, Shader};
 use crate::base::error::{Error, Result};
 use crate::base::limits::SIDEFX_UNREAL_REACH;
@@ -45,6 +45,8 @@ pub struct Storage {
     pub uses_alpha: bool,
     /// Of the rotation, colour and spare colour textures, where there is one.
     others: [Option<Precision>; 3],
+    /// Whether there is a texture of a flipbook's cells.
+    has_cells: bool,
 }
 
 impl Storage {
@@ -117,6 +119,7 @@ impl Storage {
                 if holds_data { Some(for_data) } else { color.map(within) },
                 spare.map(within),
             ],
+            has_cells: mode.has_cards() && settings.flipbook.flipbook.is_some(),
         };
         // A fluid's layout is that of its lookup table.
         if !mode.remeshes() {
@@ -218,13 +221,24 @@ impl Storage {
         self.others[1..].iter().flatten().map(halves).sum::<usize>() + 2 * usize::from(self.holds_opacity)
     }
 
-    /// Blank textures of one size.
-    pub fn data(&self, width: usize, height: usize) -> Result<Data> {
-        let texture = |(role, precision): (Role, Option<Precision>)| {
-            let uses_alpha = if role == Role::Pos2 { self.holds_opacity } else { role != Role::Pos || self.uses_alpha };
-            Some(Texture::new(role, width, height, precision?).map(|texture| Texture { uses_alpha, ..texture }))
-        };
-        Role::ALL.into_iter().zip(self.precisions()).filter_map(texture).collect::<Result<_>>().map(Data)
+    fn textures(&self) -> impl Iterator<Item = (Role, Precision)> {
+        let usual =
+            Role::ALL.into_iter().zip(self.precisions()).filter_map(|(role, precision)| Some((role, precision?)));
+        usual.chain(self.has_cells.then_some((Role::Data0, Precision::Half)))
+    }
+
+    /// So many blank texels of each texture.
+    pub fn data(&self, count: usize) -> Result<Data> {
+        self.textures()
+            .map(|(role, precision)| Ok((role, Texels::zeros(precision, count)?)))
+            .collect::<Result<_>>()
+            .map(Data)
+    }
+
+    pub fn writers(&self) -> Vec<TextureWriter> {
+        let uses_alpha =
+            |role: Role| if role == Role::Pos2 { self.holds_opacity } else { role != Role::Pos || self.uses_alpha };
+        self.textures().map(|(role, precision)| TextureWriter::new(role, precision, uses_alpha(role))).collect()
     }
 }
 
@@ -232,7 +246,7 @@ vectorised! {
     fn rotations<const N: usize>(storage: &Storage, frames: &TangentFrames<N>, texels: &mut [[f32; 4]]) {
         let turn = storage.target.axes.matrix() * storage.target.axes.handedness();
         let (scale, shift) = if storage.format.rotation.is_hdr() { (1.0, 0.0) } else { (0.5, 0.5) };
-        for ((normals, tangents), texels) in frames.normals.iter().zip(&frames.tangents).zip(texels.as_chunks_mut::<N>().0) {
+        for ((normals, tangents), texels) in frames.normals.iter().zip(&*frames.tangents).zip(texels.as_chunks_mut::<N>().0) {
             for (lane, texel) in texels.iter_mut().enumerate() {
                 let (axis, w) = frame_rotation(normals.lane(lane), tangents.lane(lane));
                 let axis = turn * axis * scale + shift;

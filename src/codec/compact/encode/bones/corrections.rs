@@ -9,10 +9,10 @@ use crate::asset::Mesh;
 use crate::asset::texture::Role;
 use crate::base::error::Result;
 use crate::codec::compact::Constants;
-use crate::codec::compact::encode::draft::Streams;
 use crate::codec::compact::encode::limits::Limits;
 use crate::codec::compact::encode::samples::Samples;
 use crate::codec::compact::encode::shaded::Shaded;
+use crate::codec::compact::encode::streams::Records;
 use crate::codec::compact::encode::tracks::Tracks;
 use crate::codec::compact::influences::Influences;
 use crate::codec::compact::track::{Address, Kind};
@@ -57,7 +57,7 @@ impl Bones<'_> {
         is_corrected: &[bool],
         weights: impl Fn(usize) -> Influences + Sync,
         limits: Limits,
-    ) -> Result<(Constants, Streams, Option<Vec<Vec2>>)> {
+    ) -> Result<(Constants, Records, Option<Vec<Vec2>>)> {
         let Self { job, poses, .. } = self;
         let chosen = Vec::from_iter((0..is_corrected.len()).filter(|&vertex| is_corrected[vertex]));
         let vertices = Vec::from_iter(chosen.iter().map(|&vertex| self.vertices[vertex]));
@@ -76,8 +76,7 @@ impl Bones<'_> {
             };
             unskinned(moved, poses.fields.anchor, source).unwrap_or_else(at_rest)
         };
-        let tracks =
-            Tracks::new(*job, &vertices, &mesh, Samples::gather(job, self.movement, &vertices, &mesh, to_mesh)?)?;
+        let tracks = Tracks::new(*job, &vertices, Samples::gather(job, self.movement, &vertices, &mesh, to_mesh)?)?;
         let distortions = job.progress.advance(chosen.chunks(256), |run| {
             Ok(run.iter().map(|&vertex| self.distortion(&weights(vertex))).fold(1.0, f32::max))
         })?;
@@ -86,8 +85,8 @@ impl Bones<'_> {
 
         let still = Address { kind: Kind::Still, ..Address::default() };
         let (mut constants, mut streams, mut addresses) =
-            (packer.constants, Streams::default(), vec![still; chosen.len()]);
-        tracks.store(tracks.pack_all(&packer)?, &constants, &mut streams, &mut addresses);
+            (packer.constants, Records::default(), vec![still; chosen.len()]);
+        tracks.store(tracks.pack_all(&packer)?, &constants, &mut streams, &mut addresses)?;
         streams.hand_over(&mut constants, Role::Pos, Role::Pos2);
         let mut set = vec![constants.addressing.to_uv(still); is_corrected.len()];
         chosen.iter().zip(addresses).for_each(|(&vertex, address)| set[vertex] = constants.addressing.to_uv(address));

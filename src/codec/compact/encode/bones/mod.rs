@@ -12,10 +12,11 @@ use glam::{Vec2, Vec3};
 use poses::Poses;
 use rustc_hash::FxHashMap;
 
-use super::draft::{self, Draft, Streams};
+use super::draft::{self, Draft};
 use super::limits::Limits;
 use super::paint::{self, Paints};
 use super::shaded::{self, Shaded};
+use super::streams::Records;
 use crate::analyse::bones::Skeleton;
 use crate::analyse::bones::skeleton::Binding;
 use crate::analyse::bones::weights::{MOST_INFLUENCES, blend};
@@ -113,7 +114,7 @@ impl<'a> Bones<'a> {
         let colors = job.survey.color.is_some().then(|| {
             vertices.iter().map(|vertex| vertex.site).map(first.paint(false)).map(|paint| paint.color).collect()
         });
-        let (points, paints) = (Groups::by_key(&keys, keys.len()), Paints::new(&job, Vec::from_iter(colors)));
+        let (points, paints) = (Groups::by_key(&keys, keys.len()), Paints::fixed(&job, colors.unwrap_or_default()));
         Ok(Self { job, movement, rigging, poses, fields, corners, vertices, mesh, at_rest, choices, points, paints })
     }
 
@@ -234,7 +235,7 @@ impl<'a> Bones<'a> {
         let choices = Vec::from_iter(passing.iter().map(uvs));
         let mut skinned =
             Skinned { choices, sets: 2, at_rest: self.at_rest.clone(), counts: self.counts(corrected_vertices) };
-        let (mut mesh, mut streams) = (self.mesh.clone(), Streams::default());
+        let (mut mesh, mut streams) = (self.mesh.clone(), Records::default());
         mesh.uv_sets.extend([vec![Vec2::ZERO; count], vec![Vec2::ZERO; count]]);
         skinned.counts.influences = skinned.assign(&mut mesh, &Vec::from_iter(0..count as u32));
         let mut last_set = self.paints.uv_set(&constants, 0..count).filter(|_| !colors_need_tracks);
@@ -252,7 +253,7 @@ impl<'a> Bones<'a> {
         self.poses.fields.store(&mut constants);
         self.fields.store(&mut constants);
         constants.second_widths[1] = skinned.counts.influences as u32;
-        self.poses.records.iter().for_each(|&record| streams.push(&constants, Role::Pos, record));
+        self.poses.records.iter().try_for_each(|&record| streams.push(&constants, Role::Pos, record))?;
 
         let (content, uv_from_color) = (draft::bounds(job), job.animation.has_uvs_as_color);
         let offsets = Aabb::of([Vec3::ZERO, content.size() / 2.0]);

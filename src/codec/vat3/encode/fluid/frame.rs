@@ -16,24 +16,25 @@ use crate::geometry::tangent_frames::TangentFrames;
 use crate::recipe::choices::SurfaceUvs;
 
 impl Fluid<'_> {
-    /// Fills `table` with each corner's point number in this frame plus one, leaving unused corners 0.
+    /// Fills `table` with each corner's point number in this frame plus one, leaving unused corners 0. Gives the points and their number.
     pub(super) fn encode_frame(
         &self,
         index: usize,
         storage: &Storage,
-        table: &mut [[u8; 4]],
+        table: &mut [u32],
         scratch: &mut TangentFrames<1>,
-    ) -> Result<(Data, LargestError)> {
+    ) -> Result<(Data, usize, LargestError)> {
         let (frame, shading, by_paint) = pools::shaded(self.movement, index, scratch)?;
         let (paint, triangles, uvs) = (frame.paint(false), &shading.triangles, self.uvs);
         let vertices = by_paint.as_ref().unwrap_or(&shading.tangents);
         for (triangle_in_pool, corners) in
             assign_triangles(&self.pools, &shading.triangles)?.into_iter().zip(vertices.of_item.as_chunks::<3>().0)
         {
-            table[3 * triangle_in_pool..][..3].copy_from_slice(&corners.map(|vertex| (vertex + 1).to_le_bytes()));
+            table[3 * triangle_in_pool..][..3].copy_from_slice(&corners.map(|vertex| vertex + 1));
         }
-        let normal = |corner: usize| scratch.normals[shading.tangents.of_item[corner] as usize].lane(0);
-        let point = |corner: usize| scratch.points[shading.triangles.points[corner] as usize].lane(0);
+        let (normals, points) = (&*scratch.normals, &**scratch.points);
+        let normal = |corner: usize| normals[shading.tangents.of_item[corner] as usize].lane(0);
+        let point = |corner: usize| points[shading.triangles.points[corner] as usize].lane(0);
         let position = |corner: usize| {
             let alpha = match storage.normal_codes {
                 Some(codes) => codes.pack(normal(corner)),
@@ -55,7 +56,7 @@ impl Fluid<'_> {
                 SurfaceUvs::Nowhere => own,
             }
         };
-        let (mut data, corners) = (storage.data(vertices.len(), 1)?, Vec::from_iter(vertices.firsts()));
+        let (mut data, corners) = (storage.data(vertices.len())?, Vec::from_iter(vertices.firsts()));
         let mut rows = data.rows();
         rows.write_positions(0, &Vec::from_iter(vertices.firsts().map(position)));
         self.job.progress.check()?;
@@ -76,6 +77,6 @@ impl Fluid<'_> {
                 &mut largest,
             );
         }
-        Ok((data, largest))
+        Ok((data, corners.len(), largest))
     }
 }

@@ -4,15 +4,16 @@ mod frame;
 
 use glam::{Vec2, Vec4};
 
-use super::data::Data;
 use super::format::Format;
 use super::storage::Storage;
-use super::{Job, assemble, footprint, size};
+use super::{Job, assemble, footprint, size, waves};
 use crate::analyse::movement::FluidMovement;
 use crate::asset::report::MeasuredError;
 use crate::asset::texture::{Role, Texture};
 use crate::asset::{Bake, Embedded, Mode, Playback, Precision, VertexSources};
 use crate::base::error::{Error, Result};
+use crate::base::progress::batches;
+use crate::base::table::{Table, TableWriter};
 use crate::codec::largest_error::{self};
 use crate::codec::pools;
 use crate::codec::vat3::decode::Player;
@@ -23,10 +24,12 @@ use crate::geometry::tangent_frames::TangentFrames;
 use crate::io::image;
 use crate::recipe::Settings;
 use crate::recipe::choices::{LookupPrecision, SurfaceUvs};
+use bytemuck::Pod;
+use half::f16;
 
 const DATA_WIDTH: usize = 1024;
 /// The frames that each thread encodes before their points are appended.
-const WAVE: usize = 6;
+const WAVE: usize = 8;
 
 pub struct Fluid<'a> {
     job: Job<'a>,
@@ -101,10 +104,29 @@ impl<'a> Fluid<'a> {
         if size::fits_memory(self.job.settings, bytes) {
             return Ok(());
         }
-        let (fullest, mut table) = (self.job.survey.fullest_frame, vec![[0; 4]; self.slot_count()]);
-        let (Data(rows), _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
-        let when_full = |frames: usize, texel: usize| bytes_of(frames, frames * rows[0].width, texel);
+        let (fullest, mut table) = (self.job.survey.fullest_frame, vec![0; self.slot_count()]);
+        let (_, points, _) = self.encode_frame(fullest, storage, &mut table, &mut TangentFrames::default())?;
+        let when_full = |frames: usize, texel: usize| bytes_of(frames, frames * points, texel);
         Err(storage.too_much_memory(&self.job, bytes, when_full))
+    }
+
+    /// `numbers` count each frame's points from 1, and `starts` are where those begin among all. An unused corner has 0.
+    fn lookup<T: Pod>(
+        &self,
+        numbers: Table<u32>,
+        starts: &[usize],
+        precision: Precision,
+        texel: impl Fn(usize) -> T + Sync,
+    ) -> Result<Texture> {
+        let per_frame = self.layout.texels_per_frame();
+        let bytes = TableWriter::with_len(numbers.len() * size_of::<T>())?;
+        self.job.progress.map("writing the lookup table", starts.windows(2).enumerate(), |(frame, points)| {
+            let known = Vec::from_iter([T::zeroed()].into_iter().chain((points[0]..points[1]).map(&texel)));
+            let own = numbers.slice(frame * per_frame..(frame + 1) * per_frame);
+            let texels = Vec::from_iter(own.iter().map(|&number| known[number as usize]));
+            bytes.write(frame * per_frame * size_of::<T>(), bytemuck::cast_slice(&texels))
+        })?;
+        Texture::new(Role::Lookup, [self.layout.width, self.layout.height()], precision, bytes)
     }
 
     pub fn slot_count(&self) -> usize {
@@ -116,57 +138,37 @@ impl<'a> Fluid<'a> {
         let (storage, per_frame) = (self.storage(format)?, self.layout.texels_per_frame());
         self.check_memory(&storage, 0)?;
         footprint::reserve_fluid(&self.job, &storage, self.layout, WAVE)?;
-        let mut lookup = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Byte)?;
-        let table: &mut [[u8; 4]] = lookup.bytes_mut().as_chunks_mut().0;
         progress.begin("encoding", animation.frame_count());
-        // The points of all frames go end to end, a few frames at a time so that they are never held twice.
-        let (Data(mut textures), mut starts, mut errors) = (storage.data(0, 1)?, vec![0], Vec::new());
-        let mut work = table.chunks_mut(per_frame).zip(0..animation.frame_count());
-        while work.len() > 0 {
-            let encode = |scratch: &mut _, (table, index)| self.encode_frame(index, &storage, table, scratch);
-            for (Data(rows), largest) in
-                progress.advance_with(work.by_ref().take(WAVE * progress.usable_threads()), encode)?
-            {
-                self.check_memory(&storage, textures[0].width + rows[0].width)?;
-                for (texture, row) in textures.iter_mut().zip(&rows) {
-                    let end = texture.bytes().len();
-                    texture.reflow(texture.width + row.width, 1)?;
-                    texture.bytes_mut()[end..].copy_from_slice(row.bytes());
-                }
-                starts.push(textures[0].width);
+        // The points of all frames go end to end. The lookup table depends on the size that they come to, so it waits as numbers.
+        let (mut writers, mut starts, mut errors) = (storage.writers(), vec![0], Vec::new());
+        let numbers = TableWriter::with_len(per_frame * animation.frame_count())?;
+        for wave in batches(animation.frame_count(), WAVE * progress.usable_threads()) {
+            let encode = |scratch: &mut _, index: usize| {
+                let mut table = vec![0; per_frame];
+                let encoded = self.encode_frame(index, &storage, &mut table, scratch)?;
+                numbers.write(index * per_frame, &table).map(|()| encoded)
+            };
+            for (data, count, largest) in progress.advance_with(wave, encode)? {
+                starts.push(starts[errors.len()] + count);
                 errors.push(largest);
+                self.check_memory(&storage, starts[errors.len()])?;
+                waves::append(&self.job, &mut writers, &data, count)?;
             }
-            footprint::check_fluid_wave(&self.job, &storage, WAVE)?;
         }
-        let (width, height) = self.data_size(textures[0].width)?;
-        footprint::reserve_fluid_mesh(&self.job, &storage, self.layout, width * height)?;
-        textures.iter_mut().try_for_each(|texture| texture.reflow(width, height))?;
+        let (width, height) = self.data_size(starts[errors.len()])?;
+        let mut textures =
+            writers.into_iter().map(|writer| writer.finish([width, height], progress)).collect::<Result<Vec<_>>>()?;
         let size = [width, height].map(|side| padded(side, storage.pads));
         let base = if has_hdr_lookup(self.job.settings) { lookup::HDR_BASE } else { lookup::BYTE_BASE };
         let digits = |point: usize| lookup::encode(point, width, size, base as usize);
         let texel = |point: usize| Vec4::from(digits(point).map(|digit| digit as f32)) / base;
-        if has_hdr_lookup(self.job.settings) {
-            let mut halves = Texture::new(Role::Lookup, self.layout.width, self.layout.height(), Precision::Half)?;
-            for (frame, (table, points)) in table.chunks(per_frame).zip(starts.windows(2)).enumerate() {
-                progress.check()?;
-                let known = Vec::from_iter([Vec4::ZERO].into_iter().chain((points[0]..points[1]).map(texel)));
-                let texels = table.iter().map(|&number| known[u32::from_le_bytes(number) as usize]);
-                halves.rows().write(frame * per_frame, &Vec::from_iter(texels));
-            }
-            lookup = halves;
+        textures.push(if has_hdr_lookup(self.job.settings) {
+            self.lookup(numbers.finish()?, &starts, Precision::Half, |point| {
+                texel(point).to_array().map(f16::from_f32)
+            })?
         } else {
-            progress.map(
-                "writing the lookup table",
-                table.chunks_mut(per_frame).zip(starts.windows(2)),
-                |(table, points)| {
-                    let bytes = (points[0]..points[1]).map(|point| digits(point).map(|digit| digit as u8));
-                    let known = Vec::from_iter([[0; 4]].into_iter().chain(bytes));
-                    table.iter_mut().for_each(|number| *number = known[u32::from_le_bytes(*number) as usize]);
-                    Ok(())
-                },
-            )?;
-        }
-        textures.push(lookup);
+            self.lookup(numbers.finish()?, &starts, Precision::Byte, |point| digits(point).map(|digit| digit as u8))?
+        });
 
         let mut mesh = pools::mesh(&self.pools, storage.room());
         progress.check()?;
@@ -186,7 +188,7 @@ impl<'a> Fluid<'a> {
         // Columns and rows have digits of their own, so a diagonal has all that there are.
         let mut diagonal = (0..width.max(height)).map(|step| [step % width, step % height]);
         let counts = storage.holds_normals()
-            && player.reads_in_order(self.slot_count(), self.layout)
+            && player.reads_in_order(self.slot_count(), |slot| slot, self.layout)
             && diagonal.all(|[column, row]| player.looked_up(texel(row * width + column)) == Some([column, row]));
         Ok((bake, counts.then(|| largest_error::worst_of(animation, errors.into_iter().enumerate()))))
     }

@@ -6,8 +6,10 @@ mod trajectories;
 use glam::{Vec2, Vec3, Vec4};
 use trajectories::Trajectories;
 
+use super::data::DataRows;
 use super::format::Format;
-use super::{Job, assemble, footprint};
+use super::{Job, assemble, footprint, waves};
+use crate::analyse::motions::Kept;
 use crate::analyse::movement::RigidMovement;
 use crate::analyse::pieces::Pieces;
 use crate::analyse::spins::Spins;
@@ -24,6 +26,10 @@ use crate::codec::vat3::pieces::{pack_alpha, pack_rotation};
 use crate::codec::vat3::pivots;
 use crate::codec::vertices::{self};
 use crate::geometry::Aabb;
+use std::borrow::Cow;
+
+/// The frames that a thread takes at a time.
+const GROUP: usize = 32;
 
 pub struct Rigid<'a> {
     job: Job<'a>,
@@ -42,6 +48,16 @@ pub struct Rigid<'a> {
     grid: f32,
 }
 
+/// The motions of all pieces on a frame and beside it.
+struct Around<'a> {
+    /// This one and the next.
+    frames: [usize; 2],
+    /// Only where paths bend.
+    before: Option<Cow<'a, [Kept]>>,
+    now: Cow<'a, [Kept]>,
+    next: Cow<'a, [Kept]>,
+}
+
 impl<'a> Rigid<'a> {
     pub fn new(job: Job<'a>, movement: &'a RigidMovement<'a>) -> Result<Self> {
         let RigidMovement { rest, surface, pieces, .. } = movement;
@@ -55,8 +71,8 @@ impl<'a> Rigid<'a> {
         let (mut largest_scales, mut changes_size) = (vec![0.0; pieces.list.len()], false);
         for frame in 0..job.animation.frame_count() {
             job.progress.check()?;
-            for (piece, largest) in largest_scales.iter_mut().enumerate() {
-                let scale = pieces.motion(frame, piece).scale;
+            for (kept, largest) in pieces.motions.on(frame).iter().zip(&mut largest_scales) {
+                let scale = kept.scale();
                 (*largest, changes_size) = (scale.max(*largest), changes_size | (scale != 1.0));
             }
         }
@@ -116,13 +132,22 @@ impl<'a> Rigid<'a> {
         (self.pieces.list[piece].body.radius + self.spins.pivots[piece].length()) * self.largest_scales[piece]
     }
 
-    /// The pivot's place on a frame.
+    /// The pivot's place under a motion.
     #[inline]
-    fn centre(&self, piece: usize, frame: usize, pivot: Vec3) -> Vec3 {
-        if self.pieces.is_at_rest(frame, piece) {
-            return pivot;
+    fn centre(&self, piece: usize, kept: Kept, pivot: Vec3) -> Vec3 {
+        let body = &self.pieces.list[piece].body;
+        if kept.is_at_rest() { pivot } else { kept.motion(body).apply(pivot.as_dvec3() - body.centroid).as_vec3() }
+    }
+
+    fn around(&self, frame: usize) -> Around<'a> {
+        let (animation, motions) = (self.job.animation, &self.pieces.motions);
+        let (bends, next) = (self.is_smooth() && frame > 0 && animation.plays_on(frame), animation.next_frame(frame));
+        Around {
+            frames: [frame, next],
+            before: bends.then(|| motions.on(frame - 1)),
+            now: motions.on(frame),
+            next: motions.on(next),
         }
-        self.pieces.motion(frame, piece).apply(pivot.as_dvec3() - self.pieces.list[piece].body.centroid).as_vec3()
     }
 
     fn is_cut(&self, frame: usize, piece: usize) -> bool {
@@ -138,13 +163,9 @@ impl<'a> Rigid<'a> {
     }
 
     /// The second difference of the pivot's path, with which the shaders' curve ends on the next frame.
-    fn bend(&self, piece: usize, frame: usize, pivot: Vec3) -> Vec3 {
-        let (animation, at) = (self.job.animation, |frame: usize| self.centre(piece, frame, pivot));
-        if self.is_smooth() && frame > 0 && animation.plays_on(frame) {
-            at(animation.next_frame(frame)) - 2.0 * at(frame) + at(frame - 1)
-        } else {
-            Vec3::ZERO
-        }
+    fn bend(&self, piece: usize, Around { before, now, next, .. }: &Around, pivot: Vec3) -> Vec3 {
+        let at = |motions: &[Kept]| self.centre(piece, motions[piece], pivot);
+        before.as_ref().map_or(Vec3::ZERO, |before| at(next) - 2.0 * at(now) + at(before))
     }
 
     fn piece_of_vertices(&self) -> impl Iterator<Item = usize> {
@@ -170,12 +191,15 @@ impl<'a> Rigid<'a> {
             return false;
         }
         let mut owners = rustc_hash::FxHashMap::default();
-        let resting = |piece: usize| {
-            (0..self.job.animation.frame_count()).take(2).all(|frame| self.pieces.is_at_rest(frame, piece))
+        let rests = |piece: usize| {
+            (0..self.job.animation.frame_count())
+                .take(2)
+                .all(|frame| self.pieces.motions.get(frame, piece).is_at_rest())
         };
+        let resting = Vec::from_iter((0..self.pieces.list.len()).map(rests));
         // Neighbours' points differ by the rounding of their own transforms.
         let cell = 256.0 * self.grid;
-        let mut places = self.piece_of_vertices().zip(&self.mesh.positions).filter(|(piece, _)| resting(*piece));
+        let mut places = self.piece_of_vertices().zip(&self.mesh.positions).filter(|(piece, _)| resting[*piece]);
         places.any(|(piece, position)| {
             *owners.entry((*position / cell).round().to_array().map(|lane| lane as i32)).or_insert(piece) != piece
         })
@@ -185,11 +209,9 @@ impl<'a> Rigid<'a> {
         let Job { animation, progress, target, .. } = self.job;
         let trajectories = self.trajectories(format)?;
         let Trajectories { storage, pivots, pivot_uvs, .. } = &trajectories;
-        footprint::reserve_rigid(&self.job, storage, self.layout, &self.mesh)?;
-        let mut data = storage.data(self.layout.width, self.layout.height())?;
-        let (mut left, is_painted) = (data.rows(), self.job.survey.is_painted());
-        let work = (0..animation.frame_count()).map(|frame| (frame, left.take(self.layout.texels_per_frame())));
-        progress.map("encoding", work, |(frame, mut rows)| {
+        footprint::reserve_rigid(&self.job, storage, self.layout, &self.mesh, GROUP)?;
+        let is_painted = self.job.survey.is_painted();
+        let encode_frame = |(frame, mut rows): (usize, DataRows)| {
             let mut paints = vec![Paint { color: Vec4::ONE, ..Paint::default() }; self.slots.len()];
             if is_painted {
                 paints = self
@@ -199,14 +221,14 @@ impl<'a> Rigid<'a> {
                     .map(animation.frame(frame, &Paint::ATTRIBUTES)?.paint(false))
                     .collect();
             }
-            let next = animation.next_frame(frame);
+            let around = self.around(frame);
             let texels = |(&Slot { piece, .. }, paint): (&Slot, &mut Paint)| {
-                let (orientation, mut turns) = self.rotation(&trajectories, piece, frame, next);
+                let (orientation, mut turns) = self.rotation(&trajectories, piece, &around);
                 if storage.codes.flag {
                     turns = marked_turns(turns, self.is_cut(frame, piece));
                 }
                 let (kept, dropped) = pack_rotation(orientation, target.axes);
-                let scale = self.pieces.motion(frame, piece).scale as f32 / storage.codes.max_scale;
+                let scale = around.now[piece].scale() as f32 / storage.codes.max_scale;
                 let alpha = pack_alpha(
                     dropped,
                     if storage.holds_scalar { storage.scalar(*paint) } else { scale },
@@ -214,11 +236,11 @@ impl<'a> Rigid<'a> {
                 );
                 if self.is_smooth() {
                     let acceleration =
-                        self.bend(piece, frame, pivots[piece]) * (animation.clips[0].timeline.fps as f32).powi(2);
+                        self.bend(piece, &around, pivots[piece]) * (animation.clips[0].timeline.fps as f32).powi(2);
                     paint.color = acceleration.clamp_length_max(LARGEST).extend(paint.color.w);
                 }
                 (
-                    storage.position(self.centre(piece, frame, pivots[piece]), alpha),
+                    storage.position(self.centre(piece, around.now[piece], pivots[piece]), alpha),
                     storage.rotation(kept.extend(turns)),
                 )
             };
@@ -227,6 +249,9 @@ impl<'a> Rigid<'a> {
             rows.write(Role::Rot, 0, &rotations);
             rows.write_colors(0, paints.into_iter());
             Ok(())
+        };
+        let textures = waves::encode(&self.job, storage, self.layout, GROUP, |wave, mut left| {
+            progress.each(wave.map(|frame| (frame, left.take(self.layout.texels_per_frame()))), encode_frame).map(drop)
         })?;
 
         let mut mesh = self.mesh.clone();
@@ -242,10 +267,10 @@ impl<'a> Rigid<'a> {
             tints: !self.is_smooth(),
             animate_first_frame: true,
             scale_in_alpha: self.changes_size,
-            ..assemble::playback(&self.job, storage, self.layout, &data.0)
+            ..assemble::playback(&self.job, storage, self.layout, &textures)
         };
         let bake =
-            assemble::bake(&self.job, storage, mesh, data.0, playback, VertexSources::Corners(self.corners.clone()))?;
+            assemble::bake(&self.job, storage, mesh, textures, playback, VertexSources::Corners(self.corners.clone()))?;
         let Self { movement, slots, slot_of_vertex, corners, .. } = self;
         let (rounding, tolerance) = (self.rounding(), self.job.tolerance);
         let error =
@@ -254,13 +279,14 @@ impl<'a> Rigid<'a> {
     }
 
     pub fn least_error(&self, format: Format) -> Result<f32> {
-        let (trajectories, frame) = (self.trajectories(format)?, self.job.animation.frame_count() - 1);
+        let (trajectories, last) =
+            (self.trajectories(format)?, self.pieces.motions.on(self.job.animation.frame_count() - 1));
         // A piece's worst vertex is no better than its centroid, which no rotation moves far from the pivot.
         let least = |(piece, &pivot): (usize, &Vec3)| {
             let swing =
                 2.0 * pivot.as_dvec3().distance(self.pieces.list[piece].body.centroid) * self.largest_scales[piece];
-            let rounding = trajectories.storage.largest_rounding([self.centre(piece, frame, pivot)].into_iter());
-            rounding - swing as f32 - self.pieces.residual(frame, piece) - self.rounding()
+            let rounding = trajectories.storage.largest_rounding([self.centre(piece, last[piece], pivot)].into_iter());
+            rounding - swing as f32 - last[piece].residual - self.rounding()
         };
         Ok(trajectories.pivots.iter().enumerate().map(least).fold(0.0, f32::max))
     }

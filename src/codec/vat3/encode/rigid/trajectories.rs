@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, Quat, Vec2, Vec3};
 
-use super::Rigid;
+use super::{Around, Rigid};
 use crate::analyse::spins;
 use crate::analyse::spins::{Step, shortest_turn};
 use crate::asset::{Embedded, Mode, Precision};
@@ -18,9 +18,6 @@ use crate::geometry::Aabb;
 
 /// A shorter step is stored as this many turns. The blend is the same, and a GPU's sine is poor near zero.
 const LEAST_TURNS: f64 = 1.0 / 256.0;
-
-/// Pieces that are followed through the frames together, since their motions lie together.
-const BATCH: usize = 128;
 
 pub struct Trajectories {
     pub storage: Storage,
@@ -36,6 +33,8 @@ struct Sweep {
     path: Aabb,
     /// In radians.
     widest_step: f64,
+    /// Of half the shortest turn from one frame to the next.
+    least_cosine: f64,
     sharpest_bend: f32,
 }
 
@@ -44,12 +43,9 @@ impl Rigid<'_> {
         let (progress, fast) = (self.job.progress, self.spins.fast_pieces());
         let pivot_uvs = Vec::from_iter((0..fast.len()).map(|piece| self.pivot_uvs(piece, format.position)));
         let pivots = Vec::from_iter(pivot_uvs.iter().copied().map(pivots::unpack));
-        let steps_of = |piece: usize| if fast[piece] { self.steps(piece, format.rotation) } else { Vec::new() };
-        let planned = progress.map("planning turns", batches(fast.len(), BATCH), |pieces| {
-            let steps = Vec::from_iter(pieces.clone().map(steps_of));
-            Ok(Vec::from_iter(self.sweeps(pieces.start, &pivots[pieces], &steps).into_iter().zip(steps)))
-        })?;
-        let (sweeps, steps): (Vec<_>, Vec<_>) = planned.into_iter().flatten().unzip();
+        let steps_of = |piece: usize| Ok(if fast[piece] { self.steps(piece, format.rotation) } else { Vec::new() });
+        let steps = progress.map("planning turns", 0..fast.len(), steps_of)?;
+        let sweeps = self.sweeps(&pivots, &steps)?;
         let fastest = sweeps.iter().map(|sweep| sweep.widest_step / TAU).fold(0.0, f64::max);
         let wanted = Embedded {
             max_scale: scale_above(self.largest_scales.iter().copied().fold(1.0, f64::max) as f32),
@@ -74,27 +70,44 @@ impl Rigid<'_> {
         })
     }
 
-    /// Of the pieces from `first` on.
-    fn sweeps(&self, first: usize, pivots: &[Vec3], steps: &[Vec<Step>]) -> Vec<Sweep> {
-        let mut sweeps = vec![Sweep { path: Aabb::EMPTY, widest_step: 0.0, sharpest_bend: 0.0 }; pivots.len()];
-        let mut cosines = vec![1.0_f64; pivots.len()];
-        for frame in 0..self.job.animation.frame_count() {
-            let next = self.job.animation.next_frame(frame);
-            for ((piece, &pivot), (sweep, cosine)) in (first..).zip(pivots).zip(sweeps.iter_mut().zip(&mut cosines)) {
-                if !self.pieces.stays(frame, piece) {
-                    let centre = self.centre(piece, frame, pivot);
-                    sweep.path = sweep.path.union(Aabb { min: centre, max: centre });
+    fn sweeps(&self, pivots: &[Vec3], steps: &[Vec<Step>]) -> Result<Vec<Sweep>> {
+        let (progress, count) = (self.job.progress, self.job.animation.frame_count());
+        let none =
+            || vec![Sweep { path: Aabb::EMPTY, widest_step: 0.0, least_cosine: 1.0, sharpest_bend: 0.0 }; pivots.len()];
+        let shares = progress.each(batches(count, count.div_ceil(4 * progress.usable_threads())), |frames| {
+            let mut sweeps = none();
+            for frame in frames {
+                progress.check()?;
+                let around = self.around(frame);
+                for (piece, (&pivot, sweep)) in pivots.iter().zip(&mut sweeps).enumerate() {
+                    let (now, next) = (around.now[piece], around.next[piece]);
+                    if now != next || around.frames[1] <= frame {
+                        let centre = self.centre(piece, now, pivot);
+                        sweep.path = sweep.path.union(Aabb { min: centre, max: centre });
+                        if now.rotation() != next.rotation() {
+                            sweep.least_cosine = sweep.least_cosine.min(now.rotation().dot(next.rotation()).abs());
+                        }
+                    }
+                    if around.before.is_some() {
+                        sweep.sharpest_bend = sweep.sharpest_bend.max(self.bend(piece, &around, pivot).length());
+                    }
                 }
-                sweep.sharpest_bend = sweep.sharpest_bend.max(self.bend(piece, frame, pivot).length());
-                let (from, to) = (self.pieces.motion(frame, piece).rotation, self.pieces.motion(next, piece).rotation);
-                *cosine = if from == to { *cosine } else { cosine.min(from.dot(to).abs()) };
+            }
+            Ok(sweeps)
+        })?;
+        let mut sweeps = none();
+        for share in shares {
+            for (sweep, own) in sweeps.iter_mut().zip(share) {
+                sweep.path = sweep.path.union(own.path);
+                sweep.least_cosine = sweep.least_cosine.min(own.least_cosine);
+                sweep.sharpest_bend = sweep.sharpest_bend.max(own.sharpest_bend);
             }
         }
-        for ((sweep, cosine), steps) in sweeps.iter_mut().zip(cosines).zip(steps) {
+        for (sweep, steps) in sweeps.iter_mut().zip(steps) {
             sweep.widest_step =
-                steps.iter().map(|step| step.turn.length()).reduce(f64::max).unwrap_or(2.0 * cosine.acos());
+                steps.iter().map(|step| step.turn.length()).reduce(f64::max).unwrap_or(2.0 * sweep.least_cosine.acos());
         }
-        sweeps
+        Ok(sweeps)
     }
 
     /// Everything that the pieces cover, on frames and while they swing between them.
@@ -106,17 +119,16 @@ impl Rigid<'_> {
     }
 
     /// A piece's orientation on a frame, and the signed turn count to the next, as it is stored before rounding.
-    pub(super) fn rotation(&self, trajectories: &Trajectories, piece: usize, frame: usize, next: usize) -> (Quat, f32) {
+    pub(super) fn rotation(&self, trajectories: &Trajectories, piece: usize, around: &Around) -> (Quat, f32) {
         let (step, next) = match &trajectories.steps[piece][..] {
             [] => {
-                let (orientation, next) =
-                    (self.pieces.motion(frame, piece).rotation, self.pieces.motion(next, piece).rotation);
+                let (orientation, next) = (around.now[piece].rotation(), around.next[piece].rotation());
                 if orientation == next {
                     return (orientation.as_quat(), 0.0);
                 }
                 (Step { orientation, turn: shortest_turn(orientation, next) }, next)
             }
-            steps => (steps[frame], steps[next].orientation),
+            steps => (steps[around.frames[0]], steps[around.frames[1]].orientation),
         };
         (step.orientation.as_quat(), self.turn_count(step, next, &trajectories.storage))
     }

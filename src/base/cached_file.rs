@@ -9,15 +9,13 @@ use bytemuck::Pod;
 use positioned_io::{RandomAccessFile, ReadAt};
 
 use crate::base::error::{Error, IoContext, Result};
-use crate::base::held::Wait;
+
 use crate::base::memory;
 use crate::base::progress::lock;
 
-const PAGE: usize = 1024;
+pub const PAGE: usize = 1024;
 /// The places that a page may take. With only one, the pages of a thousand pieces would keep ousting each other.
 const WAYS: usize = 8;
-/// The pages take up to an eighth of the file's size, and at most 32 MB.
-const SETS: std::ops::RangeInclusive<u64> = 32..=4096;
 
 /// The oldest page makes way.
 #[derive(Default)]
@@ -36,19 +34,22 @@ pub struct CachedFile {
 }
 
 impl CachedFile {
-    pub fn open(path: &Path) -> Result<Self> {
-        super::file_metadata(path)?;
-        Self::new(Wait::Briefly.open(path)?, path)
-    }
-
     /// `path` is for messages.
     pub fn new(file: std::fs::File, path: &Path) -> Result<Self> {
         let len = file.metadata().or_cannot("open the file", path)?.len();
         let file = RandomAccessFile::try_new(file).or_cannot("open the file", path)?;
+        Ok(Self::with_cache(file, len, (len / 8).min(32 << 20) as usize, path))
+    }
+
+    pub fn with_cache(file: RandomAccessFile, len: u64, cache_bytes: usize, path: &Path) -> Self {
         // An odd number, so that objects stored at a regular stride spread over all the sets.
-        let count = (len / (8 * PAGE * WAYS) as u64).clamp(*SETS.start(), *SETS.end()) as usize | 1;
-        let sets = std::iter::repeat_with(Mutex::default).take(count).collect();
-        Ok(Self { path: path.to_owned(), file, len, sets })
+        let count = (cache_bytes / (PAGE * WAYS)).max(32) | 1;
+        Self { path: path.to_owned(), file, len, sets: std::iter::repeat_with(Mutex::default).take(count).collect() }
+    }
+
+    /// For writing pages that have not been read yet.
+    pub fn file(&self) -> &RandomAccessFile {
+        &self.file
     }
 
     pub fn len(&self) -> u64 {
@@ -80,7 +81,7 @@ impl CachedFile {
     }
 
     #[inline(always)]
-    fn read(&self, mut offset: u64, mut out: &mut [u8]) -> Result<()> {
+    pub fn read(&self, mut offset: u64, mut out: &mut [u8]) -> Result<()> {
         self.check_range(offset, out.len() as u64)?;
         if out.len() >= PAGE {
             return self.file.read_exact_at(offset, out).or_cannot("read the file", &self.path);
