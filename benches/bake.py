@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BASELINE = ROOT / "benches/baseline_bake.py"
 CACHES = ["cloth", "collapse", "collapse_deforming", "fluid", "sparks"]
 BLOCK = 1 << 20
+ROOMY = "--max-texture-size 16384 --max-texture-memory 8192"
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,7 @@ def main() -> None:
         print("| | Peak, MB | With ten times the frames | Factor | Factor of time |\n" + "|---" * 5 + "|")
         for name, flags in [("cloth", "--compression none"), *((name, "") for name in CACHES)][bool(args.long) :]:
             usual = bake(name, f"{flags} {args.long}".strip())
-            long = bake(name, f"{flags} {args.long} --max-texture-memory 8192", args.caches / "long")
+            long = bake(name, f"{flags} {args.long} {ROOMY}", args.caches / "long")
             alternate([usual, long], args.runs, args.caches)
             peaks, time_factor = [own.peak_bytes() / 1e6 for own in (usual, long)], long.seconds() / usual.seconds()
             print(f"| {usual.name} | {peaks[0]:.0f} | {peaks[1]:.0f} | {peaks[1] / peaks[0]:.2f} | {time_factor:.1f} |")

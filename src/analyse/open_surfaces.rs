@@ -4,7 +4,7 @@ use crate::animation::{Animation, Presence};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::geometry::Triangles;
-use crate::geometry::welded::{Welded, open_edges};
+use crate::geometry::welded::{Joined, open_edges, parts};
 
 /// For each of the clip's material slots, whether it is on a connected part that is open on one of these frames.
 /// The search ends once all the `wanted` slots are.
@@ -18,9 +18,11 @@ pub fn open_slots(animation: &Animation, frames: &[usize], wanted: &[usize], pro
         let points = frame.world_points();
         let present = Vec::from_iter(frame.objects.iter().map(|object| Presence::of(object, object.visible)));
         let triangles = Triangles::new(&frame, &points, &present, true, progress)?;
-        let mesh = Welded::new(triangles.triples(), &[&points], progress)?;
-        let (part_of, mut has_border) = (mesh.parts(), vec![false; mesh.len()]);
-        for (start, _) in open_edges(&mesh.triangles, mesh.len(), progress)? {
+        let mesh = Joined::new(triangles.triples(), &[&points], progress)?;
+        let (count, mut has_border) = (mesh.point_of.len(), vec![false; mesh.point_of.len()]);
+        let (open, part_of) =
+            progress.join(|| open_edges(&mesh.triangles, count, progress), || Ok(parts(&mesh.triangles, count)))?;
+        for (start, _) in open {
             has_border[part_of[start as usize] as usize] = true;
         }
         for (corners, &slot) in triangles.triples().iter().zip(&triangles.materials) {

@@ -71,6 +71,13 @@ struct Solid {
     spans: Spans,
 }
 
+/// A large connected mesh that has all its faces open on the first frame. Its size matters only if it grows tenfold, so
+/// that frame's stands for any on which a sample of its faces has not doubled.
+struct Sheet {
+    size: Size,
+    sampled_area: f32,
+}
+
 struct Examiner<'a> {
     animation: &'a Animation,
     as_particles: bool,
@@ -80,6 +87,8 @@ struct Examiner<'a> {
     counts: Counts,
     remeshes: bool,
     solids: Vec<Option<Solid>>,
+    /// Per object.
+    sheets: Vec<Option<Sheet>>,
     /// Per object, those of the bits below that some frame has shown.
     seen: Vec<AtomicU8>,
 }
@@ -103,7 +112,7 @@ impl Survey {
 
     /// Points that no face uses count only `as_particles`.
     pub fn new(animation: &Animation, as_particles: bool, with_uvs: bool, progress: &Progress) -> Result<Self> {
-        let examiner = Examiner::new(animation, as_particles, with_uvs)?;
+        let mut examiner = Examiner::new(animation, as_particles, with_uvs)?;
         let frame_count = animation.frame_count();
         memory::reserve(
             "reading it",
@@ -114,6 +123,9 @@ impl Survey {
             Some(change) => Err(change),
             None => Ok(Tracker::new(animation, &examiner.first)),
         };
+        if let Ok(tracker) = &tracker {
+            examiner.find_sheets(tracker);
+        }
         let recorder = if as_particles { None } else { Recorder::new(animation)? };
         let frames = progress.map_frames("reading", frame_count, |known: &mut Option<Aabb>, index| {
             let (known, frame) = (known.get_or_insert(Aabb::EMPTY), examiner.frame(index)?);
@@ -199,6 +211,7 @@ impl<'a> Examiner<'a> {
             counts: Counts::default(),
             remeshes,
             solids: Vec::new(),
+            sheets: Vec::new(),
             seen,
         };
         examiner.first = examiner.frame(0)?;
@@ -212,6 +225,20 @@ impl<'a> Examiner<'a> {
         };
         examiner.solids = animation.objects().zip(&examiner.first.objects).map(solid).collect();
         Ok(examiner)
+    }
+
+    fn find_sheets(&mut self, tracker: &Tracker) {
+        let sheet = |(object, range): (&Placed, &[usize])| {
+            let (topology, islands) = (&object.shape.topology, &tracker.number[range[0]..range[1]]);
+            if !object.visible || islands.iter().any(|&island| island != islands[0]) {
+                return None;
+            }
+            let (points, mut size) = (object.world_points(), Size::default());
+            let sampled_area = growth::sampled_area(topology, &points)?;
+            growth::sizes(topology, &points, |_| 0, |_, part| size += part);
+            (size.open_faces as usize == topology.face_count()).then_some(Sheet { size, sampled_area })
+        };
+        self.sheets = self.first.objects.iter().zip(self.first.point_starts().windows(2)).map(sheet).collect();
     }
 
     fn frame(&self, index: usize) -> Result<Frame> {
@@ -330,9 +357,15 @@ impl<'a> Examiner<'a> {
                     }
                     note_bounds(bounds);
                     info.bounds = info.bounds.union(bounds);
-                    growth::sizes(&shape.topology, &points, island, |island, size| {
-                        island_sizes[island as usize] += size
-                    });
+                    let is_alike = |sheet: &&Sheet| {
+                        growth::sampled_area(&shape.topology, &points) < Some(2.0 * sheet.sampled_area)
+                    };
+                    match self.sheets.get(number).and_then(Option::as_ref).filter(is_alike) {
+                        Some(sheet) => island_sizes[island(0) as usize] += sheet.size,
+                        None => growth::sizes(&shape.topology, &points, island, |island, size| {
+                            island_sizes[island as usize] += size
+                        }),
+                    }
                     travel.iter_mut().for_each(|travel| travel.visit(start, &points));
                     self.spans(shape)
                 }

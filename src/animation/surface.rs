@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Frame, Placed, names};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::geometry::Topology;
 use crate::geometry::shading::Shading;
 use crate::geometry::tangent_frames::TangentFrames;
 use crate::geometry::triangulate::{area_vector, triangulate};
@@ -27,6 +28,16 @@ impl Presence {
             (true, true) => Self::Mirrored,
         }
     }
+}
+
+/// The object whose faces are being added.
+struct Owner<'a> {
+    object: usize,
+    /// Its first index among the frame's world points.
+    start: usize,
+    topology: &'a Topology,
+    reversed: bool,
+    may_open: bool,
 }
 
 impl Triangles {
@@ -54,48 +65,52 @@ impl Triangles {
         for (object, (placed, start)) in frame.objects.iter().zip(frame.point_starts()).enumerate() {
             let topology = &placed.shape.topology;
             let reversed = topology.clockwise != (parts[object] == Presence::Mirrored);
-            let faces = topology.faces().enumerate();
-            for (face, range) in faces.filter(|(_, range)| parts[object] != Presence::Absent && range.len() >= 3) {
+            if parts[object] == Presence::Absent {
+                continue;
+            }
+            let owner = Owner { object, start, topology, reversed, may_open };
+            let point = |point: u32| points[start + point as usize];
+            if topology.common_face_size() == Some(3) {
+                for (face, &[a, b, c]) in topology.corners.as_chunks().0.iter().enumerate() {
+                    progress.check()?;
+                    let area = (point(b) - point(a)).cross(point(c) - point(a)) + 0.0;
+                    mesh.add(&owner, face, [0, 1, 2].map(|corner| 3 * face + corner), area.normalize_or_zero(), || {
+                        area
+                    });
+                }
+                continue;
+            }
+            for (face, range) in topology.faces().enumerate().filter(|(_, range)| range.len() >= 3) {
                 progress.check()?;
-                let (small, polygon) = (&mut [Vec3::ZERO; 3], &topology.corners[range.clone()]);
-                let point = |&point: &u32| points[start + point as usize];
-                // Most faces are triangles, which need no lists.
-                let outline: &[Vec3] = match polygon {
-                    [a, b, c] => {
-                        *small = [a, b, c].map(point);
-                        small
-                    }
-                    _ => {
-                        outline.clear();
-                        outline.extend(polygon.iter().map(point));
-                        &outline
-                    }
-                };
-                let normal = area_vector(outline).normalize_or_zero();
-                let cut: &[[usize; 3]] = match polygon {
-                    [_, _, _] => &[[0, 1, 2]],
-                    _ => {
-                        cut.clear();
-                        triangulate(outline, normal, &mut cut, progress)?;
-                        &cut
-                    }
-                };
-                for &[a, b, c] in cut {
-                    let corners = if reversed { [c, b, a] } else { [a, b, c] }.map(|corner| range.start + corner);
-                    let [p, q, r] = corners.map(|corner| topology.corners[corner]);
-                    let flat = || (outline[b] - outline[a]).cross(outline[c] - outline[a]) == Vec3::ZERO;
-                    if p == q || q == r || r == p || (!may_open && flat()) {
-                        continue;
-                    }
-                    mesh.points.extend([p, q, r].map(|point| start as u32 + point));
-                    mesh.corners.extend(corners.map(|corner| corner as u32));
-                    mesh.faces.push([object as u32, face as u32]);
-                    mesh.materials.push(topology.material(face));
-                    mesh.polygon_normals.push(if reversed { -normal } else { normal });
+                outline.clear();
+                outline.extend(topology.corners[range.clone()].iter().copied().map(point));
+                let normal = area_vector(&outline).normalize_or_zero();
+                cut.clear();
+                triangulate(&outline, normal, &mut cut, progress)?;
+                for &[a, b, c] in &cut {
+                    let area = || (outline[b] - outline[a]).cross(outline[c] - outline[a]);
+                    mesh.add(&owner, face, [a, b, c].map(|corner| range.start + corner), normal, area);
                 }
             }
         }
         Ok(mesh)
+    }
+
+    /// `normal` is that of the whole face.
+    #[inline(always)]
+    fn add(&mut self, owner: &Owner, face: usize, [a, b, c]: [usize; 3], normal: Vec3, area: impl Fn() -> Vec3) {
+        let corners = if owner.reversed { [c, b, a] } else { [a, b, c] };
+        let [p, q, r] = corners.map(|corner| owner.topology.corners[corner]);
+        if p == q || q == r || r == p || (!owner.may_open && area() == Vec3::ZERO) {
+            return;
+        }
+        for (corner, point) in corners.into_iter().zip([p, q, r]) {
+            self.points.push(owner.start as u32 + point);
+            self.corners.push(corner as u32);
+        }
+        self.faces.push([owner.object as u32, face as u32]);
+        self.materials.push(owner.topology.material(face));
+        self.polygon_normals.push(if owner.reversed { -normal } else { normal });
     }
 }
 

@@ -16,6 +16,7 @@ use crate::base::progress::lock;
 pub const PAGE: usize = 1024;
 /// The places that a page may take. With only one, the pages of a thousand pieces would keep ousting each other.
 const WAYS: usize = 8;
+const MOST_CACHED: usize = 32 << 20;
 
 /// The oldest page makes way.
 #[derive(Default)]
@@ -38,13 +39,16 @@ impl CachedFile {
     pub fn new(file: std::fs::File, path: &Path) -> Result<Self> {
         let len = file.metadata().or_cannot("open the file", path)?.len();
         let file = RandomAccessFile::try_new(file).or_cannot("open the file", path)?;
-        Ok(Self::with_cache(file, len, (len / 8).min(32 << 20) as usize, path))
+        Ok(Self::with_cache(file, len, (len / 8).min(MOST_CACHED as u64) as usize, path))
     }
 
     pub fn with_cache(file: RandomAccessFile, len: u64, cache_bytes: usize, path: &Path) -> Self {
-        // An odd number, so that objects stored at a regular stride spread over all the sets.
-        let count = (cache_bytes / (PAGE * WAYS)).max(32) | 1;
-        Self { path: path.to_owned(), file, len, sets: std::iter::repeat_with(Mutex::default).take(count).collect() }
+        Self { path: path.to_owned(), file, len, sets: sets(cache_bytes) }
+    }
+
+    /// For a reader that has learnt how many places of the file it goes through side by side.
+    pub fn follow(&mut self, places: usize) {
+        self.sets = sets((5 * PAGE * places).min(MOST_CACHED));
     }
 
     /// For writing pages that have not been read yet.
@@ -108,4 +112,9 @@ impl CachedFile {
         }
         Ok(())
     }
+}
+
+fn sets(bytes: usize) -> Vec<Mutex<Set>> {
+    // An odd number, so that objects stored at a regular stride spread over all the sets.
+    std::iter::repeat_with(Mutex::default).take((bytes / (PAGE * WAYS)).max(32) | 1).collect()
 }

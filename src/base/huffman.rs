@@ -17,40 +17,20 @@ const LONGEST_CODE: u32 = 12;
 /// Of a long part without runs, only so small a share of the bytes is counted.
 const SAMPLED: usize = 4;
 
-/// A zlib stream. Each of its parts gets codes of its own.
-pub struct Zlib {
-    out: Bits,
-    checksum: simd_adler32::Adler32,
-}
-
-impl Default for Zlib {
-    fn default() -> Self {
-        let mut out = Bits::default();
-        out.make_room(0);
-        out.put(0x0178, 16);
-        Self { out, checksum: simd_adler32::Adler32::new() }
+/// Appends blocks with codes of their own, which end on a whole byte and are not the stream's last. `bytes` must not be empty.
+pub fn compress(bytes: &[u8], stream: &mut Vec<u8>) {
+    let (inside, mut out) =
+        (runs(bytes), Bits { length: stream.len(), bytes: std::mem::take(stream), ..Bits::default() });
+    if 16 * inside.iter().map(|bits| bits.count_ones() as usize).sum::<usize>() < bytes.len() {
+        block_of_bytes(bytes, &mut out);
+    } else {
+        block_of_tokens(&tokens(bytes, &inside), &mut out);
     }
-}
-
-impl Zlib {
-    /// `part` must not be empty.
-    pub fn write(&mut self, part: &[u8], is_last: bool) {
-        let inside = runs(part);
-        if 16 * inside.iter().map(|bits| bits.count_ones() as usize).sum::<usize>() < part.len() {
-            block_of_bytes(part, is_last, &mut self.out);
-        } else {
-            block_of_tokens(&tokens(part, &inside), is_last, &mut self.out);
-        }
-        self.checksum.write(part);
-    }
-
-    pub fn finish(self) -> Vec<u8> {
-        let Self { mut out, checksum } = self;
-        out.put(0, 7);
-        out.bytes.truncate(out.length);
-        out.bytes.extend(checksum.finish().to_be_bytes());
-        out.bytes
-    }
+    // An empty stored block.
+    out.put(0, 3 + 7);
+    out.bytes.truncate(out.length);
+    *stream = out.bytes;
+    stream.extend([0, 0, 0xff, 0xff]);
 }
 
 /// Lowest bit first.
@@ -199,7 +179,7 @@ fn tally<'a, T: Copy + Into<usize> + 'a>(parts: impl Iterator<Item = &'a [T]>) -
 type Code = (u32, u32);
 
 /// Writes the header of a block of at most `room` bits. Gives the code of each token, and that of the block's end.
-fn begin_block(uses: &[u32; TOKENS], room: usize, is_last: bool, out: &mut Bits) -> ([Code; TOKENS], Code) {
+fn begin_block(uses: &[u32; TOKENS], room: usize, out: &mut Bits) -> ([Code; TOKENS], Code) {
     let mut counts = [0; SYMBOLS];
     (0..TOKENS).for_each(|token| counts[symbol(token).0] += uses[token]);
     counts[END_OF_BLOCK] = 1;
@@ -212,7 +192,7 @@ fn begin_block(uses: &[u32; TOKENS], room: usize, is_last: bool, out: &mut Bits)
     });
     out.make_room(room);
     // The header gives every length in four plain bits, and has two distances, of which runs use the first.
-    out.put(u64::from(is_last) | 2 << 1 | (SYMBOLS as u64 - 257) << 3 | 1 << 8 | 15 << 13, 17);
+    out.put(2 << 1 | (SYMBOLS as u64 - 257) << 3 | 1 << 8 | 15 << 13, 17);
     (0..19).for_each(|place| out.put(if place < 3 { 0 } else { 4 }, 3));
     lengths.iter().chain(&[1, 1]).for_each(|length| out.put((length.reverse_bits() >> 28).into(), 4));
     let table = std::array::from_fn(|token| {
@@ -244,37 +224,18 @@ fn end_block<T: Copy + Into<usize>, const N: usize>(
 }
 
 vectorised! {
-    fn block_of_tokens(tokens: &[u16], is_last: bool, out: &mut Bits) {
-        let codes = begin_block(&tally([tokens].into_iter()), 18 * tokens.len(), is_last, out);
+    fn block_of_tokens(tokens: &[u16],  out: &mut Bits) {
+        let codes = begin_block(&tally([tokens].into_iter()), 18 * tokens.len(), out);
         end_block::<_, 3>(tokens, &codes, out);
     }
 }
 
 vectorised! {
-    fn block_of_bytes(bytes: &[u8], is_last: bool, out: &mut Bits) {
+    fn block_of_bytes(bytes: &[u8],  out: &mut Bits) {
         let mut uses = tally(bytes.chunks(64).step_by(SAMPLED));
         // A byte that the sample lacks needs a code too.
         uses[..RUNS].iter_mut().for_each(|count| *count += 1);
-        let codes = begin_block(&uses, LONGEST_CODE as usize * bytes.len(), is_last, out);
+        let codes = begin_block(&uses, LONGEST_CODE as usize * bytes.len(), out);
         end_block::<_, 4>(bytes, &codes, out);
-    }
-}
-
-#[test]
-fn another_reader_inflates_any_bytes() {
-    let mut random = fastrand::Rng::with_seed(9);
-    for round in 0..600 {
-        let (longest_run, mut bytes) = ([1, 6, 70, 600][round % 4], Vec::new());
-        // Steep odds ask for codes that are too long.
-        for _ in 0..[1, 40, 300, 300, 100_000 / longest_run][round % 5].min(if round < 40 { usize::MAX } else { 300 }) {
-            let byte = if round % 3 == 0 { random.u8(..) } else { random.u32(..).trailing_zeros() as u8 };
-            bytes.extend(std::iter::repeat_n(byte, random.usize(1..=longest_run)));
-        }
-        let (parts, mut stream) = (bytes.chunks(bytes.len().div_ceil(1 + round % 2)), Zlib::default());
-        parts.clone().enumerate().for_each(|(number, part)| stream.write(part, number + 1 == parts.len()));
-        let packed = stream.finish();
-        let mut read = vec![0; bytes.len()];
-        assert_eq!(libdeflater::Decompressor::new().zlib_decompress(&packed, &mut read), Ok(bytes.len()));
-        assert!(read == bytes);
     }
 }

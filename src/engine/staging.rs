@@ -1,7 +1,6 @@
 //! Writes a bake's meshes, images and data files, ready to be put in place.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use super::export::Export;
 use super::interface::slot_names;
@@ -79,22 +78,28 @@ pub(super) fn stage_data(
 
     let names = slot_names(bake.material_slots(), |slot| super::of(engine).slot_name(slot));
     let zip = export.settings.textures.compression != Some(Compression::None);
-    let write = |content: &Content, path: &Path| match *content {
+    let stage = |file: &str, content: &Content| match *content {
         Content::Mesh(layers, first_slot) => {
             let mut lods = if let [only] = layers { only.lods.clone() } else { bake.combined_lods() };
             lods.iter_mut().for_each(|mesh| {
                 mesh.convert_axes(|vector| target.axes.source_vector(vector), target.axes.handedness())
             });
             let slots = layers.iter().map(|layer| layer.material_slots.len()).sum();
-            fbx::write(path, &lods, &names[first_slot..][..slots], target.units_per_metre, zip, progress)
+            publication.stage(file, |path| {
+                fbx::write(path, &lods, &names[first_slot..][..slots], target.units_per_metre, zip, progress)
+            })
         }
-        Content::Texture(image, format) => image::write(path, image, format, zip, progress),
-        Content::Bytes(ref bytes) => std::fs::write(path, bytes).or_cannot("write the file", path),
+        Content::Texture(image, format) => {
+            publication.stage_hashed(file, |path| image::write(path, image, format, zip, progress))
+        }
+        Content::Bytes(ref bytes) => {
+            publication.stage(file, |path| std::fs::write(path, bytes).or_cannot("write the file", path))
+        }
     };
-    // The slowest go first, so that the cores finish together. Only an EXR file can use more than one.
+    // The largest go first, so that the cores finish together.
     let cost = |content: &Content| match content {
         Content::Mesh(layers, _) => layers.iter().map(|layer| 200 * layer.lods[0].positions.len()).sum(),
-        Content::Texture(image, format) => image.byte_count() * if *format == image::Format::Exr { 1 } else { 8 },
+        Content::Texture(image, _) => image.byte_count(),
         Content::Bytes(_) => 0,
     };
     let mut work = Vec::from_iter(files.iter().enumerate());
@@ -103,9 +108,8 @@ pub(super) fn stage_data(
         if let Content::Texture(image, format) = content { format.write_steps(image) } else { 0 }
     };
     progress.begin("writing", files.len() + files.iter().map(steps).sum::<usize>());
-    let mut staged = progress.advance(work.into_iter(), |(place, (file, content))| {
-        Ok((place, publication.stage(file, |path| write(content, path))?))
-    })?;
+    let mut staged =
+        progress.advance(work.into_iter(), |(place, (file, content))| Ok((place, stage(file, content)?)))?;
     staged.sort_by_key(|(place, _)| *place);
     Ok(staged.into_iter().map(|(_, file)| file).collect())
 }

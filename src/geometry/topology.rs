@@ -93,6 +93,7 @@ impl Topology {
             .for_each(|(face, &slot)| counts[slot as usize] += face.len().saturating_sub(2));
     }
 
+    #[inline]
     pub fn material(&self, face: usize) -> u32 {
         self.materials.get(face).copied().unwrap_or(0)
     }

@@ -23,13 +23,20 @@ pub struct Welded {
     neighbours: Vec<u32>,
 }
 
-impl Welded {
+/// The same without its neighbours.
+pub struct Joined {
+    pub vertex_of: Vec<u32>,
+    pub point_of: Vec<u32>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Joined {
     /// Joins the points that are in one place in each of the poses.
     pub fn new(triangles: &[[u32; 3]], poses: &[&[Vec3]], progress: &Progress) -> Result<Self> {
         let mut vertex_of = vec![0; poses[0].len()];
         let mut point_of = Vec::new();
         for pose in poses {
-            let mut known = FxHashMap::default();
+            let mut known = FxHashMap::with_capacity_and_hasher(pose.len(), Default::default());
             progress.check()?;
             point_of.clear();
             for (point, (vertex, &place)) in (0..).zip(vertex_of.iter_mut().zip(*pose)) {
@@ -40,7 +47,22 @@ impl Welded {
             }
         }
         let joined = triangles.iter().map(|triangle| triangle.map(|point| vertex_of[point as usize]));
-        let kept = Vec::from_iter(joined.filter(|&[a, b, c]| a != b && b != c && c != a));
+        let triangles = Vec::from_iter(joined.filter(|&[a, b, c]| a != b && b != c && c != a));
+        Ok(Self { vertex_of, point_of, triangles })
+    }
+}
+
+/// Per vertex, the first of its connected part.
+pub fn parts(triangles: &[[u32; 3]], vertex_count: usize) -> Vec<u32> {
+    let mut sets = Sets::new(vertex_count);
+    triangles.iter().for_each(|&[a, b, c]| [b, c].into_iter().for_each(|other| sets.join(a, other)));
+    (0..vertex_count as u32).map(|vertex| sets.find(vertex)).collect()
+}
+
+impl Welded {
+    /// As [`Joined::new`].
+    pub fn new(triangles: &[[u32; 3]], poses: &[&[Vec3]], progress: &Progress) -> Result<Self> {
+        let Joined { vertex_of, point_of, triangles: kept } = Joined::new(triangles, poses, progress)?;
         let (by_vertex, mut around) = (Groups::by_key(kept.as_flattened(), point_of.len()), Vec::new());
         let (mut starts, mut neighbours) = (vec![0], Vec::new());
         for corners in by_vertex.iter() {
@@ -101,9 +123,7 @@ impl Welded {
 
     /// Per vertex, the first of its connected part.
     pub fn parts(&self) -> Vec<u32> {
-        let mut sets = Sets::new(self.len());
-        self.triangles.iter().for_each(|&[a, b, c]| [b, c].into_iter().for_each(|other| sets.join(a, other)));
-        (0..self.len() as u32).map(|vertex| sets.find(vertex)).collect()
+        parts(&self.triangles, self.len())
     }
 
     /// Of the neighbours' values, or the vertex's own if it has no neighbours.

@@ -1,6 +1,6 @@
 //! Content hashes, as the manifest records them.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,6 +23,32 @@ pub fn of_text(text: &[u8]) -> String {
 
 fn spelt(hasher: &Xxh3) -> String {
     format!("xxh3:{:032x}", hasher.digest128())
+}
+
+/// Hashes what goes through it, which spares reading a large file again.
+pub struct Hashing<W> {
+    pub out: W,
+    hasher: Xxh3,
+}
+
+impl<W> Hashing<W> {
+    pub fn new(out: W) -> Self {
+        Self { out, hasher: Xxh3::new() }
+    }
+
+    pub fn hash(&self) -> String {
+        spelt(&self.hasher)
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|&count| self.hasher.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 pub fn of_file(path: &Path, progress: &Progress) -> Result<String> {

@@ -88,7 +88,10 @@ pub fn publish(recipe: &Recipe, dir: &Path, progress: &Progress) -> Result<Publi
     let finished = BakedRecipe::bake(recipe.clone(), None, &Host::after(&recipe, &site)?, progress)?;
     // The artist may have worked on during a long bake.
     index.expire();
-    finished.publish(&site)
+    let published = finished.publish(&site)?;
+    // Freeing a temporary file takes a tenth as long as filling it.
+    _ = progress.each(finished.baked.bake.layers.into_iter().flat_map(|layer| layer.textures), |_| Ok(()));
+    Ok(published)
 }
 
 /// The manifest that [`publish`] would write, but for its hashes and GUIDs, and its folder. Nothing is written.

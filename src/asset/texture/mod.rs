@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use bands::{BAND_ROWS, BandFormat, Packer};
 use bytemuck::{bytes_of_mut, cast_slice_mut};
 use glam::{Vec2, Vec4};
 use half::f16;
@@ -20,8 +21,8 @@ pub use writer::TextureWriter;
 
 use super::Precision;
 use crate::base::error::Result;
-use crate::base::progress::batches;
-use crate::base::table::{Table, TableWriter};
+use crate::base::progress::{Progress, batches};
+use crate::base::table::{HELD_BYTES, Table, TableWriter};
 
 /// The texels that a pass over a texture takes at a time.
 const PART: usize = 1 << 14;
@@ -102,12 +103,21 @@ impl Texture {
         self.height * self.row_bytes()
     }
 
-    /// Its bands as an EXR file holds them, if they were packed while it was encoded.
-    pub fn packed(&self) -> Option<&Packed> {
-        match &self.store {
-            Store::Plain(_) => None,
-            Store::Packed(packed) => Some(packed),
+    /// Its bands as an EXR file holds them. They may have been packed while it was encoded.
+    pub fn packed(&self, zip: bool, progress: &Progress) -> Result<Arc<Packed>> {
+        let format =
+            BandFormat { size: [self.width, self.height], precision: self.precision, uses_alpha: self.uses_alpha, zip };
+        if let Store::Packed(packed) = &self.store
+            && packed.format == format
+        {
+            return Ok(packed.clone());
         }
+        let (mut packer, bytes, mut places) = (Packer::new(format), TableWriter::default(), Vec::new());
+        let bands = (HELD_BYTES / 2 / format.band_bytes()).max(progress.usable_threads());
+        for rows in batches(self.height, BAND_ROWS * bands) {
+            places.extend(packer.pack(&self.rows(rows), progress, |band| bytes.append(&band))?);
+        }
+        Ok(Arc::new(Packed::new(format, bytes.finish()?, places)))
     }
 
     #[inline(always)]

@@ -30,6 +30,10 @@ impl Packed {
         Self { format, bytes, bands, unpacked: OnceLock::new() }
     }
 
+    pub fn band_lengths(&self) -> impl Iterator<Item = usize> {
+        self.bands.iter().map(|band| band.place.len())
+    }
+
     pub fn bands(&self) -> impl Iterator<Item = Cow<'_, [u8]>> {
         self.bands.iter().map(|band| self.bytes.slice(band.place.clone()))
     }

@@ -82,6 +82,7 @@ impl Progress {
         self.cancelled.store(true, Relaxed);
     }
 
+    #[inline]
     pub fn check(&self) -> Result<()> {
         // Only read once it is set, so that threads do not contend for it.
         if !self.pulse.load(Relaxed) {

@@ -5,15 +5,10 @@ use glam::{Vec2, Vec4};
 pub const BYTE_BASE: f32 = 255.0;
 pub const HDR_BASE: f32 = 2048.0;
 
-/// The digits, each below `base`, that point at texel `index` of the data, in a texture of `padded` size.
-#[inline]
-pub fn encode(index: usize, width: usize, padded: [usize; 2], base: usize) -> [usize; 4] {
-    let digits = |texel: usize, size: usize| {
-        let both = (2 * texel + 1) * base * base / (2 * size);
-        [both / base, both % base]
-    };
-    let ([r, g], [b, a]) = (digits(index % width, padded[0]), digits(index / width, padded[1]));
-    [r, g, b, a]
+/// The digits, each below `base`, that point at a column or a row of a texture with so many.
+pub fn digits(texel: usize, size: usize, base: usize) -> [usize; 2] {
+    let both = (2 * texel + 1) * base * base / (2 * size);
+    [both / base, both % base]
 }
 
 /// The UV at which to sample the data textures.
@@ -28,8 +23,8 @@ mod tests {
 
     #[test]
     fn worked_example() {
-        assert_eq!(encode(5000, 1024, [1024, 17], 255), [225, 61, 67, 127]);
-        assert_eq!(encode(5000, 1024, [1024, 17], 2048), [1809, 0, 542, 240]);
+        assert_eq!([digits(904, 1024, 255), digits(4, 17, 255)], [[225, 61], [67, 127]]);
+        assert_eq!([digits(904, 1024, 2048), digits(4, 17, 2048)], [[1809, 0], [542, 240]]);
         for (texel, base) in [([225., 61., 67., 127.], BYTE_BASE), ([1809., 0., 542., 240.], HDR_BASE)] {
             let uv = decode(Vec4::from(texel) / base, base);
             assert!(Vec2::new(uv.x * 1024.0, (1.0 - uv.y) * 17.0).abs_diff_eq(Vec2::new(904.5, 4.5), 0.011));

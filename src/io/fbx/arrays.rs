@@ -91,14 +91,13 @@ fn array<T: Pod>(kind: u8, count: usize, values: impl Iterator<Item = T>) -> Arr
 
 fn zipped(array: Array, progress: &Progress) -> Result<Array> {
     let sample = &array.bytes[array.bytes.len() / 2..][..SAMPLE];
-    let repeats = 4 * deflate::searched(sample).len() < 3 * deflate::unsearched(&[sample]).len();
+    // The search takes five times as long. It halves indices, which the file holds once for each UV set.
+    let repeats = array.kind == b'i' || 3 * deflate::searched(sample).len() < deflate::unsearched(&[sample]).len();
     if repeats && array.bytes.len() <= MOST_SEARCHED {
         return Ok(Array { is_zipped: true, bytes: deflate::searched(&array.bytes), ..array });
     }
-    let (mut stream, parts) = (deflate::Unsearched::default(), array.bytes.chunks(LEAST_ZIPPED));
-    for (number, part) in parts.clone().enumerate() {
-        progress.check()?;
-        stream.write(part, number + 1 == parts.len());
-    }
-    Ok(Array { is_zipped: true, bytes: stream.finish(), ..array })
+    let mut stream = deflate::Stream::default();
+    let mut bytes = stream.next(array.bytes.chunks(LEAST_ZIPPED), |part| part, progress)?;
+    bytes.extend(stream.end());
+    Ok(Array { is_zipped: true, bytes, ..array })
 }

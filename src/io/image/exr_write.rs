@@ -1,65 +1,53 @@
-//! Scan-line EXR files, prepared a few bands at a time on all threads.
+//! Scan-line EXR files. The table of offsets is known before the first block, so a file is written from front to back.
 
-use std::io::{Seek, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
-use exr::block::chunk::{Chunk, CompressedBlock, CompressedScanLineBlock};
-use exr::block::writer::ChunksWriter;
-use exr::error::{Error as ExrError, UnitResult};
-use exr::meta::BlockDescription;
 use exr::meta::attribute::{ChannelDescription, Compression, LineOrder, SampleType};
 use exr::meta::header::Header;
+use exr::meta::{BlockDescription, MetaData, magic_number};
 
 use crate::asset::Precision;
-use crate::asset::texture::Texture;
-use crate::asset::texture::bands::{BAND_ROWS, BandFormat, Packer};
-use crate::base::error::{Error, Result};
-use crate::base::progress::{Progress, batches};
+use crate::asset::texture::Packed;
+use crate::asset::texture::bands::{BAND_ROWS, BandFormat};
+use crate::base::progress::Progress;
 
-const WAVE_BYTES: usize = 2 << 20;
 /// Files order their channels by name.
 const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
+/// A block starts with its first row and its length.
+const BLOCK_HEADER: usize = 8;
 
 const _: () = assert!(cfg!(target_endian = "little"), "samples are copied to the file byte for byte");
 
-pub fn write(out: impl Write + Seek, path: &Path, texture: &Texture, zip: bool, progress: &Progress) -> Result<()> {
-    let Texture { width, height, uses_alpha, .. } = *texture;
-    let format = BandFormat { size: [width, height], precision: texture.precision(), uses_alpha, zip };
-    let mut interruption = None;
-    let written = exr::block::write(out, [header(format)].into_iter().collect(), true, |_, chunks| {
-        let mut index = 0;
-        let mut put_block = |compressed_pixels_le: Vec<u8>| {
-            let y_coordinate = (index * if zip { BAND_ROWS } else { 1 }) as i32;
-            let block = CompressedBlock::ScanLine(CompressedScanLineBlock { y_coordinate, compressed_pixels_le });
-            index += 1;
-            chunks.write_chunk(index - 1, Chunk { layer_index: 0, compressed_block: block })
-        };
-        let mut put = |band: Vec<u8>| -> UnitResult {
-            progress.add_done(1);
-            if zip {
-                return put_block(band);
-            }
-            // An uncompressed file has a block for each row.
-            band.chunks(format.row_bytes() / 4 * format.channels()).try_for_each(|row| put_block(row.to_vec()))
-        };
-        if let Some(packed) = texture.packed().filter(|packed| packed.format == format) {
-            return packed.bands().try_for_each(|band| put(band.into_owned()));
+pub fn write(mut out: impl Write, packed: &Packed, progress: &Progress) -> io::Result<()> {
+    let format @ BandFormat { size: [_, height], zip, .. } = packed.format;
+    // An uncompressed file has a block for each row.
+    let (block_rows, longest) =
+        if zip { (BAND_ROWS, usize::MAX) } else { (1, format.row_bytes() / 4 * format.channels()) };
+    let lengths = if zip { Vec::from_iter(packed.band_lengths()) } else { vec![longest; height] };
+    let mut start = signed_header(format).map_err(io::Error::other)?;
+    let mut offset = start.len() + 8 * lengths.len();
+    for length in lengths {
+        start.extend((offset as u64).to_le_bytes());
+        offset += BLOCK_HEADER + length;
+    }
+    out.write_all(&start)?;
+    let mut rows = (0_u32..).step_by(block_rows);
+    for band in packed.bands() {
+        for (block, row) in band.chunks(longest).zip(&mut rows) {
+            out.write_all([row, block.len() as u32].map(u32::to_le_bytes).as_flattened())?;
+            out.write_all(block)?;
         }
-        let (mut packer, bands) =
-            (Packer::new(format), (WAVE_BYTES / format.band_bytes()).max(progress.usable_threads()));
-        for rows in batches(height, BAND_ROWS * bands) {
-            let wave = packer.pack(&texture.rows(rows), progress, Ok).map_err(|error| {
-                interruption = Some(error);
-                ExrError::Aborted
-            })?;
-            wave.into_iter().try_for_each(&mut put)?;
-        }
-        Ok(())
-    });
-    written.map_err(|cause| match cause {
-        ExrError::Io(cause) => Error::io(path, "write the texture", &cause),
-        cause => interruption.unwrap_or_else(|| Error::internal(cause).in_file(path)),
-    })
+        progress.add_done(1);
+    }
+    Ok(())
+}
+
+fn signed_header(format: BandFormat) -> exr::error::Result<Vec<u8>> {
+    let (headers, mut bytes) = ([header(format)], Vec::new());
+    magic_number::write(&mut bytes)?;
+    MetaData::validate(&headers, true)?.write(&mut bytes)?;
+    Header::write_all(&headers, &mut bytes, false)?;
+    Ok(bytes)
 }
 
 fn header(format @ BandFormat { size: [width, height], .. }: BandFormat) -> Header {

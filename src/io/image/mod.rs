@@ -9,12 +9,13 @@ mod tga;
 mod tiff_write;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use image::ImageFormat;
 use serde::{Deserialize, Serialize};
 
+use super::hash::{self, Hashing};
 use crate::asset::Precision;
 use crate::asset::texture::bands::BAND_ROWS;
 use crate::asset::texture::{Role, Texture};
@@ -66,24 +67,26 @@ impl std::fmt::Display for Format {
     }
 }
 
-/// `format` must hold the texture's precision. `zip` applies to EXR.
-pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress: &Progress) -> Result<()> {
-    let file = File::create(path).or_cannot("create the file", path)?;
-    let mut out = BufWriter::with_capacity(256 << 10, Cancellable { file, progress });
+/// Gives the file's hash. `format` must hold the texture's precision. `zip` applies to EXR.
+pub fn write(path: &Path, texture: &Texture, format: Format, zip: bool, progress: &Progress) -> Result<String> {
+    let file = Cancellable { file: File::create(path).or_cannot("create the file", path)?, progress };
+    let mut out = BufWriter::with_capacity(256 << 10, Hashing::new(file));
     let written = match format {
-        Format::Exr => exr_write::write(&mut out, path, texture, zip, progress),
-        Format::Tga => tga::write(&mut out, texture).or_cannot("write the texture", path),
-        Format::Png => png_write::write(&mut out, texture).map_err(|cause| match cause {
-            png::EncodingError::IoError(cause) => Error::io(path, "write the texture", &cause),
-            cause => Error::internal(cause).in_file(path),
+        Format::Exr => exr_write::write(&mut out, &*texture.packed(zip, progress)?, progress),
+        Format::Tga => tga::write(&mut out, texture),
+        Format::Png => png_write::write(&mut out, texture, progress).map_err(|cause| match cause {
+            png::EncodingError::IoError(cause) => cause,
+            cause => io::Error::other(cause),
         }),
-        Format::Tiff => tiff_write::write(&mut out, texture).map_err(|cause| match cause {
-            tiff::TiffError::IoError(cause) => Error::io(path, "write the texture", &cause),
-            cause => Error::internal(cause).in_file(path),
+        // It goes back to fill in offsets, so it is hashed afterwards.
+        Format::Tiff => tiff_write::write(&mut out.get_mut().out, texture).map_err(|cause| match cause {
+            tiff::TiffError::IoError(cause) => cause,
+            cause => io::Error::other(cause),
         }),
     };
-    let written = written.and_then(|()| out.flush().or_cannot("write the texture", path));
-    progress.check().and(written)
+    let written = written.and_then(|()| out.flush()).or_cannot("write the texture", path);
+    progress.check().and(written)?;
+    if format == Format::Tiff { hash::of_file(path, progress) } else { Ok(out.get_ref().hash()) }
 }
 
 pub fn read(path: &Path, role: Role, progress: &Progress) -> Result<Texture> {

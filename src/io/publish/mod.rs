@@ -65,11 +65,18 @@ impl<'a> Publication<'a> {
 
     /// Has `write` make the file that [`Self::put_staged`] can then put at `path`. Any thread may call this.
     pub fn stage(&self, path: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<HashedFile> {
+        self.stage_hashed(path, |staged| write(staged).and_then(|()| hash::of_file(staged, self.progress)))
+    }
+
+    /// The same for a `write` that gives the file's hash.
+    pub fn stage_hashed(&self, path: &str, write: impl FnOnce(&Path) -> Result<String>) -> Result<HashedFile> {
         self.progress.check()?;
-        let staged = self.state.staged(path);
-        let hash = write(&staged).and_then(|()| hash::of_file(&staged, self.progress));
+        let hash = write(&self.state.staged(path));
         // The staged file's name would mean nothing to the user.
-        let hash = hash.map_err(|error| Error { file: None, ..error }.in_file(&self.dir.join(path)))?;
+        let hash = hash.map_err(|error| {
+            Error { file: error.file.filter(|file| *file != self.state.staged(path)), ..error }
+                .in_file(&self.dir.join(path))
+        })?;
         Ok(HashedFile { path: path.into(), hash })
     }
 

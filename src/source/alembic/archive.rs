@@ -161,6 +161,11 @@ impl Archive {
         Ok(Self { ogawa, samplings, shared_metadata, top })
     }
 
+    /// As [`CachedFile::follow`], for so many properties that change.
+    pub fn follow(&mut self, properties: usize) {
+        self.ogawa.file.follow(properties);
+    }
+
     fn metadata(&self, index: usize, fields: &mut Fields, length_width: usize) -> Result<Metadata> {
         match index {
             INLINE_METADATA => Ok(Metadata(fields.text(length_width)?.into())),

@@ -99,7 +99,7 @@ impl Geometry {
     }
 
     /// The properties that vary over time, the points first.
-    fn changing(&self) -> impl Iterator<Item = &Samples> {
+    pub fn changing(&self) -> impl Iterator<Item = &Samples> {
         (self.points.iter().chain(self.topology_samples()).filter(|samples| !samples.is_constant()))
             .chain(self.params.iter().flat_map(Param::changing))
     }

@@ -51,8 +51,10 @@ struct Hierarchy {
     shapes: Vec<(usize, Geometry)>,
 }
 
-pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
-    let archive = Archive::open(file)?;
+pub fn read(mut file: CachedFile, progress: &Progress) -> Result<Scene> {
+    // The walk follows one object at a time, through the frames that it has.
+    file.follow(400);
+    let mut archive = Archive::open(file)?;
     let stated_fps = ["_ai_DCC_FPS", "FramesPerTimeUnit"]
         .iter()
         .find_map(|key| archive.top.metadata.get(key)?.parse::<f64>().ok().filter(|fps| (0.01..1e5).contains(fps)));
@@ -67,6 +69,10 @@ pub fn read(file: CachedFile, progress: &Progress) -> Result<Scene> {
     if exporter == Exporter::Max && !turns_z_up(&archive, &joints)? {
         info.doubtful_axes = Some("3ds Max".to_owned());
     }
+    let moving = joints.iter().map(|joint| {
+        usize::from(joint.xform.is_some()) + usize::from(matches!(joint.visibility, Visibility::Animated(_)))
+    });
+    archive.follow(moving.chain(shapes.iter().map(|(_, geometry)| geometry.changing().count())).sum());
     Ok(Scene::new(objects, info, Hierarchy { archive, joints, shapes }))
 }
 

@@ -9,7 +9,7 @@ const DATA_FLAG: u64 = 1 << 63;
 const FINISHED: u8 = 0xff;
 
 pub struct Ogawa {
-    file: CachedFile,
+    pub file: CachedFile,
 }
 
 /// A list of children. They are read one at a time, so a group costs nothing to hold.

@@ -160,7 +160,12 @@ impl<'a> Fluid<'a> {
             writers.into_iter().map(|writer| writer.finish([width, height], progress)).collect::<Result<Vec<_>>>()?;
         let size = [width, height].map(|side| padded(side, storage.pads));
         let base = if has_hdr_lookup(self.job.settings) { lookup::HDR_BASE } else { lookup::BYTE_BASE };
-        let digits = |point: usize| lookup::encode(point, width, size, base as usize);
+        let [columns, rows] =
+            size.map(|side| Vec::from_iter((0..side).map(|texel| lookup::digits(texel, side, base as usize))));
+        let digits = |point: usize| {
+            let ([r, g], [b, a]) = (columns[point % width], rows[point / width]);
+            [r, g, b, a]
+        };
         let texel = |point: usize| Vec4::from(digits(point).map(|digit| digit as f32)) / base;
         textures.push(if has_hdr_lookup(self.job.settings) {
             self.lookup(numbers.finish()?, &starts, Precision::Half, |point| {
