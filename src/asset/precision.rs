@@ -27,6 +27,7 @@ impl Precision {
         if self == Self::Byte { 255.0 } else { 65535.0 }
     }
 
+    #[inline]
     pub fn bytes_per_texel(self) -> usize {
         match self {
             Self::Byte => 4,

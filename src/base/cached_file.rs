@@ -12,6 +12,8 @@ use crate::base::error::{Error, IoContext, Result};
 
 use crate::base::memory;
 use crate::base::progress::lock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub const PAGE: usize = 1024;
 /// The places that a page may take. With only one, the pages of a thousand pieces would keep ousting each other.
@@ -28,6 +30,7 @@ struct Set {
 
 /// Small reads go through pages, since a cache of many pieces would otherwise cost a system call per matrix.
 pub struct CachedFile {
+    id: usize,
     path: PathBuf,
     file: RandomAccessFile,
     len: u64,
@@ -43,7 +46,8 @@ impl CachedFile {
     }
 
     pub fn with_cache(file: RandomAccessFile, len: u64, cache_bytes: usize, path: &Path) -> Self {
-        Self { path: path.to_owned(), file, len, sets: sets(cache_bytes) }
+        static LAST_ID: AtomicUsize = AtomicUsize::new(0);
+        Self { id: LAST_ID.fetch_add(1, Relaxed) + 1, path: path.to_owned(), file, len, sets: sets(cache_bytes) }
     }
 
     /// For a reader that has learnt how many places of the file it goes through side by side.
@@ -56,10 +60,17 @@ impl CachedFile {
         &self.file
     }
 
+    /// Not 0, and unlike any other file's.
+    #[inline]
+    pub fn id(&self) -> usize {
+        self.id
+    }
+
     pub fn len(&self) -> u64 {
         self.len
     }
 
+    #[inline]
     pub fn check_range(&self, offset: u64, size: u64) -> Result<()> {
         match offset.checked_add(size) {
             Some(end) if end <= self.len => Ok(()),

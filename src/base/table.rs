@@ -14,6 +14,7 @@ use positioned_io::{RandomAccessFile, WriteAt};
 use super::cached_file::CachedFile;
 use super::error::{Error, Result};
 use super::progress::abandon;
+use std::cell::RefCell;
 
 /// The most memory that a table takes by default, for its values or for the pages of its file.
 pub const HELD_BYTES: usize = 4 << 20;
@@ -148,7 +149,41 @@ pub fn write(mut file: &RandomAccessFile, offset: usize, bytes: &[u8]) -> Result
 
 #[inline(always)]
 pub fn read(file: &CachedFile, offset: usize, bytes: &mut [u8]) {
-    file.read(offset as u64, bytes).unwrap_or_else(|error| abandon(error));
+    let (number, within) = (offset / LINE, offset % LINE);
+    if within + bytes.len() > LINE {
+        return file.read(offset as u64, bytes).unwrap_or_else(|error| abandon(error));
+    }
+    LINES.with_borrow_mut(|lines| {
+        let line = &mut lines[number.wrapping_add(file.id().wrapping_mul(23)) % lines.len()];
+        if line.of != [file.id(), number] {
+            line.fill(file, number);
+        }
+        bytes.copy_from_slice(&line.bytes[within..][..bytes.len()]);
+    });
+}
+
+const LINE: usize = 256;
+
+/// A part of a page that this thread has just read. A texel at a time, the page's lock would cost more than decoding does.
+#[derive(Clone, Copy)]
+struct Line {
+    /// The file's id, and the line's number in it.
+    of: [usize; 2],
+    bytes: [u8; LINE],
+}
+
+thread_local! {
+    static LINES: RefCell<[Line; 64]> = const { RefCell::new([Line { of: [0; 2], bytes: [0; LINE] }; 64]) };
+}
+
+impl Line {
+    #[inline(never)]
+    fn fill(&mut self, file: &CachedFile, number: usize) {
+        self.of = [0; 2];
+        let length = LINE.min((file.len() as usize).saturating_sub(number * LINE));
+        file.read((number * LINE) as u64, &mut self.bytes[..length]).unwrap_or_else(|error| abandon(error));
+        self.of = [file.id(), number];
+    }
 }
 
 fn cannot_write(cause: &std::io::Error) -> Error {

@@ -95,10 +95,12 @@ impl Texture {
         self.precision
     }
 
+    #[inline]
     pub fn row_bytes(&self) -> usize {
         self.width * self.precision.bytes_per_texel()
     }
 
+    #[inline]
     pub fn byte_count(&self) -> usize {
         self.height * self.row_bytes()
     }

@@ -102,7 +102,10 @@ impl Format {
     #[inline]
     pub fn write(self, mut record: u128, out: &mut Vec<u8>) {
         match self {
-            Self::None | Self::Byte | Self::Short | Self::Word => out.extend(&record.to_le_bytes()[..self.bytes()]),
+            Self::None => {}
+            Self::Byte => out.push(record as u8),
+            Self::Short => out.extend((record as u16).to_le_bytes()),
+            Self::Word => out.extend((record as u32).to_le_bytes()),
             Self::Half | Self::SignedHalf => {
                 for _ in 0..4 {
                     let lane = take(&mut record, self.bits() / 4) as u16;

@@ -7,6 +7,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec3};
 
 use super::record::{middle, pack, take};
+use crate::base::simd::{Vectors, vectorised};
 use crate::geometry::corner_sums::angle;
 
 /// The golden ratio's fraction, in 32 bits.
@@ -18,6 +19,9 @@ const MOST_BITS: [u32; 2] = [22, 12];
 const TABLED: u32 = 14;
 /// So near a pole, the lattice says little about which point is nearest.
 const POLAR: u32 = 10;
+
+/// The turns that are encoded together.
+pub const AT_ONCE: usize = 16;
 
 /// How far the tangent frames of a layer turn, in radians.
 #[derive(Clone, Copy, Default)]
@@ -80,6 +84,7 @@ pub struct Turns {
     twists: Vec<Quat>,
 }
 
+#[inline(always)]
 fn signed_angle(sine: f32, cosine: f32) -> f32 {
     angle(sine.abs(), cosine).copysign(sine)
 }
@@ -105,45 +110,87 @@ impl Turns {
         self.swing(number).0 * self.twists.get(code as usize).copied().unwrap_or_else(|| self.spiral.twist(code))
     }
 
-    pub fn encode(&self, turn: Quat) -> u128 {
-        let (Spiral { widths, steps }, number) = (self.spiral, self.nearest(turn));
-        let left = self.swing(number).0.conjugate() * turn;
-        let twist = 2.0 * signed_angle(left.z * left.w.signum(), left.w.abs());
-        let (count, code) = (1 << widths[1], (twist / steps[1] + middle(widths[1]) + 0.5).max(0.0) as u32);
+    /// Up to [`AT_ONCE`] turns. Each step is done for all of them, since one turn's is a long chain.
+    pub fn encode(&self, turns: &[Quat]) -> [u128; AT_ONCE] {
+        let turns = std::array::from_fn(|lane| turns[lane.min(turns.len() - 1)]);
+        let (Spiral { widths, steps }, cells) = (self.spiral, cells(&turns, self.spiral.steps[0]));
+        let numbers: [u32; AT_ONCE] = std::array::from_fn(|lane| self.nearest(&cells, lane));
+        let lefts = std::array::from_fn(|lane| self.swing(numbers[lane]).0.conjugate() * turns[lane]);
+        let (count, codes) = (1 << widths[1], twist_codes(&lefts, steps[1], middle(widths[1])));
         let is_whole_turn = steps[1] * count as f32 >= TAU;
-        pack([
-            (number.into(), widths[0]),
-            (if is_whole_turn { code % count } else { code.min(count - 1) }.into(), widths[1]),
-        ])
+        std::array::from_fn(|lane| {
+            let code = if is_whole_turn { codes[lane] % count } else { codes[lane].min(count - 1) };
+            pack([(numbers[lane].into(), widths[0]), (code.into(), widths[1])])
+        })
     }
 
-    /// By number and longitude the points are a lattice, whose shortest steps at each latitude are two Fibonacci numbers.
-    fn nearest(&self, turn: Quat) -> u32 {
-        let (normal, drop) = (turn * Vec3::Z, turn.x * turn.x + turn.y * turn.y);
-        let (step, last) = (self.spiral.steps[0], (1 << self.spiral.widths[0]) - 1);
-        let (along, all) = (2.0 * drop / step, 2.0 / step);
-        let mut best = (f32::INFINITY, 0);
-        let mut offer = |number: u32| {
-            let distance = self.swing(number.min(last)).1.distance_squared(normal);
-            best = if distance < best.0 { (distance, number.min(last)) } else { best };
+    #[inline]
+    fn nearest(&self, cells: &Cells, lane: usize) -> u32 {
+        let (normal, along, last) = (cells.normals.lane(lane), cells.alongs[lane], (1 << self.spiral.widths[0]) - 1);
+        // The bits of a distance rise with it, so the least of these is the nearest.
+        let offer = |number: u32| {
+            u64::from(self.swing(number.min(last)).1.distance_squared(normal).to_bits()) << 32
+                | u64::from(number.min(last))
         };
-        if along.min(all - along) < POLAR as f32 {
+        if along.min(2.0 / self.spiral.steps[0] - along) < POLAR as f32 {
             let middle = along as u32;
-            (middle.saturating_sub(2 * POLAR)..middle + 2 * POLAR).for_each(offer);
-            return best.1;
+            return (middle.saturating_sub(2 * POLAR)..middle + 2 * POLAR).map(offer).fold(u64::MAX, u64::min) as u32;
         }
-        let (wanted, mut pair) = (all * PI * 4.0 * drop * (1.0 - drop) / 5_f32.sqrt(), [1_u32, 2]);
-        while ((pair[1] * pair[1]) as f32) < wanted {
+        let (corner, [a, b]) = (cells.corners[lane], cells.sides.map(|sides| f64::from(sides[lane])));
+        [0.0, a, b, a + b].map(|more| offer((corner + more) as u32)).into_iter().fold(u64::MAX, u64::min) as u32
+    }
+}
+
+/// By number and longitude the points are a lattice, whose shortest steps at each latitude are two Fibonacci numbers.
+/// These are the lattice's cells around some normals.
+struct Cells {
+    normals: Vectors<AT_ONCE>,
+    /// The number of the point at each normal's latitude.
+    alongs: [f32; AT_ONCE],
+    corners: [f64; AT_ONCE],
+    sides: [[u32; AT_ONCE]; 2],
+}
+
+vectorised! {
+    fn cells(turns: &[Quat; AT_ONCE], step: f32) -> Cells {
+        let mut cells = Cells { normals: Vectors::ZERO, alongs: [0.0; AT_ONCE], corners: [0.0; AT_ONCE], sides: [[1; AT_ONCE], [2; AT_ONCE]] };
+        let (mut wanted, mut arounds) = ([0.0; AT_ONCE], [0.0; AT_ONCE]);
+        for (lane, &[x, y, z, w]) in bytemuck::cast_ref::<_, [[f32; 4]; AT_ONCE]>(turns).iter().enumerate() {
+            let drop = x * x + y * y;
+            let normal = Vec3::new(2.0 * (x * z + y * w), 2.0 * (y * z - x * w), z * z + w * w - drop);
+            cells.normals.set_lane(lane, normal);
+            cells.alongs[lane] = 2.0 * drop / step;
+            wanted[lane] = 2.0 / step * PI * 4.0 * drop * (1.0 - drop) / 5_f32.sqrt();
+            arounds[lane] = signed_angle(normal.y, normal.x) / TAU;
+        }
+        let mut pair = [1_u32, 2];
+        while wanted.iter().fold(false, |any, &wanted| any | (((pair[1] * pair[1]) as f32) < wanted)) && pair[1] < 1 << 15 {
+            let (square, [shorter, longer]) = ((pair[1] * pair[1]) as f32, &mut cells.sides);
             pair = [pair[1], pair[0] + pair[1]];
+            for lane in 0..AT_ONCE {
+                shorter[lane] = if square < wanted[lane] { pair[0] } else { shorter[lane] };
+                longer[lane] = if square < wanted[lane] { pair[1] } else { longer[lane] };
+            }
         }
-        let [a, b] = pair.map(f64::from);
-        let [turn_a, turn_b] = pair.map(|count| f64::from(count.wrapping_mul(GOLDEN).cast_signed()) / 4_294_967_296.0);
-        let (along, around) = (f64::from(along), f64::from(signed_angle(normal.y, normal.x) / TAU));
-        let sign = (a * turn_b - b * turn_a).signum();
-        let corner =
-            a * (sign * (along * turn_b - around * b)).floor() + b * (sign * (around * a - along * turn_a)).floor();
-        [0.0, a, b, a + b].into_iter().for_each(|more| offer((corner + more) as u32));
-        best.1
+        for (lane, &around) in arounds.iter().enumerate() {
+            let turn = |count: u32| f64::from(count.wrapping_mul(GOLDEN).cast_signed()) / 4_294_967_296.0;
+            let (a, b) = (cells.sides[0][lane], cells.sides[1][lane]);
+            let (turn_a, turn_b, a, b) = (turn(a), turn(b), f64::from(a), f64::from(b));
+            let (along, around, sign) = (f64::from(cells.alongs[lane]), f64::from(around), 1_f64.copysign(a * turn_b - b * turn_a));
+            cells.corners[lane] = a * (sign * (along * turn_b - around * b)).floor() + b * (sign * (around * a - along * turn_a)).floor();
+        }
+        cells
+    }
+}
+
+vectorised! {
+    /// `lefts` are what the swings leave of the turns.
+    fn twist_codes(lefts: &[Quat; AT_ONCE], step: f32, middle: f32) -> [u32; AT_ONCE] {
+        let mut codes = [0.0; AT_ONCE];
+        for (code, &[_, _, z, w]) in codes.iter_mut().zip(bytemuck::cast_ref::<_, [[f32; 4]; AT_ONCE]>(lefts)) {
+            *code = 2.0 * signed_angle(z * 1_f32.copysign(w), w.abs()) / step + middle + 0.5;
+        }
+        codes.map(|code| code as u32)
     }
 }
 
@@ -155,6 +202,56 @@ pub fn frame_of(normal: Vec3, tangent: Vec3) -> Quat {
     Quat::from_rotation_axes(x, z.cross(x), z)
 }
 
+vectorised! {
+    /// For each lane: the turn from `rest` to the [`frame_of`] its normal and tangent, by its x, y, z and w.
+    pub fn turns_from<const N: usize>(rest: Quat, normals: &Vectors<N>, tangents: &Vectors<N>) -> [[f32; N]; 4] {
+        let (mut turns, mut are_usual) = ([[0.0; N]; 4], true);
+        let (axis, w) = (-rest.xyz(), rest.w);
+        for lane in 0..N {
+            let z = normals.lane(lane) * normals.lane(lane).length_recip();
+            let flat = tangents.lane(lane) - z * tangents.lane(lane).dot(z);
+            let x = flat * flat.length_recip();
+            are_usual &= x.length_squared() > 0.5 && x.length_squared() < 2.0;
+            let y = z.cross(x);
+            // Each of these is the quaternion times four times one of its parts, and the largest part rounds least.
+            let (of_x, of_y) = ([1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y], [x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z]);
+            let (of_z, of_w) = ([x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x], [y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z]);
+            let part = |index: usize| {
+                let (across, along) = (if y.y <= x.x { of_x[index] } else { of_y[index] }, if x.x + y.y <= 0.0 { of_z[index] } else { of_w[index] });
+                if z.z <= 0.0 { across } else { along }
+            };
+            let (own_axis, own_w) = (Vec3::new(part(0), part(1), part(2)), part(3));
+            let scale = 1.0 / (own_axis.length_squared() + own_w * own_w).sqrt();
+            let turned = (own_axis * w + axis * own_w + axis.cross(own_axis)) * scale;
+            [turns[0][lane], turns[1][lane], turns[2][lane]] = turned.to_array();
+            turns[3][lane] = (w * own_w - axis.dot(own_axis)) * scale;
+        }
+        for lane in (0..N).filter(|_| !are_usual) {
+            let turn = rest.conjugate() * frame_of(normals.lane(lane), tangents.lane(lane));
+            turns.iter_mut().zip(turn.to_array()).for_each(|(parts, part)| parts[lane] = part);
+        }
+        turns
+    }
+}
+
+#[test]
+fn turns_in_lanes_are_those_that_glam_gives() {
+    let mut random = fastrand::Rng::with_seed(24);
+    let mut direction = || Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5;
+    for round in 0..200 {
+        let (rest, [mut normals, mut tangents]) = (frame_of(direction(), direction()), [Vectors::<16>::ZERO; 2]);
+        for lane in usize::from(round % 8 == 0)..16 {
+            normals.set_lane(lane, direction());
+            tangents.set_lane(lane, direction());
+        }
+        let turns = turns_from(rest, &normals, &tangents);
+        for lane in 0..16 {
+            let expected = rest.conjugate() * frame_of(normals.lane(lane), tangents.lane(lane));
+            assert!(Quat::from_array(turns.map(|parts| parts[lane])).abs_diff_eq(expected, 1e-4), "{round} {lane}");
+        }
+    }
+}
+
 #[test]
 fn no_turn_is_further_off_than_its_spiral_promises() {
     let (mut random, limits) = (fastrand::Rng::with_seed(21), [0.1, 0.2]);
@@ -163,12 +260,12 @@ fn no_turn_is_further_off_than_its_spiral_promises() {
     {
         let (spiral, share) = Spiral::of_bits(Reach { swing, twist: Some(twist) }, bits, limits);
         let turns = Turns::new(spiral);
-        assert_eq!(turns.decode(turns.encode(Quat::IDENTITY)), Quat::IDENTITY);
+        assert_eq!(turns.decode(turns.encode(&[Quat::IDENTITY])[0]), Quat::IDENTITY);
         for _ in 0..20_000 {
             let axis = Quat::from_rotation_z(TAU * random.f32()) * Vec3::X;
             let turn = Quat::from_axis_angle(axis, swing * random.f32())
                 * Quat::from_rotation_z(twist * (2.0 * random.f32() - 1.0));
-            let decoded = turns.decode(turns.encode(turn));
+            let decoded = turns.decode(turns.encode(&[turn])[0]);
             for (axis, limit) in [Vec3::Z, Vec3::X].into_iter().zip(limits) {
                 assert!(
                     (turn * axis).distance(decoded * axis) <= share * limit,

@@ -42,11 +42,11 @@ pub struct Array {
 
 pub fn of(mesh: &Mesh, zip: bool, progress: &Progress) -> Result<BTreeMap<Content, Array>> {
     use Content::*;
-    let contents = [Polygons, Corners, Positions, Normals, Binormals, Tangents, Colors, Handedness, Smoothing, Slots];
+    let contents = [Corners, Polygons, Positions, Normals, Binormals, Tangents, Colors, Handedness, Smoothing, Slots];
     let contents = contents.into_iter().chain((0..mesh.uv_sets.len()).map(Uvs));
     let arrays = progress.each(contents, |content| {
         let array = plain(mesh, content);
-        Ok((content, if zip && array.bytes.len() >= LEAST_ZIPPED { zipped(array, progress)? } else { array }))
+        Ok((content, if zip && array.bytes.len() >= LEAST_ZIPPED { zipped(array, content, progress)? } else { array }))
     })?;
     Ok(BTreeMap::from_iter(arrays))
 }
@@ -89,10 +89,11 @@ fn array<T: Pod>(kind: u8, count: usize, values: impl Iterator<Item = T>) -> Arr
     Array { kind, count, is_zipped: false, bytes }
 }
 
-fn zipped(array: Array, progress: &Progress) -> Result<Array> {
+fn zipped(array: Array, content: Content, progress: &Progress) -> Result<Array> {
     let sample = &array.bytes[array.bytes.len() / 2..][..SAMPLE];
-    // The search takes five times as long. It halves indices, which the file holds once for each UV set.
-    let repeats = array.kind == b'i' || 3 * deflate::searched(sample).len() < deflate::unsearched(&[sample]).len();
+    // The search takes five times as long. It halves the corners, which the file holds once for each UV set.
+    let repeats =
+        content == Content::Corners || 3 * deflate::searched(sample).len() < deflate::unsearched(&[sample]).len();
     if repeats && array.bytes.len() <= MOST_SEARCHED {
         return Ok(Array { is_zipped: true, bytes: deflate::searched(&array.bytes), ..array });
     }

@@ -108,18 +108,22 @@ impl<'a> Fluid<'a> {
         let (frame, shading, by_paint) = pools::shaded(self.movement, index, posed)?;
         let (paint, triangles, target) = (frame.paint(false), &shading.triangles, self.job.target);
         let (points, mut streams) = (by_paint.as_ref().unwrap_or(&shading.tangents), Streams::default());
+        let mut frames = Vec::with_capacity(points.len());
         for corner in points.firsts() {
             let (place, group) =
                 (posed.points[triangles.points[corner] as usize].lane(0), shading.tangents.of_item[corner] as usize);
             let [normal, tangent] = [&posed.normals, &posed.tangents].map(|all| target.axes.vector(all[group].lane(0)));
             streams.push(constants, Role::Pos, constants.grid.encode(target.point(place)));
-            streams.push(constants, Role::Rot, turns.encode(spiral::frame_of(normal, tangent)));
+            frames.push(spiral::frame_of(normal, tangent));
             if self.paints.exist() {
                 streams.push(constants, Role::Col, constants.colors.encode(paint(triangles.site(corner)).color));
             }
             if self.uvs.is_some() {
                 streams.push(constants, Role::Data0, uvs.encode(shading.uvs[corner].extend(0.0).extend(0.0)));
             }
+        }
+        for run in frames.chunks(spiral::AT_ONCE) {
+            turns.encode(run)[..run.len()].iter().for_each(|&code| streams.push(constants, Role::Rot, code));
         }
         // It fails if the source has changed since the pools were counted.
         pools::assign_triangles(&self.pools, triangles)?;

@@ -10,10 +10,12 @@ use super::streams::Streams;
 use crate::asset::texture::Role;
 use crate::codec::compact::constants::{CUT, Constants, HIDDEN};
 use crate::codec::compact::record::Format;
+use crate::codec::compact::spiral::AT_ONCE;
 use crate::codec::compact::spiral::Turns;
 use crate::codec::compact::track::{Clock, Keys, Track};
 use crate::codec::job::Job;
 use crate::geometry::rotations::mix;
+use std::cell::RefCell;
 
 /// The records of a point's vertices, one vertex after another.
 pub struct Packed {
@@ -99,13 +101,21 @@ impl Packer<'_> {
 
     fn member(&self, vertex: usize, samples: Vec<Sample>) -> Member {
         let (turn, limits) = (|frame: usize| samples[frame].turn(), &self.limits);
+        // The codes of the frames that were last encoded, and the first of those.
+        let run = RefCell::new((usize::MAX, [0; AT_ONCE]));
         let turns = Coded::new(
             samples.len(),
             |frame, earlier, kept| {
                 limits.allow_turn(turn(frame), turn(earlier), NOISE) && limits.allow_turn(kept, turn(frame), 1.0)
             },
             |frame| {
-                let code = self.turns.encode(turn(frame));
+                let (first, (known, codes)) = (frame / AT_ONCE * AT_ONCE, &mut *run.borrow_mut());
+                if std::mem::replace(known, first) != first {
+                    *codes = self.turns.encode(&std::array::from_fn::<_, AT_ONCE, _>(|lane| {
+                        turn((first + lane).min(samples.len() - 1))
+                    }));
+                }
+                let code = codes[frame - first];
                 (code, self.turns.decode(code))
             },
         );

@@ -13,10 +13,12 @@ use crate::asset::Mesh;
 use crate::base::error::Result;
 use crate::base::memory::{self, Need};
 use crate::base::progress::batches;
+use crate::base::simd::Vectors;
 use crate::base::table::HELD_BYTES;
 use crate::codec::compact::spiral::{self, Reach};
 use crate::codec::job::Job;
 use crate::geometry::Aabb;
+use glam::Vec3A;
 use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -31,6 +33,7 @@ pub struct Sample {
 impl Sample {
     const ONE: f32 = i16::MAX as f32;
 
+    #[inline]
     fn new(offset: Vec3, turn: Quat) -> Self {
         let scaled = Vec4::from(turn) * Self::ONE.copysign(turn.w);
         Self { offset, turn: scaled.to_array().map(|lane| (lane + 0.5_f32.copysign(lane)) as i16) }
@@ -143,6 +146,30 @@ impl Part {
         Self { bounds: Aabb::of([Vec3::ZERO]), sines: [0.0; 2] }
     }
 
+    /// A vertex on the frames of a batch.
+    #[inline]
+    fn add(
+        &mut self,
+        offsets: &Vectors<LANES>,
+        turns: &[[f32; LANES]; 4],
+        shows: [bool; LANES],
+        samples: &mut [Sample; LANES],
+    ) {
+        let (mut low, mut high) = (Vec3A::from(self.bounds.min), Vec3A::from(self.bounds.max));
+        for (lane, sample) in samples.iter_mut().enumerate() {
+            let (mut offset, mut turn) = (Vec3::ZERO, Quat::IDENTITY);
+            if shows[lane] {
+                (offset, turn) = (offsets.lane(lane), Quat::from_array(turns.each_ref().map(|parts| parts[lane])));
+            }
+            let [x, y, z, w] = turn.to_array().map(|part| part * part);
+            for (sine, own) in self.sines.iter_mut().zip([x + y, z / (z + w)]) {
+                *sine = if own > *sine { own } else { *sine };
+            }
+            (low, high, *sample) = (low.min(offset.into()), high.max(offset.into()), Sample::new(offset, turn));
+        }
+        self.bounds = Aabb { min: low.into(), max: high.into() };
+    }
+
     fn union(self, other: Self) -> Self {
         Self {
             bounds: self.bounds.union(other.bounds),
@@ -161,17 +188,25 @@ impl Part {
     ) -> Result<Self> {
         let (first_frame, last_lane) = (batch.first_frame, batch.frames.len() - 1);
         let mut part = Self::none();
+        let [mut offsets, mut normals, mut tangents] = [Vectors::<LANES>::ZERO; 3];
+        let visible = &job.survey.visible[first_frame..];
         shaded::each(job, movement, vertices, batch, |number, lane, source| {
-            let (mut offset, mut turn, frame) = (Vec3::ZERO, Quat::IDENTITY, first_frame + lane);
-            if job.survey.visible[frame][vertices[number].site.object as usize] {
-                let Shaded { position, normal, tangent } = to_mesh(number, frame, source);
-                (offset, turn) =
-                    (position - places[number], rests[number].conjugate() * spiral::frame_of(normal, tangent));
+            let shows = |lane: usize| visible[lane.min(last_lane)][vertices[number].site.object as usize];
+            let Shaded { position, normal, tangent } =
+                if shows(lane) { to_mesh(number, first_frame + lane, source) } else { source };
+            for lane in lane..if lane == last_lane { LANES } else { lane + 1 } {
+                offsets.set_lane(lane, position - places[number]);
+                normals.set_lane(lane, normal);
+                tangents.set_lane(lane, tangent);
             }
-            let [x, y, z, w] = turn.to_array().map(|lane| lane * lane);
-            part.sines = [part.sines[0].max(x + y), part.sines[1].max(z / (z + w))];
-            part.bounds = part.bounds.union(Aabb { min: offset, max: offset });
-            samples[number][lane..if lane == last_lane { LANES } else { lane + 1 }].fill(Sample::new(offset, turn));
+            if lane == last_lane {
+                part.add(
+                    &offsets,
+                    &spiral::turns_from(rests[number], &normals, &tangents),
+                    std::array::from_fn(shows),
+                    &mut samples[number],
+                );
+            }
         })?;
         Ok(part)
     }

@@ -122,7 +122,7 @@ impl<'a> Soft<'a> {
         let (vertices, rests) = (&self.vertices[span.clone()], &self.mesh.positions[span]);
         let scratch = &mut posed.sharing_points();
         let (mut turns, [mut points, mut normals]) = (Vec::new(), [[Vec3::ZERO; RUN]; 2]);
-        let [mut offsets, mut rotations] = [[Vec4::ZERO; RUN]; 2];
+        let ([mut offsets, mut rotations], mut indices) = ([[Vec4::ZERO; RUN]; 2], Vec::with_capacity(RUN));
         for run in batches(vertices.len(), RUN) {
             let (vertices, rests, count) = (&vertices[run.clone()], &rests[run.clone()], run.len());
             self.movement.shade(vertices, frames, scratch);
@@ -132,14 +132,18 @@ impl<'a> Soft<'a> {
             }
             storage.tangent_frames(scratch, &mut turns);
             let (points, normals) = (&mut points[..count], &mut normals[..count]);
-            let (first_group, shaded) = (scratch.groups.start, &*scratch.normals);
+            let (shaded, turns) = (&*scratch.normals, &turns[..scratch.normals.len()]);
+            indices.clear();
+            indices.extend(
+                vertices.iter().map(|vertex| (vertex.point as usize, vertex.tangent as usize - scratch.groups.start)),
+            );
             let (offsets, rotations) = (&mut offsets[..count], &mut rotations[..count]);
             for (lane, (paint, largest)) in paints.iter().zip(&mut errors).enumerate().take(LANES) {
                 let (start, shown, rows) = (run.start, &shown[lane][..], &mut rows[lane]);
-                for (index, vertex) in vertices.iter().enumerate() {
-                    let group = vertex.tangent as usize - first_group;
-                    (points[index], normals[index]) = (shown[vertex.point as usize], shaded[group].lane(lane));
-                    rotations[index] = turns[group][lane];
+                for (((point, normal), rotation), &(own, group)) in
+                    points.iter_mut().zip(&mut *normals).zip(&mut *rotations).zip(&indices)
+                {
+                    (*point, *normal, *rotation) = (shown[own], shaded[group].lane(lane), turns[group][lane]);
                 }
                 storage.offsets(points, rests, offsets);
                 if storage.uses_alpha {

@@ -27,6 +27,7 @@ use crate::codec::vat3::pivots;
 use crate::codec::vertices::{self};
 use crate::geometry::Aabb;
 use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
 
 /// The frames that a thread takes at a time.
 const GROUP: usize = 32;
@@ -46,6 +47,8 @@ pub struct Rigid<'a> {
     layout: Layout,
     /// Rest points and pivots lie on this grid, so that subtracting and adding them is exact.
     grid: f32,
+    /// Those of the format that was last asked for, since foreseeing its error and encoding it both need them.
+    planned: Mutex<Option<Arc<Trajectories>>>,
 }
 
 /// The motions of all pieces on a frame and beside it.
@@ -109,6 +112,7 @@ impl<'a> Rigid<'a> {
             mesh,
             layout,
             grid,
+            planned: Mutex::default(),
         })
     }
 
@@ -205,10 +209,22 @@ impl<'a> Rigid<'a> {
         })
     }
 
+    fn mesh_with(&self, pivot_uvs: &[[Vec2; 2]]) -> Mesh {
+        let mut mesh = self.mesh.clone();
+        let pivot_set = |set: usize| self.piece_of_vertices().map(|piece| pivot_uvs[piece][set]).collect();
+        mesh.uv_sets.extend([0, 1].map(pivot_set));
+        if self.job.engine == EngineKind::Unreal {
+            // SideFX's functions cannot get an instanced mesh's own tangent.
+            let uvs = |tangent: &Vec4| (Vec2::new(tangent.x, 1.0 - tangent.y), Vec2::new(tangent.z, 0.0));
+            mesh.uv_sets.extend(<[Vec<Vec2>; 2]>::from(mesh.tangents.iter().map(uvs).unzip()));
+        }
+        mesh
+    }
+
     pub fn encode(&self, format: Format) -> Result<(Bake, Option<MeasuredError>)> {
         let Job { animation, progress, target, .. } = self.job;
         let trajectories = self.trajectories(format)?;
-        let Trajectories { storage, pivots, pivot_uvs, .. } = &trajectories;
+        let Trajectories { storage, pivots, pivot_uvs, .. } = &*trajectories;
         footprint::reserve_rigid(&self.job, storage, self.layout, &self.mesh, GROUP)?;
         let is_painted = self.job.survey.is_painted();
         let encode_frame = |(frame, mut rows): (usize, DataRows)| {
@@ -250,18 +266,14 @@ impl<'a> Rigid<'a> {
             rows.write_colors(0, paints.into_iter());
             Ok(())
         };
-        let textures = waves::encode(&self.job, storage, self.layout, GROUP, |wave, mut left| {
-            progress.each(wave.map(|frame| (frame, left.take(self.layout.texels_per_frame()))), encode_frame).map(drop)
-        })?;
-
-        let mut mesh = self.mesh.clone();
-        let pivot_set = |set: usize| self.piece_of_vertices().map(|piece| pivot_uvs[piece][set]).collect();
-        mesh.uv_sets.extend([0, 1].map(pivot_set));
-        if self.job.engine == EngineKind::Unreal {
-            // SideFX's functions cannot get an instanced mesh's own tangent.
-            let uvs = |tangent: &Vec4| (Vec2::new(tangent.x, 1.0 - tangent.y), Vec2::new(tangent.z, 0.0));
-            mesh.uv_sets.extend(<[Vec<Vec2>; 2]>::from(mesh.tangents.iter().map(uvs).unzip()));
-        }
+        let textures = || {
+            waves::encode(&self.job, storage, self.layout, GROUP, |wave, mut left| {
+                progress
+                    .each(wave.map(|frame| (frame, left.take(self.layout.texels_per_frame()))), encode_frame)
+                    .map(drop)
+            })
+        };
+        let (mesh, textures) = progress.join(|| Ok(self.mesh_with(pivot_uvs)), textures)?;
         let playback = Playback {
             smooth_trajectories: self.is_smooth(),
             tints: !self.is_smooth(),

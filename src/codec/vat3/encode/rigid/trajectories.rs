@@ -9,12 +9,13 @@ use crate::analyse::spins;
 use crate::analyse::spins::{Step, shortest_turn};
 use crate::asset::{Embedded, Mode, Precision};
 use crate::base::error::Result;
-use crate::base::progress::batches;
+use crate::base::progress::{batches, lock};
 use crate::codec::vat3::encode::format::Format;
 use crate::codec::vat3::encode::storage::{Storage, scale_above};
 use crate::codec::vat3::pieces::as_stored;
 use crate::codec::vat3::{frac, pivots};
 use crate::geometry::Aabb;
+use std::sync::Arc;
 
 /// A shorter step is stored as this many turns. The blend is the same, and a GPU's sine is poor near zero.
 const LEAST_TURNS: f64 = 1.0 / 256.0;
@@ -39,7 +40,14 @@ struct Sweep {
 }
 
 impl Rigid<'_> {
-    pub(super) fn trajectories(&self, format: Format) -> Result<Trajectories> {
+    pub(super) fn trajectories(&self, format: Format) -> Result<Arc<Trajectories>> {
+        let mut planned = lock(&self.planned);
+        let known = planned.take().filter(|known| known.storage.format == format);
+        let trajectories = known.map_or_else(|| self.plan(format).map(Arc::new), Ok)?;
+        Ok(planned.insert(trajectories).clone())
+    }
+
+    fn plan(&self, format: Format) -> Result<Trajectories> {
         let (progress, fast) = (self.job.progress, self.spins.fast_pieces());
         let pivot_uvs = Vec::from_iter((0..fast.len()).map(|piece| self.pivot_uvs(piece, format.position)));
         let pivots = Vec::from_iter(pivot_uvs.iter().copied().map(pivots::unpack));
