@@ -37,6 +37,9 @@ pub struct Pieces {
     slack: Slack,
 }
 
+/// A frame, and the motions of its pieces.
+type Fitted = (Frame, Vec<Kept>);
+
 impl Pieces {
     /// The inner error says why the clip is not rigid. With `insist` there is none: what deforms gets its best fit.
     pub fn discover(
@@ -87,7 +90,7 @@ impl Pieces {
             drop((division, probes));
             let (count, motions) =
                 (pieces.list.len(), TableWriter::with_len(pieces.list.len() * animation.frame_count())?);
-            let fit = |(last, spare): &mut (Option<(Frame, Vec<Kept>)>, Option<Frame>), index: usize| {
+            let fit = |(last, spare): &mut (Option<Fitted>, Option<Frame>), index: usize| {
                 let frame = survey.frame(animation, index, spare.take())?;
                 let (kept, misfit) = pieces.fit(&frame, last.as_ref());
                 motions.write(index * count, &kept)?;
@@ -127,8 +130,10 @@ impl Pieces {
     }
 
     /// With the first object that does not fit. A piece that is as it was on the `known` frame keeps its motion.
-    fn fit(&self, frame: &Frame, known: Option<&(Frame, Vec<Kept>)>) -> (Vec<Kept>, Option<usize>) {
-        let (mut misfit, mut world): (_, Option<(usize, Cow<[Vec3]>)>) = (None, None);
+    fn fit(&self, frame: &Frame, known: Option<&Fitted>) -> (Vec<Kept>, Option<usize>) {
+        let mut misfit = None;
+        // The object that was last needed, with its world points.
+        let mut world: Option<(usize, Cow<[Vec3]>)> = None;
         let fit = |(piece, Piece { object: number, body, start, to_local }): (usize, &Piece)| {
             let (object, noise) = (&frame.objects[*number], self.slack.of(body) * NOISE);
             if let Some((before, motions)) = known.map(|(known, motions)| (&known.objects[*number], motions)) {

@@ -19,7 +19,7 @@ use std::cell::RefCell;
 /// The most memory that a table takes by default, for its values or for the pages of its file.
 pub const HELD_BYTES: usize = 4 << 20;
 
-static MOST_HELD: LazyLock<usize> =
+pub static MOST_HELD: LazyLock<usize> =
     LazyLock::new(|| std::env::var("VATKIT_HOLD_BYTES").ok().and_then(|text| text.parse().ok()).unwrap_or(HELD_BYTES));
 
 #[derive(Clone)]

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::asset::manifest::Manifest;
+use crate::asset::texture::Role;
 use crate::asset::{Mode, Playback};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::engine::unity::Material;
 use crate::engine::unity::yaml::Yaml;
 use crate::houdini::glb;
+use crate::io::image;
 use crate::io::{data_file, paths};
 use crate::project::BakedRecipe;
 use crate::project::publishing::Host;
@@ -27,15 +29,17 @@ fn judged<T>(result: Result<T>) -> Option<T> {
     result.inspect_err(|error| assert!(error.kind != ErrorKind::Internal, "{error}")).ok()
 }
 
-/// Bakes in memory. Small textures keep the time on the readers, and not on long clips that are valid.
+/// Bakes without publishing, in either encoding. Small textures keep the time on the readers, and not on long clips that are valid.
 fn bake(name: &str, bytes: &[u8], mode: &str) {
-    let settings = Settings::from_json(&format!(r#"{{"mode": "{mode}", "max_texture_size": 256}}"#)).expect("settings");
+    let encoding = if bytes.len() % 4 == 3 { "compact" } else { "vat3" };
+    let settings = format!(r#"{{"mode": "{mode}", "encoding": "{encoding}", "max_texture_size": 256}}"#);
+    let settings = Settings::from_json(&settings).expect("settings");
     let recipe = Recipe::load(&saved(name, bytes), &settings);
     judged(recipe.and_then(|recipe| {
         BakedRecipe::bake(
             recipe,
             None,
-            &Host { earlier: None, takes_layers: true, wants_files: false },
+            &Host { earlier: None, takes_layers: true, wants_files: true },
             &Progress::default(),
         )
     }));
@@ -64,6 +68,16 @@ pub fn plain_formats(bytes: &[u8]) {
         [0, ..] => bake("a.mdd", bytes, "sprite"),
         _ => bake("a.obj", bytes, "auto"),
     }
+}
+
+/// A bake's textures. What is read must be written and read again as it is.
+pub fn textures(bytes: &[u8]) {
+    let progress = &Progress::default();
+    let Some(texture) = judged(image::read(&saved("a.tga", bytes), Role::Pos, progress)) else { return };
+    let (path, format) = (saved("b", &[]), image::Format::for_precision(texture.precision(), Some(image::Format::Tga)));
+    image::write(&path, &texture, format, bytes.len().is_multiple_of(2), progress).expect("room for the texture");
+    let again = image::read(&path, Role::Pos, progress).expect("a file of our own");
+    assert!(again.parts().eq(texture.parts()));
 }
 
 pub fn unity_yaml(bytes: &[u8]) {

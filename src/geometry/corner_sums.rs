@@ -65,6 +65,7 @@ impl<const N: usize> Terms<N> {
     #[inline(always)]
     fn push(&mut self, target: usize, of_lane: impl Fn(usize) -> (Vec3, f32, f32)) -> bool {
         let (mut directions, mut values) = (Vectors::<N>::ZERO, [[0.0; N]; 3]);
+        #[expect(clippy::needless_range_loop, reason = "a plain loop over the lanes vectorises")]
         for lane in 0..N {
             let (direction, sine, cosine) = of_lane(lane);
             directions.set_lane(lane, direction);
@@ -83,8 +84,8 @@ impl<const N: usize> Terms<N> {
     #[inline(always)]
     fn add_to(&mut self, sums: &mut [Vectors<N>], weight: impl Fn(f32, f32, f32) -> f32) {
         let mut weights = [0.0; WEIGHED];
-        for index in 0..WEIGHED {
-            weights[index] = weight(self.sines[index], self.cosines[index], (self.squares[index] + TINY).sqrt());
+        for (index, own) in weights.iter_mut().enumerate() {
+            *own = weight(self.sines[index], self.cosines[index], (self.squares[index] + TINY).sqrt());
         }
         for (term, weights) in weights.as_chunks::<N>().0.iter().enumerate().take(self.count) {
             let (mut sum, direction) = (sums[self.targets[term]], &self.directions[term]);
@@ -157,7 +158,7 @@ vectorised! {
         for (index, normals) in normals.iter().enumerate() {
             for &corner in shading.tangents.members(first + index) {
                 let ([a, b, c], u) = (around(corner), shading.u_directions[corner as usize / 3]);
-                let share = |corner: usize| if corner % 3 == 0 { -u.x - u.y } else if corner % 3 == 1 { u.x } else { u.y };
+                let share = |corner: usize| if corner.is_multiple_of(3) { -u.x - u.y } else if corner % 3 == 1 { u.x } else { u.y };
                 let (of_b, of_c) = (share(b), share(c));
                 let (a, b, c) = (point(a), point(b), point(c));
                 let is_full = terms.push(index, #[inline(always)] |lane| {

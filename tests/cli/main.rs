@@ -57,6 +57,7 @@ mod shots;
 mod slips;
 mod source_looks;
 mod sprites;
+mod streaming;
 mod summaries;
 mod surfaces;
 mod textures;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crate::project::*;
 
 /// All that a `.vatkit-state` may hold at rest.
-const STATE: [&str; 7] =
-    [".vatkit-state", ".gitignore", "lock", "writer.lock", "writer.json", "stamps.json", "status.json"];
+const STATE: [&str; 8] =
+    [".vatkit-state", ".gitignore", "lock", "move.lock", "writer.lock", "writer.json", "stamps.json", "status.json"];
 
 /// A project with work to do, and what an undisturbed build makes of it.
 struct Trial {
@@ -53,6 +53,14 @@ impl Trial {
         sandbox.build();
         sandbox.write("in/a.abc", cache(5));
         sandbox.write_json("in/vatkit.json", json!({ "mode": "soft" }));
+        Self::new(sandbox)
+    }
+
+    fn shot(encoding: &str) -> Self {
+        let sandbox = project(&["a.abc"]);
+        sandbox.build();
+        sandbox.write("in/a.abc", stock::shot(20).alembic());
+        sandbox.write_json("in/vatkit.json", json!({ "encoding": encoding, "tolerance": "0.1mm" }));
         Self::new(sandbox)
     }
 
@@ -144,7 +152,7 @@ fn a_lock_that_outlives_a_kill_for_a_moment_stops_no_build() {
 #[test]
 #[ignore = "slow"]
 fn two_hundred_kills_at_random_moments() {
-    let trials = [Trial::first_bake(), Trial::rebake(), Trial::rename()];
+    let trials = [Trial::first_bake(), Trial::rebake(), Trial::rename(), Trial::shot("vat3"), Trial::shot("compact")];
     let (mut random, mut kills) = (fastrand::Rng::with_seed(1), 0);
     while kills < 200 {
         let (trial, line) = (&trials[kills % trials.len()], [BUILD, WATCH][kills % 2]);
@@ -153,11 +161,16 @@ fn two_hundred_kills_at_random_moments() {
         for source in files_below(&sandbox.path("in")) {
             std::fs::File::open(source).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         }
-        let mut running = Running::start(&mut sandbox.command(line));
+        // Most hold nothing in memory, as a large bake does not. None may leave a temporary file.
+        let (mut command, temporary) = (sandbox.command(line), sandbox.path("temporary"));
+        std::fs::create_dir(&temporary).unwrap();
+        command.env("TMPDIR", &temporary).envs((kills % 7 > 0).then_some(("VATKIT_HOLD_BYTES", "0")));
+        let mut running = Running::start(&mut command);
         std::thread::sleep(delay);
         running.child.kill().unwrap();
         if running.finish().status.is_none() {
             trial.assert_recovers(&sandbox, &format!("kill {kills}, {delay:?} into `{line}`"));
+            assert_eq!(temporary.read_dir().unwrap().count(), 0);
             kills += 1;
         }
     }

@@ -11,6 +11,7 @@ mod artists;
 mod children;
 mod discovery;
 mod failures;
+mod farms;
 mod folders;
 mod formats;
 #[cfg(target_os = "linux")]

@@ -207,6 +207,7 @@ vectorised! {
     pub fn turns_from<const N: usize>(rest: Quat, normals: &Vectors<N>, tangents: &Vectors<N>) -> [[f32; N]; 4] {
         let (mut turns, mut are_usual) = ([[0.0; N]; 4], true);
         let (axis, w) = (-rest.xyz(), rest.w);
+        #[expect(clippy::needless_range_loop, reason = "a plain loop over the lanes vectorises")]
         for lane in 0..N {
             let z = normals.lane(lane) * normals.lane(lane).length_recip();
             let flat = tangents.lane(lane) - z * tangents.lane(lane).dot(z);

@@ -3,7 +3,7 @@
 usage: run.py VATKIT SHARED [COUNT [FORMAT ...]]
 
 COUNT files of each format are tried. By default that is 20, or 10 of those that repeat a few slow files.
-A case that fails is kept in target/damage.
+Every third goes through temporary files, as a large bake does. A case that fails is kept in target/damage.
 """
 
 from __future__ import annotations
@@ -41,10 +41,12 @@ def commands(program: str, host: Path, subject: Subject, turn: int) -> list[list
     return [[program, *reads, "--json"], [host, "open", "in"], [program, other, "in", "--json"], [host, other, "in"]]
 
 
-def fault(command: list[str | Path], folder: Path) -> tuple[str | None, bool]:
+def fault(command: list[str | Path], folder: Path, spills: bool) -> tuple[str | None, bool]:
     """What went wrong, and whether the input was taken."""
     # The cases are what runs side by side. The library keeps its threads, so that they meet damage too.
     env = os.environ | ({"VATKIT_THREADS": "1"} if "--json" in command else {})
+    if spills:
+        env["VATKIT_HOLD_BYTES"] = "0"
     try:
         done = subprocess.run([*CAP, *command], cwd=folder, env=env, capture_output=True, timeout=SECONDS, check=False)
     except subprocess.TimeoutExpired:
@@ -73,7 +75,7 @@ def trial(
         (folder / "in" / inside).write_bytes(harmed(subject.file.read_bytes(), f"{name} {seed}"))
         for command in commands(program, host, subject, seed // len(subjects)):
             start = time.monotonic()
-            results.append(fault(command, folder))
+            results.append(fault(command, folder, spills=seed % 3 == 1))
             longest = max(longest, time.monotonic() - start)
             if results[-1][0]:
                 kept = shutil.copytree(folder / "in", ROOT / f"target/damage/{name} {seed}", dirs_exist_ok=True)

@@ -8,7 +8,7 @@ use super::storage::Storage;
 use crate::asset::texture::{Texture, TextureWriter};
 use crate::base::error::Result;
 use crate::base::progress::batches;
-use crate::base::table::HELD_BYTES;
+use crate::base::table::MOST_HELD;
 use crate::codec::vat3::layout::Layout;
 use crate::io::image::Format;
 use crate::recipe::Compression;
@@ -49,7 +49,7 @@ pub fn encode(
 /// A texture that would leave memory is compressed for its file at once.
 fn packing(job: &Job, writer: TextureWriter, size: [usize; 2]) -> TextureWriter {
     let (textures, precision) = (&job.settings.textures, writer.precision());
-    let is_large = size[0] * size[1] * precision.bytes_per_texel() > HELD_BYTES;
+    let is_large = size[0] * size[1] * precision.bytes_per_texel() > *MOST_HELD;
     if is_large && Format::for_precision(precision, textures.image_format) == Format::Exr {
         writer.packing(size, textures.compression != Some(Compression::None))
     } else {
