@@ -21,7 +21,7 @@ use crate::engine::{self, Engine, Published};
 use crate::io::paths;
 use crate::project::BakedRecipe;
 
-/// A finished bake in memory, or one of its layers. It never changes, so any number of threads may read it.
+/// A finished bake, or one of its layers. It never changes, so any number of threads may read it.
 pub struct VatkitBake {
     pub(super) whole: Arc<Whole>,
     /// None for all of several.

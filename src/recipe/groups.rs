@@ -93,7 +93,7 @@ groups! {
         #[arg(long, value_name = "SPACE", ignore_case = true)]
         pub color_space: Option<ColorSpace>,
 
-        /// The compression of EXR files; it does not change what the GPU holds [default: zip]
+        /// The compression of EXR files and large meshes; it does not change what the GPU holds [default: zip]
         #[arg(long, ignore_case = true)]
         pub compression: Option<Compression>,
 
