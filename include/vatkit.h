@@ -322,7 +322,7 @@ typedef uint32_t VatkitScope;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A finished bake in memory, or one of its layers. It never changes, so any number of threads may read it.
+// A finished bake, or one of its layers. It never changes, so any number of threads may read it.
 typedef struct VatkitBake VatkitBake;
 
 // An animation recorded in memory.

@@ -75,21 +75,6 @@ pub fn sizes(topology: &Topology, points: &[Vec3], label: impl Fn(u32) -> u32, f
 
 const BLOCK: usize = 64;
 
-/// The area of a few runs of faces, spread over a mesh of many triangles or quads.
-pub fn sampled_area(topology: &Topology, points: &[Vec3]) -> Option<f32> {
-    const RUNS: usize = 256;
-    const RUN: usize = 8;
-    let size = topology
-        .common_face_size()
-        .filter(|size| (3..=4).contains(size) && topology.face_count() >= 8 * RUNS * RUN)? as usize;
-    let runs = topology.corners.chunks(size * (topology.face_count() / RUNS));
-    let area = |face: &[u32]| {
-        let [a, b, c, d] = [0, 1, 2, 3 % size].map(|corner| Vec3A::from(points[face[corner] as usize]));
-        (c - a).cross(d - b).length()
-    };
-    Some(runs.flat_map(|run| run.chunks(size).take(RUN)).map(area).sum())
-}
-
 struct Tally<'a, L, F> {
     points: &'a [Vec3],
     label: L,

@@ -22,6 +22,7 @@ pub mod pieces;
 mod placements;
 pub mod rest;
 pub mod rigid_normals;
+mod sheet;
 pub mod slots;
 pub mod spins;
 pub mod spread;

@@ -10,6 +10,7 @@ use super::rest::Rest;
 use crate::animation::{Animation, names};
 use crate::base::error::Result;
 use crate::base::progress::{Progress, batches};
+use crate::base::table::{Table, TableWriter};
 use crate::geometry::Aabb;
 use crate::geometry::Site;
 
@@ -17,15 +18,18 @@ use crate::geometry::Site;
 const WAVE: usize = 32;
 
 pub struct Spins {
-    /// By frame: each piece that is fast, with its rotation vector to the next frame as sub-frames or velocities reveal it.
-    /// Whole frames alone cannot show more than half a turn.
-    expected: Vec<Vec<(usize, DVec3)>>,
+    /// By frame, then piece: the rotation vector to the next frame, where sub-frames or velocities reveal a fast one, and else zero.
+    /// Whole frames alone cannot show more than half a turn. It ends with the last that is not zero.
+    expected: Table<DVec3>,
+    /// Whether each piece ever turns too fast for the shortest way to do.
+    pub fast_pieces: Vec<bool>,
     /// Per piece, relative to its centroid: the point whose path is straightest, since shaders blend it linearly.
     pub pivots: Vec<DVec3>,
 }
 
 /// A piece's stored orientation on a frame, and the rotation vector that carries it to the next one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Step {
     pub orientation: DQuat,
     pub turn: DVec3,
@@ -41,12 +45,14 @@ struct Wobble {
 }
 
 impl Spins {
+    /// Whole turns are taken off any step of more than `most_turns`, which leaves the frames' poses as they are.
     pub fn new(
         animation: &Animation,
         rest: &Rest,
         pieces: &Pieces,
         reach: f64,
         tolerance: f64,
+        most_turns: f64,
         progress: &Progress,
     ) -> Result<Self> {
         let has_velocities = animation
@@ -73,7 +79,20 @@ impl Spins {
             }
         }
         let mut wobbles = vec![Wobble::NONE; pieces.list.len()];
-        let mut expected: Vec<Vec<(usize, DVec3)>> = Vec::new();
+        let (expected, mut fast_pieces, mut latest) =
+            (TableWriter::default(), vec![false; pieces.list.len()], Vec::new());
+        let mut note = |frame: usize, turns: &[(usize, DVec3)]| {
+            let mut row = Vec::new();
+            for &(piece, turn) in turns {
+                let turn = turn - turn.normalize_or_zero() * TAU * (turn.length() / TAU - most_turns).max(0.0).ceil();
+                if most_turns > 0.5 && turn.length() <= TAU * most_turns && is_fast(&turn) {
+                    row.resize(piece, DVec3::ZERO);
+                    row.push(turn);
+                    fast_pieces[piece] = true;
+                }
+            }
+            if row.is_empty() { Ok(()) } else { expected.write(frame * pieces.list.len(), &row) }
+        };
         // Those of the frame before, of this one and of the next.
         let mut motions = [Vec::new(), Vec::new(), pieces.all_on(0)];
         progress.begin("following spins", count);
@@ -89,9 +108,8 @@ impl Spins {
                     // so a whole turn, which needs it nudged, cannot be had.
                     let closes = part.timeline.loops() && frame > part.first_frame;
                     let partial = |(_, turn): &(usize, DVec3)| (0.02..0.98).contains(&(turn.length() / TAU).fract());
-                    expected.push(
-                        expected.last().filter(|_| closes).into_iter().flatten().copied().filter(partial).collect(),
-                    );
+                    latest.retain(|turn| closes && partial(turn));
+                    note(frame, &latest)?;
                     continue;
                 }
                 let turn = |piece: usize, wobble: &mut Wobble| {
@@ -112,31 +130,19 @@ impl Spins {
                     path.iter().all(|motion| motion.scale > 0.0).then(sum)
                 };
                 let fast = |(piece, wobble): (usize, &mut Wobble)| Some((piece, turn(piece, wobble).filter(is_fast)?));
-                expected.push(wobbles.iter_mut().enumerate().filter_map(fast).collect());
+                latest = wobbles.iter_mut().enumerate().filter_map(fast).collect();
+                note(frame, &latest)?;
             }
         }
         // Without sub-frames a distant pivot is a guess, and every rounding of the rotation swings about it.
         let pivot = |(wobble, piece): (&Wobble, &super::pieces::Piece)| {
             wobble.straightest(tolerance / 10.0, if has_subs { reach } else { 3.0 * piece.body.radius })
         };
-        Ok(Self { expected, pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect() })
-    }
-
-    /// Takes whole turns off any step of more than `most`, which leaves the frames' poses as they are.
-    pub fn limit(&mut self, most: f64) {
-        for expected in &mut self.expected {
-            expected.retain_mut(|(_, turn)| {
-                *turn -= turn.normalize_or_zero() * TAU * (turn.length() / TAU - most).max(0.0).ceil();
-                most > 0.5 && turn.length() <= TAU * most && is_fast(turn)
-            });
-        }
-    }
-
-    /// Whether each piece ever turns too fast for the shortest way to do.
-    pub fn fast_pieces(&self) -> Vec<bool> {
-        let mut fast = vec![false; self.pivots.len()];
-        self.expected.iter().flatten().for_each(|&(piece, _)| fast[piece] = true);
-        fast
+        Ok(Self {
+            expected: expected.finish()?,
+            fast_pieces,
+            pivots: wobbles.iter().zip(&pieces.list).map(pivot).collect(),
+        })
     }
 
     /// A piece's steps; the last of each part leads back to its first frame.
@@ -151,8 +157,9 @@ impl Spins {
             }
             let mut next = pieces.motion(animation.next_frame(frame), piece).rotation;
             let mut turn = shortest_turn(orientation, next);
-            if let Ok(place) = self.expected[frame].binary_search_by_key(&piece, |(piece, _)| *piece) {
-                let (_, expected) = self.expected[frame][place];
+            let place = frame * self.pivots.len() + piece;
+            let expected = if place < self.expected.len() { self.expected.get(place) } else { DVec3::ZERO };
+            if is_fast(&expected) {
                 let (turns, axis) = ((expected.length() / TAU).round(), expected.normalize());
                 let shift = TAU * nudge(turns);
                 if turns > 0.0 && turn.length() < 1.01 * shift && (expected.length() - turns * TAU).abs() < FRAC_PI_2 {

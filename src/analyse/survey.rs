@@ -11,6 +11,7 @@ use super::footprint;
 use super::growth::{self, Growth, Size};
 use super::moving::Moving;
 use super::placements::{Placements, Recorder};
+use super::sheet::Sheet;
 use super::tracks::{Tracker, Tracks};
 use crate::animation::paint::{Colors, Paint, Span};
 use crate::animation::{Animation, Counts, Frame, Placed, Shape, names};
@@ -69,13 +70,6 @@ struct Solid {
     bounds: Aabb,
     size: Size,
     spans: Spans,
-}
-
-/// A large connected mesh that has all its faces open on the first frame. Its size matters only if it grows tenfold, so
-/// that frame's stands for any on which a sample of its faces has not doubled.
-struct Sheet {
-    size: Size,
-    sampled_area: f32,
 }
 
 struct Examiner<'a> {
@@ -229,14 +223,12 @@ impl<'a> Examiner<'a> {
 
     fn find_sheets(&mut self, tracker: &Tracker) {
         let sheet = |(object, range): (&Placed, &[usize])| {
-            let (topology, islands) = (&object.shape.topology, &tracker.number[range[0]..range[1]]);
-            if !object.visible || islands.iter().any(|&island| island != islands[0]) {
-                return None;
+            let islands = &tracker.number[range[0]..range[1]];
+            if object.visible && islands.iter().all(|&island| island == islands[0]) {
+                Sheet::new(&object.shape.topology, &object.world_points())
+            } else {
+                None
             }
-            let (points, mut size) = (object.world_points(), Size::default());
-            let sampled_area = growth::sampled_area(topology, &points)?;
-            growth::sizes(topology, &points, |_| 0, |_, part| size += part);
-            (size.open_faces as usize == topology.face_count()).then_some(Sheet { size, sampled_area })
         };
         self.sheets = self.first.objects.iter().zip(self.first.point_starts().windows(2)).map(sheet).collect();
     }
@@ -357,9 +349,7 @@ impl<'a> Examiner<'a> {
                     }
                     note_bounds(bounds);
                     info.bounds = info.bounds.union(bounds);
-                    let is_alike = |sheet: &&Sheet| {
-                        growth::sampled_area(&shape.topology, &points) < Some(2.0 * sheet.sampled_area)
-                    };
+                    let is_alike = |sheet: &&Sheet| sheet.stands_for(&shape.topology, &points, bounds);
                     match self.sheets.get(number).and_then(Option::as_ref).filter(is_alike) {
                         Some(sheet) => island_sizes[island(0) as usize] += sheet.size,
                         None => growth::sizes(&shape.topology, &points, island, |island, size| {

@@ -12,7 +12,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use positioned_io::{RandomAccessFile, WriteAt};
 
 use super::cached_file::CachedFile;
-use super::error::{Error, Result};
+use super::error::{Error, ErrorKind, Result};
 use super::progress::abandon;
 use std::cell::RefCell;
 
@@ -184,6 +184,11 @@ impl Line {
         file.read((number * LINE) as u64, &mut self.bytes[..length]).unwrap_or_else(|error| abandon(error));
         self.of = [file.id(), number];
     }
+}
+
+/// Whether a temporary file has failed, which is no fault of what was being read.
+pub fn is_cause_of(error: &Error) -> bool {
+    error.kind == ErrorKind::Io && error.file == Some(std::env::temp_dir())
 }
 
 fn cannot_write(cause: &std::io::Error) -> Error {

@@ -52,9 +52,10 @@ pub fn farm(options: Options) -> Result<Outcome> {
     let summary = stoppable(options)?.run(&mut print_event)?;
     let wanted = summary.assets.iter().filter(|asset| asset.state != AssetState::Fresh);
     let wanted = Vec::from_iter(wanted.map(|asset| asset.asset.as_str()));
-    let all = count(summary.assets.len(), "asset");
+    let (all, failed) = (count(summary.assets.len(), "asset"), summary.count(AssetState::Failed));
+    let doomed = if failed > 0 { format!(", of which {failed} will fail unless mended") } else { String::new() };
     print::message(&format!(
-        "{all}, {} to bake; the job takes the folders as its parameters Folder and Out",
+        "{all}, {} to bake{doomed}; the job takes the folders as its parameters Folder and Out",
         wanted.len()
     ));
     let template = farm::template(&wanted, force);

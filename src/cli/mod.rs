@@ -96,6 +96,11 @@ fn usage_error(error: &clap::Error) -> ExitCode {
         let cause = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         print::out(&print::json(&json!({ "error": Error::settings(cause, "see `vatkit --help`") })));
     }
+    if error.kind() == clap::error::ErrorKind::UnknownArgument
+        && std::env::args_os().nth(1).is_some_and(|name| ["build", "watch", "farm"].iter().any(|own| name == *own))
+    {
+        print::message("help: this command takes its settings from recipes and from vatkit.json");
+    }
     ExitCode::from(BAD_USAGE)
 }
 

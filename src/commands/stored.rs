@@ -83,7 +83,7 @@ impl Asset {
     }
 
     pub fn open(path: &Path, hints: &Hints, progress: &Progress) -> Result<Self> {
-        let remedy = "name the folder that holds NAME.bake.json or the exported mesh and textures, or a file in it";
+        let remedy = "name the folder that holds NAME.bake.json or the exported mesh and textures, or a file in it; a cache must be baked first";
         let missing = || Error::input("there is no bake or Houdini export here", remedy).in_file(path);
         Self::find(path, hints, progress)?.ok_or_else(missing)
     }

@@ -16,7 +16,7 @@ use crate::bake::dressing::Transferred;
 use crate::base::text;
 use crate::base::text::{count, length, significant};
 
-use crate::engine::Published;
+use crate::engine::{self, Published};
 use crate::recipe::Settings;
 use serde::Deserialize;
 use serde_json::Value;
@@ -68,7 +68,7 @@ impl Table {
         let only = if let [only] = &manifest.layers[..] { Some(only) } else { None };
         match only {
             Some(only) => self.row("mode", format_args!("{}: {}", only.report.mode, only.report.mode_reason)),
-            None => manifest.layers.iter().for_each(|layer| self.layer(layer)),
+            None => manifest.layers.iter().for_each(|layer| self.layer(layer, report.engine)),
         }
         self.row("frames", format_args!("{} at {} fps", report.frame_count, significant(report.fps, 5)));
         if report.clips.len() > 1
@@ -82,7 +82,7 @@ impl Table {
         self.row("size", dimensions(report.size.unwrap_or(report.bounds.size())));
         self.rows("unit", report.unit.iter().map(unit));
         if let Some(layer @ LayerEntry { report, textures, .. }) = only {
-            match compact(layer) {
+            match compact(layer, manifest.report.engine) {
                 Some(lines) => self.rows("compact", lines.into_iter().chain(following_normals(layer))),
                 None => self.row("precision", format_args!("{}: {}", report.precision, report.precision_reason)),
             }
@@ -125,10 +125,17 @@ impl Table {
         );
     }
 
-    fn layer(&mut self, layer: &LayerEntry) {
+    /// Unity is the engine where nothing names one, which a mistyped `--out` must not hide.
+    fn note_of_no_project(&mut self, manifest: &Manifest, dir: &Path) {
+        if manifest.report.engine == EngineKind::Unity && engine::around(dir).is_none() {
+            self.rows[0].1 += ": the folder is in no project";
+        }
+    }
+
+    fn layer(&mut self, layer: &LayerEntry, engine: EngineKind) {
         let LayerEntry { name, report, objects, texture_bytes, .. } = layer;
         self.rows("layers", what_and_why(name, report.mode, objects, &report.mode_reason));
-        self.rows("layers", compact(layer).into_iter().flatten().map(|line| format!("  {line}")));
+        self.rows("layers", compact(layer, engine).into_iter().flatten().map(|line| format!("  {line}")));
         let textures = if layer.packing().is_some() {
             format!("{} of compact textures", text::bytes(*texture_bytes))
         } else if report.mode.moves() {
@@ -178,11 +185,12 @@ fn what_and_why(name: &str, mode: Mode, objects: &[String], reason: &str) -> [St
 }
 
 /// A compact layer's form, and what it costs to play.
-fn compact(layer: &LayerEntry) -> Option<[String; 2]> {
+fn compact(layer: &LayerEntry, engine: EngineKind) -> Option<[String; 2]> {
     let (forward, depth) = layer.fetches.zip(layer.depth_fetches)?;
+    let more = if engine == EngineKind::Unreal { "; a material of Unreal may load more" } else { "" };
     Some([
         layer.report.precision_reason.clone(),
-        format!("a vertex reads at most {forward} texels in the forward pass, and {depth} for depth and shadows"),
+        format!("a vertex reads at most {forward} texels in the forward pass, and {depth} for depth and shadows{more}"),
     ])
 }
 
@@ -282,6 +290,7 @@ pub fn published(published: &Published) -> Table {
         changed => format!("Baked {name} into {dir} ({} written)", count(changed, "file")),
     });
     table.manifest(&published.manifest);
+    table.note_of_no_project(&published.manifest, &published.dir);
     table.rows("smaller", advice(&published.manifest));
     table
 }
@@ -300,6 +309,7 @@ pub fn planned(manifest: &Manifest, dir: &Path) -> Table {
     let mut table =
         Table::new(format!("Would bake {} into {}; nothing was written", manifest.report.name, dir.display()));
     table.manifest(manifest);
+    table.note_of_no_project(manifest, dir);
     table
 }
 
@@ -360,9 +370,14 @@ fn cache_description(cache: &CacheInfo) -> Table {
         table.rows("layers", what_and_why(&layer.name, layer.mode, &layer.objects, &layer.mode_reason));
     }
     let fps = significant(cache.fps, 5);
+    let all: usize = cache.clips.iter().map(|clip| clip.frame_count).sum();
+    let in_clips = if cache.clips.len() > 1 { format!("; the clips have {all} in all") } else { String::new() };
     table.row(
         "frames",
-        format_args!("{} at {fps} fps, numbered {} to {}", cache.frame_count, cache.first_frame, cache.last_frame),
+        format_args!(
+            "{} at {fps} fps, numbered {} to {}{in_clips}",
+            cache.frame_count, cache.first_frame, cache.last_frame
+        ),
     );
     if cache.clips.len() > 1 {
         table.rows("clips", cache.clips.iter().map(clip));

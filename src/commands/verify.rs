@@ -10,6 +10,7 @@ use crate::asset::axes::Target;
 use crate::asset::report::{EngineKind, MeasuredError};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::table;
 use crate::codec::mesh_import::harm_in_unreal;
 use crate::codec::view::LayerView;
 use crate::engine::Values;
@@ -99,6 +100,7 @@ fn of_bake(stored: &StoredBake, progress: &Progress) -> Result<Verdict> {
     // An edit that spoils playback must show in the error.
     let load = |recipe| Ok((recipe, stored.load(Values::AsInMaterial, progress)?));
     let fault = match stored.current_recipe(progress).and_then(load) {
+        Err(fault) if table::is_cause_of(&fault) => return Err(fault),
         Err(fault) => Some(fault),
         Ok((recipe, mut bake)) => {
             let mismatch = match measure(stored, &recipe, &mut bake, progress) {
@@ -110,6 +112,7 @@ fn of_bake(stored: &StoredBake, progress: &Progress) -> Result<Verdict> {
                         .find_map(|(layer, error)| stored.excess(layer, error.max_position, error.worst_frame));
                     excess.map(|message| Error::new(ErrorKind::Tolerance, message, "bake it again"))
                 }
+                Err(fault) if table::is_cause_of(&fault) => return Err(fault),
                 Err(fault) => Some(fault),
             };
             // Its files are intact, and play as they always did.

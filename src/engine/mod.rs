@@ -57,7 +57,8 @@ pub fn around(dir: &Path) -> Option<EngineKind> {
 
 /// Without `library`, it is looked for beside the program.
 pub fn setup(path: &Path, library: Option<&Path>, force: bool, progress: &Progress) -> Result<SetUp> {
-    path.metadata().or_cannot("open the project", path)?;
+    let remedy = "name a project that Unity or Unreal has created".to_owned();
+    path.metadata().or_cannot("open the project", path).map_err(|error| Error { remedy, ..error })?;
     let binaries = install::Binaries::find(library)?;
     match (around(path), unity::Project::around(path), unreal::Project::around(path)) {
         (Some(EngineKind::Unity), Some(project), _) => unity::setup(project, &binaries, force, progress),

@@ -81,7 +81,8 @@ fn the_guide_from_houdini_names_only_flags_that_exist_and_the_manual_names_all()
             &(read("docs/commands.md")
                 + &read("docs/options.md")
                 + &read("docs/layers.md")
-                + &read("docs/characters.md"))
+                + &read("docs/characters.md")
+                + &read("docs/garments.md"))
         ))),
         ["--help"]
     );

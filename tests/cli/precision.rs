@@ -81,6 +81,17 @@ fn a_percentage_is_of_the_first_frame_for_meshes_and_of_the_clip_otherwise() {
     }
 }
 
+/// It has enough faces for the survey to sample them, and its pinned edge keeps its area.
+#[test]
+fn a_large_curtain_that_unfurls_is_measured_by_its_largest_frame() {
+    let curtain = |t: f32| {
+        let open = 0.002 + 0.998 * t / 3.0;
+        Shape::grid(256, 256, |uv| vec3(10.0 * (uv.x.min(0.035) + (uv.x - 0.035).max(0.0) * open), 0.5 * uv.y, 0.0))
+    };
+    let scene = Scene::of(4, curtain);
+    assert_near(bake(&scene, "").claim("/tolerance"), 0.001 * diagonal(&scene.points(3.0)), 1e-6);
+}
+
 #[test]
 fn a_mesh_that_grows_from_nothing_is_measured_by_its_largest_frame() {
     let scene = Scene::of(5, |t| Shape::grid(4, 4, |uv| stock::wave(uv, t) * [0.01, 0.5, 2.0, 1.0, 0.7][t as usize]));

@@ -61,7 +61,9 @@ fn cards_grow_and_shrink_in_place_on_every_frame_of_a_long_clip() {
     finish(sandbox.command("bake a.abc --out out --precision float").env("VATKIT_THREADS", "1")).exits(0);
     let (asset, mut ghosts) = (Asset::open(&sandbox.path("out")), 0);
     for vertex in asset.vertices().step_by(6) {
-        let texels = Vec::from_iter((0..130).map(|frame| ["pos", "col"].map(|role| asset.texel(role, vertex, frame))));
+        let texels = Vec::from_iter(
+            (0..130).map(|frame| ["_posTexture", "_colTexture"].map(|role| asset.texel(role, vertex, frame))),
+        );
         for pair in texels.windows(2).filter(|pair| (pair[0][0].w == 0.0) != (pair[1][0].w == 0.0)) {
             assert_eq!((pair[0][0].truncate(), pair[0][1]), (pair[1][0].truncate(), pair[1][1]));
             ghosts += 1;

@@ -26,20 +26,20 @@ impl RigidMovement<'_> {
     /// As far as the settings let them go. The tolerance is in metres.
     pub fn spins(&self, settings: &Rigid, tolerance: f32) -> Result<Spins> {
         let Surveyed { animation, survey, progress, .. } = self.source;
-        let mut spins = Spins::new(
+        let most_turns = if settings.turns == Some(Turns::Short) {
+            0.5
+        } else {
+            settings.max_turns.map_or(f64::INFINITY, |most| most.0)
+        };
+        Spins::new(
             animation,
             &self.rest,
             &self.pieces,
             survey.bounds.diagonal().into(),
             tolerance.into(),
+            most_turns,
             progress,
-        )?;
-        if settings.turns == Some(Turns::Short) {
-            spins.limit(0.5);
-        } else if let Some(most) = settings.max_turns {
-            spins.limit(most.0);
-        }
-        Ok(spins)
+        )
     }
 
     pub fn rest_normal(&self, corner: usize) -> Vec3 {

@@ -20,7 +20,7 @@ use crate::base::text;
 use crate::codec::view::LayerView;
 use crate::engine::previous::Previous;
 use crate::engine::{Export, FOLDERS};
-use crate::io::paths::{UniqueNames, safe_name};
+use crate::io::paths::{self, UniqueNames, safe_name};
 use crate::io::publish::Publication;
 
 pub(super) const GAMMA_WARNING: &str = "the Unity project uses the Gamma colour space, in which the importer clamps negative \
@@ -148,6 +148,15 @@ pub(in crate::engine) fn put_files(
     writer.put_meta(&site.file, Importer::Json)?;
 
     let Writer { mut tracking, mut notes, .. } = writer;
+    let is_imported = |project: &&Project| {
+        project.imported_folders().iter().any(|folder| paths::absolute(&site.dir).starts_with(paths::absolute(folder)))
+    };
+    if project.is_some() && project.filter(is_imported).is_none() {
+        notes.push(
+            "Unity will not import it, since it is not below the project's Assets or Packages; choose another --out"
+                .to_owned(),
+        );
+    }
     tracking.place = site.place_of(&site.dir);
     tracking.former_places.extend(site.place_of(&site.asked));
     if let Some(old) = previous.manifest.filter(|_| !previous.is_copy) {

@@ -46,6 +46,9 @@ pub fn scan(options: &Options, links: &Arc<Links>, index: &Index, progress: &Pro
         return Ok(scan);
     }
     scan.notices.extend(rivals::settle(&mut assets, options));
+    if assets.is_empty() && scan.notices.is_empty() && !options.task.is_continuous() {
+        scan.notices.push(format!("there is no cache or recipe to bake below {}", options.folder.display()));
+    }
 
     if let Some(only) = &options.only {
         let own =
@@ -178,7 +181,10 @@ fn find_assets(options: &Options, links: &Arc<Links>, scan: &mut Scan) -> Vec<As
         }
         let relative = path.strip_prefix(&options.folder).unwrap_or(&path);
         let out = output_folder(relative);
-        let recipe = filter.as_ref().map_err(Clone::clone).and_then(|_| Recipe::load(&path, &flags));
+        let recipe = filter
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|_| Recipe::load(&path, &flags).map_err(|error| error.in_file(&path)));
         let asset = Asset { key: slashed(relative), dir: options.out.join(&out), out, recipe, links: links.clone() };
         if recipe::is_recipe(&path) {
             let sources = claimed_by(&asset, &path);

@@ -228,6 +228,7 @@ impl Watcher {
             Err(error) if error.kind == ErrorKind::Cancelled => {
                 return if task.is_continuous() { Ok(()) } else { Err(error) };
             }
+            Err(error) if self.options.only.is_some() => return Err(error),
             // A folder that went away says nothing about its assets.
             Err(problem) => vec![problem],
             Ok(found) => {

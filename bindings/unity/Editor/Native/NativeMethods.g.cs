@@ -742,7 +742,7 @@ namespace Vatkit.Editor.Native
     }
 
     /// <summary>
-    ///  A finished bake in memory, or one of its layers. It never changes, so any number of threads may read it.
+    ///  A finished bake, or one of its layers. It never changes, so any number of threads may read it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct VatkitBake

@@ -107,8 +107,8 @@ impl<'a> Rigid<'a> {
             mesh,
             pivots: list.iter().zip(&spins.pivots).map(|(piece, offset)| piece.body.centroid + *offset).collect(),
             spins: (0..)
-                .zip(spins.fast_pieces())
-                .map(|(piece, is_fast)| if is_fast { spins_of(&job, movement, &spins, piece) } else { Vec::new() })
+                .zip(&spins.fast_pieces)
+                .map(|(piece, &is_fast)| if is_fast { spins_of(&job, movement, &spins, piece) } else { Vec::new() })
                 .collect(),
             needs: Vec::new(),
             paints: Paints::new(&job, colors, |_| ())?,

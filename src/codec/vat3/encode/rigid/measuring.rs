@@ -19,7 +19,7 @@ impl Rigid<'_> {
     /// How far rounding alone puts a fast spin off between frames.
     pub fn spin_rounding(&self, bake: &Bake) -> Result<f32> {
         let player = play::player(bake, bake.only_layer(), 0)?;
-        let fast = self.spins.fast_pieces();
+        let fast = &self.spins.fast_pieces;
         let slots = Vec::from_iter(self.slots.iter().filter(|slot| fast[slot.piece]));
         let errors = self.job.progress.map("checking spins", slots.into_iter(), |slot| {
             let mut worst = 0.0_f64;

@@ -10,6 +10,7 @@ use crate::analyse::spins::{Step, shortest_turn};
 use crate::asset::{Embedded, Mode, Precision};
 use crate::base::error::Result;
 use crate::base::progress::{batches, lock};
+use crate::base::table::{Table, TableWriter};
 use crate::codec::vat3::encode::format::Format;
 use crate::codec::vat3::encode::storage::{Storage, scale_above};
 use crate::codec::vat3::pieces::as_stored;
@@ -24,8 +25,10 @@ pub struct Trajectories {
     pub storage: Storage,
     pub pivot_uvs: Vec<[Vec2; 2]>,
     pub pivots: Vec<Vec3>,
-    /// Empty for a piece that always turns the shortest way.
-    steps: Vec<Vec<Step>>,
+    /// Those of the fast pieces, by frame.
+    steps: Table<Step>,
+    /// Where each piece's begin. One that always turns the shortest way has none.
+    first_steps: Vec<Option<usize>>,
 }
 
 #[derive(Clone)]
@@ -48,12 +51,19 @@ impl Rigid<'_> {
     }
 
     fn plan(&self, format: Format) -> Result<Trajectories> {
-        let (progress, fast) = (self.job.progress, self.spins.fast_pieces());
+        let (progress, fast) = (self.job.progress, &self.spins.fast_pieces);
         let pivot_uvs = Vec::from_iter((0..fast.len()).map(|piece| self.pivot_uvs(piece, format.position)));
         let pivots = Vec::from_iter(pivot_uvs.iter().copied().map(pivots::unpack));
-        let steps_of = |piece: usize| Ok(if fast[piece] { self.steps(piece, format.rotation) } else { Vec::new() });
-        let steps = progress.map("planning turns", 0..fast.len(), steps_of)?;
-        let sweeps = self.sweeps(&pivots, &steps)?;
+        let steps = TableWriter::default();
+        let planned = progress.map("planning turns", 0..fast.len(), |piece| {
+            if !fast[piece] {
+                return Ok((None, None));
+            }
+            let own = self.steps(piece, format.rotation);
+            Ok((Some(steps.append(&own)?.start), own.iter().map(|step| step.turn.length()).reduce(f64::max)))
+        })?;
+        let (first_steps, widest_steps): (_, Vec<_>) = planned.into_iter().unzip();
+        let sweeps = self.sweeps(&pivots, &widest_steps)?;
         let fastest = sweeps.iter().map(|sweep| sweep.widest_step / TAU).fold(0.0, f64::max);
         let wanted = Embedded {
             max_scale: scale_above(self.largest_scales.iter().copied().fold(1.0, f64::max) as f32),
@@ -62,7 +72,7 @@ impl Rigid<'_> {
             ..Embedded::PLAIN
         };
         let storage = Storage::new(&self.job, Mode::Rigid, format, self.content(&sweeps), self.layout, wanted)?;
-        Ok(Trajectories { storage, pivot_uvs, pivots, steps })
+        Ok(Trajectories { storage, pivot_uvs, pivots, steps: steps.finish()?, first_steps })
     }
 
     pub(super) fn steps(&self, piece: usize, rotation: Precision) -> Vec<Step> {
@@ -78,7 +88,7 @@ impl Rigid<'_> {
         })
     }
 
-    fn sweeps(&self, pivots: &[Vec3], steps: &[Vec<Step>]) -> Result<Vec<Sweep>> {
+    fn sweeps(&self, pivots: &[Vec3], widest_steps: &[Option<f64>]) -> Result<Vec<Sweep>> {
         let (progress, count) = (self.job.progress, self.job.animation.frame_count());
         let none =
             || vec![Sweep { path: Aabb::EMPTY, widest_step: 0.0, least_cosine: 1.0, sharpest_bend: 0.0 }; pivots.len()];
@@ -111,9 +121,8 @@ impl Rigid<'_> {
                 sweep.sharpest_bend = sweep.sharpest_bend.max(own.sharpest_bend);
             }
         }
-        for (sweep, steps) in sweeps.iter_mut().zip(steps) {
-            sweep.widest_step =
-                steps.iter().map(|step| step.turn.length()).reduce(f64::max).unwrap_or(2.0 * sweep.least_cosine.acos());
+        for (sweep, widest) in sweeps.iter_mut().zip(widest_steps) {
+            sweep.widest_step = widest.unwrap_or(2.0 * sweep.least_cosine.acos());
         }
         Ok(sweeps)
     }
@@ -128,15 +137,18 @@ impl Rigid<'_> {
 
     /// A piece's orientation on a frame, and the signed turn count to the next, as it is stored before rounding.
     pub(super) fn rotation(&self, trajectories: &Trajectories, piece: usize, around: &Around) -> (Quat, f32) {
-        let (step, next) = match &trajectories.steps[piece][..] {
-            [] => {
+        let (step, next) = match trajectories.first_steps[piece] {
+            None => {
                 let (orientation, next) = (around.now[piece].rotation(), around.next[piece].rotation());
                 if orientation == next {
                     return (orientation.as_quat(), 0.0);
                 }
                 (Step { orientation, turn: shortest_turn(orientation, next) }, next)
             }
-            steps => (steps[around.frames[0]], steps[around.frames[1]].orientation),
+            Some(first) => {
+                let [now, next] = around.frames.map(|frame| trajectories.steps.get(first + frame));
+                (now, next.orientation)
+            }
         };
         (step.orientation.as_quat(), self.turn_count(step, next, &trajectories.storage))
     }
