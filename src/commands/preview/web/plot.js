@@ -59,7 +59,8 @@ function writeCaptions(errors) {
   if (stage.clips.length > 1) when += ` of ${clip.name}`;
   else if (worst.compared.in_source !== frame) when += ` (${worst.compared.in_source} in the source)`;
   // Among layers, the worst is the one that uses most of its own tolerance.
-  part("worst").textContent = `Worst${layer ? " for its tolerance" : ""}: ${millimetres(worst.error)}${layer} on ${when}`;
+  part("worst").textContent =
+    `Worst${layer ? " for its tolerance" : ""}: ${millimetres(worst.error)}${layer} on ${when}`;
 }
 
 /** @param {Player} player */
