@@ -160,6 +160,13 @@ impl Slots {
         self.of_particle.slice(if frame == 0 { 0 } else { self.ends[frame - 1] }..self.ends[frame])
     }
 
+    /// For each of `count` slots, which may include spare ones: its particle's number on a frame, or `u32::MAX`.
+    pub fn particles_on(&self, frame: usize, count: usize) -> Vec<u32> {
+        let mut numbers = vec![u32::MAX; count];
+        self.on(frame).iter().zip(0..).for_each(|(&slot, number)| numbers[slot as usize] = number);
+        numbers
+    }
+
     /// By slot: whether it has a particle.
     pub fn taken_on(&self, frame: usize) -> Vec<bool> {
         let mut taken = vec![false; self.count];

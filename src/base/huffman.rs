@@ -224,14 +224,14 @@ fn end_block<T: Copy + Into<usize>, const N: usize>(
 }
 
 vectorised! {
-    fn block_of_tokens(tokens: &[u16],  out: &mut Bits) {
+    fn block_of_tokens(tokens: &[u16], out: &mut Bits) {
         let codes = begin_block(&tally([tokens].into_iter()), 18 * tokens.len(), out);
         end_block::<_, 3>(tokens, &codes, out);
     }
 }
 
 vectorised! {
-    fn block_of_bytes(bytes: &[u8],  out: &mut Bits) {
+    fn block_of_bytes(bytes: &[u8], out: &mut Bits) {
         let mut uses = tally(bytes.chunks(64).step_by(SAMPLED));
         // A byte that the sample lacks needs a code too.
         uses[..RUNS].iter_mut().for_each(|count| *count += 1);

@@ -7,7 +7,9 @@ use super::{assemble, vertices};
 use crate::analyse::cuts::Cuts;
 use crate::analyse::flipbook::Flipbook;
 use crate::analyse::movement::SpriteMovement;
+use crate::analyse::particles;
 use crate::analyse::slots::Slots;
+use crate::animation::paint::Paint;
 use crate::asset::{Mesh, Playback, Submesh};
 use crate::base::error::{Error, Result};
 use crate::geometry::Aabb;
@@ -50,6 +52,12 @@ impl<'a> Cards<'a> {
             }
         }
         Ok(Self { job, slots, flipbook, starts, blends, cuts })
+    }
+
+    /// Those that an encoder reads on each frame.
+    pub fn attributes(&self) -> Vec<&'static str> {
+        let of_flipbook = if self.flipbook.is_some() { &Flipbook::ATTRIBUTES[..] } else { &[] };
+        [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES, of_flipbook].concat()
     }
 
     /// In source space, inside `room`.

@@ -44,9 +44,8 @@ impl Measure for SpriteMeasure<'_> {
                 let mut shown = Vec::new();
                 for frame in frames {
                     source.progress.check()?;
-                    let (particles, mut of_slot) =
-                        (particles::read(source.animation, frame as f64)?, vec![u32::MAX; slots.count]);
-                    slots.on(frame).iter().zip(0..).for_each(|(&slot, number)| of_slot[slot as usize] = number);
+                    let (particles, of_slot) =
+                        (particles::read(source.animation, frame as f64)?, slots.particles_on(frame, slots.count));
                     shown.push((player.at(frame as f64), particles, of_slot));
                 }
                 let mut errors = vec![LargestError::default(); shown.len()];

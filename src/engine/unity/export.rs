@@ -148,10 +148,10 @@ pub(in crate::engine) fn put_files(
     writer.put_meta(&site.file, Importer::Json)?;
 
     let Writer { mut tracking, mut notes, .. } = writer;
-    let is_imported = |project: &&Project| {
-        project.imported_folders().iter().any(|folder| paths::absolute(&site.dir).starts_with(paths::absolute(folder)))
-    };
-    if project.is_some() && project.filter(is_imported).is_none() {
+    let dir = paths::absolute(&site.dir);
+    let is_imported =
+        |project: &Project| project.imported_folders().iter().any(|folder| dir.starts_with(paths::absolute(folder)));
+    if project.is_some_and(|project| !is_imported(project)) {
         notes.push(
             "Unity will not import it, since it is not below the project's Assets or Packages; choose another --out"
                 .to_owned(),

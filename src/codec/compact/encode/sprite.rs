@@ -8,11 +8,9 @@ use super::limits::{Limits, NOISE};
 use super::paint::{self, Paints};
 use super::series::{Frames, Series};
 use super::streams::{Records, Streams};
-use crate::analyse::flipbook::Flipbook;
 use crate::analyse::movement::SpriteMovement;
 use crate::analyse::particles;
 use crate::analyse::slots::Slots;
-use crate::animation::paint::Paint;
 use crate::asset::VertexSources;
 use crate::asset::texture::Role;
 use crate::base::error::Result;
@@ -70,8 +68,7 @@ impl<'a> Sprite<'a> {
             Need { shared, per_thread: 2 * survey.counts.frame_bytes + 600 * slots.count + HELD_BYTES },
             progress,
         )?;
-        let of_flipbook = if cards.flipbook.is_some() { &Flipbook::ATTRIBUTES[..] } else { &[] };
-        let attributes = [&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES, of_flipbook].concat();
+        let attributes = cards.attributes();
         let all_states = Frames::new(slots.count, clock.frames)?;
         let all_colors = if survey.color.is_some() { Some(Frames::new(slots.count, clock.frames)?) } else { None };
         let read = |(): &mut (), index: usize| {

@@ -6,7 +6,6 @@ use super::data::DataRows;
 use super::format::Format;
 use super::storage::Storage;
 use super::{Job, assemble, footprint, waves};
-use crate::analyse::flipbook::Flipbook;
 use crate::analyse::movement::SpriteMovement;
 use crate::analyse::particles::{self};
 use crate::analyse::slots::Slots;
@@ -73,11 +72,9 @@ impl<'a> Sprite<'a> {
     /// Writes a frame's particles without ghosts or marks, and measures them.
     fn encode_frame(&self, storage: &Storage, index: usize, mut rows: DataRows) -> Result<LargestError> {
         let (Self { slots, cards, .. }, animation, precision) = (self, self.job.animation, storage.format.position);
-        let of_flipbook = if cards.flipbook.is_some() { &Flipbook::ATTRIBUTES[..] } else { &[] };
-        let frame = animation.frame(index, &[&particles::ATTRIBUTES[..], &Paint::ATTRIBUTES, of_flipbook].concat())?;
-        let (particles, mut of_slot) =
-            (particles::of(animation, &frame), vec![u32::MAX; self.layout.texels_per_frame()]);
-        slots.on(index).iter().zip(0..).for_each(|(&slot, number)| of_slot[slot as usize] = number);
+        let frame = animation.frame(index, &cards.attributes())?;
+        let (particles, of_slot) =
+            (particles::of(animation, &frame), slots.particles_on(index, self.layout.texels_per_frame()));
         // A particle with any width must not round to nothing.
         let least = match precision.is_hdr() {
             hdr if storage.codes.flag => 1.0 / width_steps(hdr),
